@@ -1,0 +1,206 @@
+package disk
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Limits on what one event may read.
+const (
+	MaxFileSize = 4 << 20 // a larger source or manifest counts as unreadable
+	MaxFiles    = 50_000  // files and folders opened
+	maxBytes    = 512 << 20
+	maxLinks    = 40
+)
+
+// ErrLimit is what an FS returns once the event's time is up.
+var ErrLimit = errors.New("too many files to follow in time")
+
+// FS is all that the core may ask of a filesystem.
+// The core resolves links itself, and opens only regular files and folders.
+type FS interface {
+	Lstat(path string) (fs.FileInfo, error)
+	Readlink(path string) (string, error)
+	ReadDir(path string) ([]fs.DirEntry, error)
+	Open(path string) (File, error)
+}
+
+// File is an open regular file.
+type File interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// View is the disk as one event sees it: cached, with links resolved and reading bounded.
+type View struct {
+	Style
+	fs        FS
+	entries   map[string]entry
+	imagined  map[string]string
+	opened    int
+	read      int64
+	exhausted bool
+}
+
+type entry struct {
+	real string
+	info fs.FileInfo
+	err  error
+}
+
+// NewView returns a view with an empty cache.
+func NewView(files FS, style Style) *View {
+	return &View{Style: style, fs: files, entries: map[string]entry{}, imagined: map[string]string{}}
+}
+
+// Exhausted reports whether a limit cut some reading short.
+func (v *View) Exhausted() bool { return v.exhausted }
+
+func (v *View) lookup(p string, links int) entry {
+	e, cached := v.entries[p]
+	if cached {
+		return e
+	}
+	e.real = p
+	if dir := path.Dir(p); dir != p {
+		parent := v.lookup(dir, links)
+		e.real = path.Join(parent.real, path.Base(p))
+		// On Windows "/" and "/UNC/host" are not folders, yet have folders below them.
+		if errors.Is(parent.err, fs.ErrNotExist) && !v.Windows {
+			e.err = parent.err
+		}
+	}
+	if e.err == nil {
+		e.info, e.err = v.fs.Lstat(e.real)
+		v.note(e.err)
+	}
+	if e.err == nil && e.info.Mode()&fs.ModeSymlink != 0 {
+		if target, err := v.fs.Readlink(e.real); err != nil || links == maxLinks {
+			e.err = fs.ErrInvalid
+		} else {
+			e = v.lookup(v.Abs(path.Dir(e.real), target), links+1)
+		}
+	}
+	v.entries[p] = e
+	return e
+}
+
+func (v *View) note(err error) {
+	v.exhausted = v.exhausted || errors.Is(err, ErrLimit)
+}
+
+// maxPath is past any system's limit; such a name is text, not a path.
+const maxPath = 4096
+
+func (v *View) entry(p string) entry {
+	if len(p) > maxPath || !path.IsAbs(p) {
+		return entry{real: p, err: fs.ErrInvalid}
+	}
+	return v.lookup(p, 0)
+}
+
+// Real returns p with links resolved, as far as p exists.
+func (v *View) Real(p string) string { return v.entry(p).real }
+
+// Stat describes what is on disk at p, following links.
+func (v *View) Stat(p string) (fs.FileInfo, error) {
+	e := v.entry(p)
+	return e.info, e.err
+}
+
+// Exists reports whether anything is at p.
+func (v *View) Exists(p string) bool { return v.entry(p).err == nil }
+
+// Gone reports whether p is known to be absent, as opposed to unreadable.
+func (v *View) Gone(p string) bool { return errors.Is(v.entry(p).err, fs.ErrNotExist) }
+
+// IsDir reports whether p is a folder.
+func (v *View) IsDir(p string) bool {
+	e := v.entry(p)
+	return e.err == nil && e.info.IsDir()
+}
+
+// IsFile reports whether p is a regular file, real or imagined.
+func (v *View) IsFile(p string) bool {
+	e := v.entry(p)
+	_, imagined := v.imagined[e.real]
+	return imagined || e.err == nil && e.info.Mode().IsRegular()
+}
+
+// ModTime returns when p last changed, or the zero time if it is absent.
+func (v *View) ModTime(p string) time.Time {
+	if e := v.entry(p); e.err == nil {
+		return e.info.ModTime()
+	}
+	return time.Time{}
+}
+
+// Imagine makes p read as text, for a file that a command wrote and may since have changed or removed.
+func (v *View) Imagine(p, text string) { v.imagined[v.Real(p)] = text }
+
+// Forget undoes Imagine.
+func (v *View) Forget(p string) { delete(v.imagined, v.Real(p)) }
+
+func (v *View) spend(size int64) bool {
+	v.opened++
+	v.read += size
+	v.exhausted = v.exhausted || v.opened > MaxFiles || v.read > maxBytes
+	return !v.exhausted
+}
+
+// Open opens a regular file of any size, and returns that size.
+func (v *View) Open(p string) (File, int64, error) {
+	e := v.entry(p)
+	if e.err != nil {
+		return nil, 0, e.err
+	}
+	if !e.info.Mode().IsRegular() {
+		return nil, 0, fs.ErrInvalid
+	}
+	file, err := v.fs.Open(e.real)
+	v.note(err)
+	return file, e.info.Size(), err
+}
+
+// Head returns at most n bytes from the start of a file.
+func (v *View) Head(p string, n int64) (string, bool) {
+	if text, ok := v.imagined[v.Real(p)]; ok {
+		return text, true
+	}
+	file, size, err := v.Open(p)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	if size = min(size, n); !v.spend(size) {
+		return "", false
+	}
+	data := make([]byte, size)
+	got, err := file.ReadAt(data, 0)
+	return string(data[:got]), err == nil || err == io.EOF
+}
+
+// Text returns a file's text with no byte order mark and with LF line ends.
+func (v *View) Text(p string) (string, bool) {
+	if e := v.entry(p); e.err == nil && e.info.Size() > MaxFileSize {
+		return "", false
+	}
+	text, ok := v.Head(p, MaxFileSize)
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), ok
+}
+
+// ReadDir lists a folder in name order.
+func (v *View) ReadDir(dir string) ([]fs.DirEntry, error) {
+	if !v.IsDir(dir) || !v.spend(0) {
+		return nil, fs.ErrNotExist
+	}
+	entries, err := v.fs.ReadDir(v.Real(dir))
+	v.note(err)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
+}

@@ -1,0 +1,317 @@
+package shell
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// simple follows assignments and the command that they precede.
+func (sh *shell) simple(x *expander, assigns []*syntax.Assign, args []string, f frame) cond {
+	saved := map[string][]binding{}
+	for _, assign := range assigns {
+		if assign.Name == nil {
+			continue
+		}
+		name, value := assign.Name.Value, x.value(assign)
+		if _, done := saved[name]; !done && len(args) > 0 {
+			saved[name] = sh.vars[name]
+		}
+		sh.set(name, value, x.f.when)
+	}
+	if len(args) == 0 {
+		return x.substituted
+	}
+	defer maps.Copy(sh.vars, saved)
+	if sh.funcs[args[0]] != nil {
+		return sh.callFunc(args, f)
+	}
+	return sh.command(args, f)
+}
+
+// command follows a builtin or a program.
+func (sh *shell) command(args []string, f frame) cond {
+	step := &Step{Args: args, Dir: sh.dir(f.when), Depth: f.depth, Typed: f.typed, when: f.when}
+	sh.Steps = append(sh.Steps, step)
+	if step.ok, step.Builtin = sh.builtin(args[0], args[1:], f); !step.Builtin {
+		step.ok = sh.program(step, f)
+	}
+	return step.ok
+}
+
+func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bool) {
+	switch name {
+	case ":", "true", "alias", "unalias", "shopt", "trap", "umask", "ulimit", "hash", "disown":
+	case "false":
+		return never, true
+	case "echo", "printf":
+		sh.echo(name, args, f)
+	case "pwd":
+		sh.print(sh.dir(f.when)+"\n", f)
+	case "cd", "pushd", "popd":
+		return sh.changeDir(name, args, f), true
+	case "[", "test":
+		if name == "[" && len(args) > 0 {
+			args = args[:len(args)-1]
+		}
+		return sh.test(args, f), true
+	case "set":
+		sh.setOptions(args, f)
+	case "shift":
+		return sh.shift(args, f), true
+	case "unset":
+		for _, arg := range args {
+			sh.set(arg, expand.Variable{}, f.when)
+		}
+	case "read":
+		return sh.read(args, f), true
+	case "getopts", "mapfile", "readarray":
+		sh.forget(append(args, "OPTARG", "OPTIND"), f)
+		return sh.fresh(), true
+	case "wait":
+		if len(args) > 0 {
+			return sh.fresh(), true
+		}
+	case "exit":
+		sh.take(&sh.exit, f.when, sh.status(args))
+	case "return":
+		sh.take(&sh.ret, f.when, sh.status(args))
+	case "break", "continue":
+		sh.leaveLoop(name, args, f)
+	case "eval":
+		return sh.eval(strings.Join(args, " "), f), true
+	case "exec", "command", "builtin":
+		return sh.prefixed(name, args, f), true
+	default:
+		return never, false
+	}
+	return always, true
+}
+
+func (sh *shell) status(args []string) cond {
+	if len(args) == 0 {
+		return sh.last
+	}
+	if n, err := strconv.Atoi(args[0]); err == nil {
+		return truth(n%256 == 0)
+	}
+	return sh.fresh()
+}
+
+func count(args []string) int {
+	if len(args) == 0 {
+		return 1
+	}
+	n, _ := strconv.Atoi(args[0])
+	return n
+}
+
+func (sh *shell) leaveLoop(how string, args []string, f frame) {
+	if len(sh.loops) == 0 {
+		return
+	}
+	l := sh.loops[max(len(sh.loops)-max(count(args), 1), 0)]
+	if how == "break" {
+		l.broke = sh.or(l.broke, f.when)
+	} else {
+		l.continued = sh.or(l.continued, f.when)
+	}
+	sh.live = sh.unless(sh.live, f.when)
+}
+
+func (sh *shell) eval(text string, f frame) cond {
+	if f.calls++; f.calls > maxCalls {
+		return sh.fresh()
+	}
+	ok, _ := sh.source(text, f)
+	return ok
+}
+
+// prefixed follows "exec", "command" or "builtin" and the command after it.
+func (sh *shell) prefixed(name string, args []string, f frame) cond {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		if strings.EqualFold(args[0], "-v") {
+			return sh.command(append([]string{"which"}, args[1:]...), f)
+		}
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return always
+	}
+	if f.nesting++; f.nesting > maxDepth {
+		return sh.fresh()
+	}
+	ok := sh.command(args, f)
+	if name == "exec" {
+		sh.take(&sh.exit, sh.and(f.when, sh.live), ok)
+	}
+	return ok
+}
+
+func (sh *shell) echo(name string, args []string, f frame) {
+	var text string
+	if name == "printf" {
+		if len(args) > 1 && args[0] == "-v" {
+			sh.forget(args[1:2], f)
+			return
+		}
+		text = printf(args)
+	} else {
+		end, escapes := "\n", false
+		for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
+			if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+				end = ""
+			}
+		}
+		if text = strings.Join(args, " "); escapes {
+			text, _, _ = expand.Format(&expand.Config{}, text, nil)
+		}
+		text += end
+	}
+	sh.print(text, f)
+	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); f.out.reach != hidden && sh.printed(line) {
+		sh.sign("line "+line, 1, f.when)
+	}
+}
+
+// maxFormat keeps a width such as %999999999d from being carried out.
+const maxFormat = 3
+
+func printf(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	format, args := args[0], append([]string{}, args[1:]...)
+	for _, spec := range strings.Split(format, "%")[1:] {
+		if len(spec)-len(strings.TrimLeft(spec, "0123456789-+ ")) > maxFormat {
+			return Unknown
+		}
+	}
+	var text strings.Builder
+	for text.Len() < MaxSize {
+		part, used, err := expand.Format(&expand.Config{}, format, args)
+		if err != nil {
+			break
+		}
+		text.WriteString(part)
+		if args = args[used:]; used == 0 || len(args) == 0 {
+			return text.String()
+		}
+	}
+	return Unknown
+}
+
+func (sh *shell) changeDir(name string, args []string, f frame) cond {
+	args = slices.DeleteFunc(slices.Clone(args), func(a string) bool { return a == "-L" || a == "-P" || a == "--" })
+	variable := func(name string) expand.Variable {
+		value, _, _ := sh.get(name, f.when)
+		return value
+	}
+	here, stack := sh.dir(f.when), variable(stackVar).List
+	var target string
+	switch {
+	case name == "popd" && len(stack) > 0 && len(args) == 0:
+		target, stack = stack[len(stack)-1], stack[:len(stack)-1]
+	case name == "popd" || name == "pushd" && len(args) == 0:
+		target = Unknown
+	case len(args) == 0:
+		target = variable("HOME").Str
+	case args[0] == "-":
+		target = variable("OLDPWD").Str
+	default:
+		target = args[0]
+	}
+	if name == "pushd" {
+		stack = append(slices.Clip(stack), here)
+	}
+	dir, ok := sh.resolve(target, f.when), always
+	switch {
+	case len(args) > 1 || sh.cannotEnter(name, target):
+		ok = never
+	case !Known(dir):
+		ok = sh.fresh()
+	case !sh.cmd.Disk.IsDir(dir) && !sh.made[dir]:
+		ok = sh.testFile(dir, fs.FileInfo.IsDir)
+		sh.Strayed++
+	}
+	moved := sh.and(f.when, ok)
+	sh.set("OLDPWD", str(here), moved)
+	sh.set(dirVar, str(dir), moved)
+	sh.set(stackVar, list(stack), moved)
+	return ok
+}
+
+// cannotEnter reports whether the output has bash's, zsh's or dash's complaint about a folder.
+func (sh *shell) cannotEnter(name, target string) bool {
+	output := sh.cmd.Outcome.Output + "\n"
+	return strings.Contains(output, name+": "+target+": ") || strings.Contains(output, "can't cd to "+target+"\n") ||
+		strings.Contains(output, "no such file or directory: "+target+"\n")
+}
+
+func (sh *shell) setOptions(args []string, f frame) {
+	for ; len(args) > 0; args = args[1:] {
+		flags := args[0]
+		if flags == "--" {
+			sh.set(params, list(args[1:]), f.when)
+			return
+		}
+		if len(flags) < 2 || flags[0] != '-' && flags[0] != '+' {
+			sh.set(params, list(args), f.when)
+			return
+		}
+		long, on := "", truth(flags[0] == '-')
+		if strings.Contains(flags, "o") && len(args) > 1 {
+			args = args[1:]
+			long = args[0]
+		}
+		if strings.Contains(flags, "e") || long == "errexit" {
+			sh.errexit = sh.pick(f.when, on, sh.errexit)
+		}
+		if long == "pipefail" {
+			sh.pipefail = sh.pick(f.when, on, sh.pipefail)
+		}
+		if on == always && (strings.Contains(flags, "n") || long == "noexec") {
+			sh.take(&sh.exit, f.when, always)
+		}
+	}
+}
+
+func (sh *shell) shift(args []string, f frame) cond {
+	current, n := sh.params(f.when), count(args)
+	if slices.Contains(current, Unknown) || n < 1 {
+		sh.set(params, list([]string{Unknown}), f.when)
+		return sh.fresh()
+	}
+	if n <= len(current) {
+		sh.set(params, list(current[n:]), f.when)
+	}
+	return truth(n <= len(current))
+}
+
+func (sh *shell) forget(names []string, f frame) {
+	for _, name := range names {
+		if syntax.ValidName(name) {
+			sh.set(name, str(Unknown), f.when)
+		}
+	}
+}
+
+// read follows the plain "read [-r] name" on known input.
+func (sh *shell) read(args []string, f frame) cond {
+	names := slices.DeleteFunc(slices.Clone(args), func(a string) bool { return a == "-r" })
+	in := f.in
+	if len(names) != 1 || !Known(in.text) || !sh.implies(f.when, in.readWhen) {
+		in.text = Unknown
+		sh.forget(append(names, "REPLY"), f)
+		return sh.fresh()
+	}
+	line, rest, complete := strings.Cut(in.text, "\n")
+	in.text, in.readWhen = rest, f.when
+	sh.set(names[0], str(strings.TrimSpace(line)), f.when)
+	return truth(complete)
+}

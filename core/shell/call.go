@@ -1,0 +1,250 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+)
+
+// Call is one call of a program, which a [Tools] describes.
+//
+// A program that starts other commands says so with Exec and Script. They follow each
+// other as if joined by &&, and together decide the call's status.
+type Call struct {
+	*Step
+	sh      *shell
+	f       frame
+	inner   cond // every command started so far succeeded
+	own     cond // the program itself succeeded
+	nested  bool
+	printed bool
+	slow    bool
+}
+
+func (sh *shell) program(step *Step, f frame) cond {
+	c := &Call{Step: step, sh: sh, f: f, inner: always, own: sh.fresh()}
+	if step.Refused = sh.refused(step.Args[0]); step.Refused {
+		c.Failed("refused " + step.Args[0])
+		c.inner = never
+	}
+	sh.tools.Run(c)
+	if !c.printed && !c.nested {
+		sh.print(Unknown, f)
+	}
+	if f.cut == Killed || f.cut == Background && c.slow {
+		sh.live = sh.unless(sh.live, sh.and(f.when, sh.fresh()))
+	}
+	// With errors hidden, only the status tells that a program was missing.
+	if code := sh.cmd.Outcome.Code; (code == 126 || code == 127) && f.err == hidden && f.typed {
+		step.Refused = true
+	}
+	return sh.and(c.inner, c.own)
+}
+
+// Path resolves a name against the call's folder. The result may be [Unknown].
+func (c *Call) Path(name string) string { return resolve(c.sh.run, c.Dir, name) }
+
+// Getenv returns a variable that the command line set, or "".
+func (c *Call) Getenv(name string) string {
+	value, assigned, _ := c.sh.get(name, c.f.when)
+	if !assigned {
+		return ""
+	}
+	return value.Str
+}
+
+// Stdin returns the text on standard input, which may be [Unknown], or the file that it comes from.
+// With neither a pipe nor a redirection, both are empty.
+func (c *Call) Stdin() (text, file string) {
+	if in := c.f.in; in.piped {
+		return in.text, ""
+	}
+	return "", c.f.in.file
+}
+
+// Print gives the program's standard output, which is otherwise unknown.
+func (c *Call) Print(text string) {
+	c.printed = true
+	c.sh.print(text, c.f)
+}
+
+// Captured reports whether a later step may read the program's output.
+func (c *Call) Captured() bool { return c.f.out.capture != nil }
+
+// ErrorsHidden reports whether the program's complaints are kept from the output.
+func (c *Call) ErrorsHidden() bool { return c.f.err == hidden }
+
+// Slow says that the program may run for ever, so that in the background nothing after it is sure to start.
+func (c *Call) Slow() { c.slow = true }
+
+// Touches says that the program creates, changes or removes a path, which may be [Unknown].
+func (c *Call) Touches(p string) { c.sh.touch(p) }
+
+// MakesDir says that the program creates a folder and those above it.
+func (c *Call) MakesDir(dir string) {
+	if c.sh.made == nil {
+		c.sh.made = map[string]bool{}
+	}
+	c.Touches(dir)
+	for at := range disk.Up(dir) {
+		c.sh.made[at] = c.f.when != never
+	}
+}
+
+// Succeeds says that the program, in itself, cannot fail.
+func (c *Call) Succeeds() { c.own = always }
+
+// Complains says that the program never fails without ending its errors on one of the marks.
+func (c *Call) Complains(marks ...string) {
+	output := c.sh.cmd.Outcome.Output
+	if c.f.err <= tailOnly && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(output, mark) }) {
+		c.sh.presumed = append(c.sh.presumed, c.sh.pick(c.when, c.sh.and(c.inner, c.own), always))
+	}
+}
+
+// Showed says that the output holds something, so many times, that this call would print once.
+// Calls that would print the same thing give the same key.
+func (c *Call) Showed(key string, times int) {
+	if times > 0 {
+		c.sh.sign(key, times, c.sh.and(c.when, c.inner))
+	}
+}
+
+// Failed says that the output shows the failure of this call, or of another with the same key.
+func (c *Call) Failed(key string) {
+	c.sh.sign("failed "+key, 1, c.sh.unless(c.when, c.own))
+}
+
+// Child is a command that a program starts.
+type Child struct {
+	Args []string          // the command; for a script, $0 and its arguments
+	Dir  string            // "" for the call's own
+	Env  map[string]string // added variables
+	// FromFile is set if the command comes from a script or task file, not from the command line.
+	FromFile bool
+	// Options are those of "set" with which a script starts.
+	Options []string
+	// Unchecked is set if the program goes on whatever the command's status.
+	Unchecked bool
+	// Doubtful is set if the program may not start the command at all.
+	Doubtful bool
+	// Timed is set if the program may cut the command short.
+	Timed bool
+	// Announced is set if the program prints a script's first line before it starts it.
+	Announced bool
+}
+
+// Exec follows a program that this one starts.
+func (c *Call) Exec(child Child) {
+	if len(child.Args) > 0 {
+		c.start(child, func(sh *shell, f frame) cond { return sh.command(child.Args, f) })
+	}
+}
+
+// Script follows shell code that this program gives to a new shell. It returns the code's syntax error, if any.
+func (c *Call) Script(text string, child Child) (err error) {
+	c.start(child, func(sh *shell, f frame) (ok cond) {
+		if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); child.Announced && sh.announced(line) {
+			sh.sign("line "+line, 1, f.when)
+		}
+		sh.setScript(child.Args)
+		sh.setOptions(child.Options, frame{when: always})
+		ok, err = sh.source(text, f)
+		return ok
+	})
+	return err
+}
+
+// Source follows a file that the shell reads into itself.
+func (c *Call) Source(text string, args []string) {
+	sh, f := c.sh, c.enter(Child{FromFile: true})
+	if f.calls > maxCalls {
+		return
+	}
+	name, outer := sh.vars["BASH_SOURCE"], sh.vars[params]
+	sh.set("BASH_SOURCE", list(args[:1]), always)
+	if len(args) > 1 {
+		sh.set(params, list(args[1:]), always)
+	}
+	c.inner = sh.and(c.inner, sh.returning(func() cond {
+		ok, _ := sh.source(text, f)
+		return ok
+	}))
+	sh.vars["BASH_SOURCE"], sh.vars[params] = name, outer
+	c.nested, c.own = true, always
+}
+
+func (sh *shell) setScript(args []string) {
+	if len(args) == 0 {
+		args = []string{"sh"}
+	}
+	sh.set("0", str(args[0]), always)
+	sh.set("BASH_SOURCE", list(args[:1]), always)
+	sh.set(params, list(args[1:]), always)
+}
+
+func (c *Call) enter(child Child) frame {
+	f := c.f.given(c.sh, c.inner)
+	f.depth++
+	f.calls++
+	f.typed = f.typed && !child.FromFile
+	return f
+}
+
+func (c *Call) start(child Child, body func(*shell, frame) cond) {
+	sh, f := c.sh.subshell(), c.enter(child)
+	if f.calls > maxCalls || !sh.spend(1, 0) {
+		c.inner = sh.and(c.inner, sh.fresh())
+		return
+	}
+	sh.funcs, sh.errexit, sh.pipefail, sh.last = nil, never, never, always
+	f.tested = false
+	if child.Timed {
+		f.cut = Killed
+	}
+	started := always
+	if child.Doubtful {
+		started = sh.fresh()
+	}
+	sh.set(dirVar, str(cmp.Or(child.Dir, c.Dir)), always)
+	for name, value := range child.Env {
+		sh.set(name, str(value), always)
+	}
+	ok := c.sh.await(sh, body(sh, f.given(sh, started)), frame{when: f.when, cut: c.f.cut})
+	if child.Timed {
+		ok = sh.and(ok, sh.or(sh.live, sh.exit.taken))
+	}
+	if !child.Unchecked {
+		c.inner = sh.and(c.inner, sh.pick(started, ok, always))
+	}
+	if c.nested = true; !child.Unchecked && !child.Doubtful {
+		c.own = always
+	}
+}
+
+// Each follows several things that the program starts whatever happens to the others.
+func (c *Call) Each(n int, start func(i int)) {
+	before, all := c.inner, c.inner
+	for i := range n {
+		c.inner = before
+		start(i)
+		all = c.sh.and(all, c.inner)
+	}
+	c.inner = all
+}
+
+// announced reports whether a task runner printed a command, as in "> vitest run" or "[test] $ go test".
+func (r *run) announced(command string) bool {
+	if command == "" || !strings.Contains(r.cmd.Outcome.Output, command) {
+		return false
+	}
+	for line := range strings.Lines(r.cmd.Outcome.Output) {
+		lead, ok := strings.CutSuffix(strings.TrimRight(line, " \r\n"), command)
+		if ok && (lead == "" || strings.HasSuffix(lead, "> ") || strings.HasSuffix(lead, "$ ") || strings.HasSuffix(lead, "] ")) {
+			return true
+		}
+	}
+	return false
+}

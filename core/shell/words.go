@@ -1,0 +1,190 @@
+package shell
+
+import (
+	"io"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// expander expands the words of one command.
+type expander struct {
+	sh *shell
+	f  frame
+	// exact is for tests: a variable that nothing assigned may still be set, whatever its default.
+	exact bool
+	// substituted is the status of the last command substitution.
+	substituted cond
+}
+
+func (sh *shell) expander(f frame) *expander { return &expander{sh: sh, f: f, substituted: always} }
+
+// config prepares to expand a node. It reports whether the result would be wrong
+// if some input is unknown, as with ${#name} or arithmetic.
+func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, computed bool) {
+	sh := x.sh
+	env = &environ{sh: sh, when: x.f.when}
+	shallow := walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return false
+		case *syntax.ArithmExp:
+			computed = true
+		case *syntax.ParamExp:
+			computed = computed || node.Length || node.Slice != nil || node.Index != nil || node.Excl
+			if node.Exp != nil && node.Param != nil {
+				switch node.Exp.Op {
+				case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+					if !x.exact {
+						env.defaulted = append(env.defaulted, node.Param.Value)
+					}
+				default:
+					computed = true
+				}
+			}
+			if node.Repl != nil && node.Repl.All {
+				sh.spend(0, maxText/64) // each of these can square the size of a value
+			}
+		}
+		return true
+	})
+	if !shallow {
+		sh.Err = ErrLimit
+	}
+	return &expand.Config{
+		Env: env,
+		CmdSubst: func(w io.Writer, sub *syntax.CmdSubst) error {
+			text := x.substitute(sub.Stmts)
+			env.vague = env.vague || !Known(text)
+			_, err := io.WriteString(w, text)
+			return err
+		},
+		ProcSubst: func(sub *syntax.ProcSubst) (string, error) {
+			x.substitute(sub.Stmts)
+			return "/dev/fd/63", nil
+		},
+		ReadDir2: func(dir string) ([]fs.DirEntry, error) {
+			return sh.cmd.Disk.ReadDir(sh.cmd.Disk.Abs("/", dir))
+		},
+	}, env, computed
+}
+
+func (x *expander) substitute(stmts []*syntax.Stmt) string {
+	sub, f := x.sh.subshell(), x.f
+	sub.errexit = never
+	f.out = output{reach: hidden, capture: &capture{when: f.when}}
+	x.substituted = sub.finish(sub.list(stmts, f))
+	return f.out.capture.String()
+}
+
+// plain returns a word that needs no expansion, which most words are.
+func plain(word *syntax.Word) (string, bool) {
+	text := word.Lit()
+	return text, text != "" && !strings.ContainsAny(text, `\*?[{~`)
+}
+
+func (x *expander) fields(words ...*syntax.Word) []string {
+	var fields []string
+	for _, word := range words {
+		if text, ok := plain(word); ok || word.Lit() == "[" {
+			fields = append(fields, text)
+			continue
+		}
+		cfg, env, computed := x.config(word)
+		if x.sh.Err != nil || strings.Count(word.Lit(), "{") > maxDepth {
+			x.sh.Err = ErrLimit
+			return append(fields, Unknown)
+		}
+		start, failed := len(fields), false
+		for field, err := range expand.FieldsSeq(cfg, word) {
+			if failed = err != nil || !x.sh.spend(0, len(field)+64); failed {
+				break
+			}
+			fields = append(fields, field)
+		}
+		if failed || computed && env.vague {
+			fields = append(fields[:start], Unknown)
+		}
+	}
+	return fields
+}
+
+// text expands a word to one string, with expand.Literal, Document or Pattern.
+func (x *expander) text(word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) string {
+	if word == nil {
+		return ""
+	}
+	if text, ok := plain(word); ok {
+		return text
+	}
+	cfg, env, computed := x.config(word)
+	if x.sh.Err != nil {
+		return Unknown
+	}
+	text, err := how(cfg, word)
+	if err != nil || computed && env.vague || !x.sh.spend(0, len(text)) {
+		return Unknown
+	}
+	return text
+}
+
+func (x *expander) literal(word *syntax.Word) string { return x.text(word, expand.Literal) }
+
+// arithmetic returns where an expression is not zero.
+func (x *expander) arithmetic(expr syntax.ArithmExpr) cond {
+	if expr == nil {
+		return always
+	}
+	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.ArithmExp{X: expr}}}
+	x.exact = true
+	n, err := strconv.Atoi(x.literal(word))
+	if err != nil {
+		return x.sh.fresh()
+	}
+	return truth(n != 0)
+}
+
+func (x *expander) value(assign *syntax.Assign) expand.Variable {
+	old, _, _ := x.sh.get(assign.Name.Value, x.f.when)
+	switch {
+	case assign.Index != nil:
+		x.literal(assign.Value)
+		return str(Unknown)
+	case assign.Array != nil:
+		var items []string
+		if assign.Append && old.Set {
+			if items = slices.Clone(old.List); old.Kind != expand.Indexed {
+				items = []string{old.Str}
+			}
+		}
+		for _, elem := range assign.Array.Elems {
+			if elem.Index != nil || elem.Value == nil {
+				return str(Unknown)
+			}
+			items = append(items, x.fields(elem.Value)...)
+		}
+		return list(items)
+	}
+	text := x.literal(assign.Value)
+	if assign.Append {
+		text = old.String() + text
+		x.sh.spend(0, len(text))
+	}
+	return str(text)
+}
+
+// fork returns a condition on which some variable that a command reads depends, or never.
+func (sh *shell) fork(node syntax.Node, when cond) cond {
+	_, _, fork := sh.get(dirVar, when)
+	walk(node, func(node syntax.Node) bool {
+		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && fork == never {
+			_, _, fork = sh.get(storedAs(param.Param.Value), when)
+		}
+		return fork == never
+	})
+	return fork
+}
