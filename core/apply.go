@@ -1,0 +1,101 @@
+package core
+
+import (
+	"slices"
+	"time"
+
+	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/toolchain"
+)
+
+func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
+	effects := g.project().Edited(g.dir(ev), ev.File, ev.Patch)
+	if len(effects) == 0 {
+		return Decision{}
+	}
+	return Decision{Apply: func(s *State) agent.Verdict {
+		g.apply(s, effects, ev.Subagent, now, now)
+		s.last = ""
+		return agent.Verdict{}
+	}}
+}
+
+// apply changes the state by the effects of a command or an edit, in their order.
+func (g *Gate) apply(s *State, effects []toolchain.Effect, author string, started, now time.Time) {
+	own := map[*Mark]bool{} // edits made by these effects
+	for _, e := range effects {
+		m := s.mark(e.File)
+		if e.Kind == toolchain.Authored {
+			edit := &Mark{File: e.File, Author: author, Ghost: e.Absent, edited: now.UnixMicro(), late: len(s.blocked) > 0}
+			if m != nil {
+				edit.staged, edit.saved = m.staged, m.saved
+			}
+			s.put(edit)
+			own[edit] = true
+			continue
+		}
+		if e.Kind == toolchain.Moved {
+			s.remove(e.To)
+		}
+		if m == nil {
+			continue
+		}
+		switch e.Kind {
+		case toolchain.Ran, toolchain.Built:
+			switch {
+			case !own[m] && m.edited > started.UnixMicro():
+				m.Why = toolchain.EditedDuringRun
+			case g.inStash(m):
+				m.Why = toolchain.InStash
+			case e.Kind == toolchain.Ran:
+				s.remove(m.File)
+			case !slices.Contains(m.builds, e.To):
+				m.builds = append(m.builds[max(len(m.builds)-maxBuilds+1, 0):], e.To)
+			}
+		case toolchain.Missed:
+			m.Why = e.Reason
+		case toolchain.Moved:
+			if s.remove(m.File); e.To != "" {
+				m.File, m.Ghost = e.To, e.Absent
+				s.put(m)
+			}
+		case toolchain.Removed:
+			m.Ghost = false
+		default:
+			s.applyGit(m, e.Kind, now)
+		}
+	}
+}
+
+// maxBuilds bounds the programs remembered for one edit.
+const maxBuilds = 16
+
+func (s *State) applyGit(m *Mark, kind toolchain.Kind, now time.Time) {
+	switch kind {
+	case toolchain.Staged:
+		m.staged = true
+	case toolchain.Unstaged:
+		m.staged = m.saved
+	case toolchain.Committed:
+		m.saved = m.saved || m.staged
+	case toolchain.RestoredFromIndex:
+		if !m.staged {
+			s.remove(m.File)
+		}
+	case toolchain.RestoredFromCommit:
+		if !m.saved {
+			s.remove(m.File)
+		}
+	case toolchain.Stashed:
+		if !m.saved {
+			m.stashed = now.UnixMicro()
+		}
+	case toolchain.Unstashed:
+		m.stashed = 0
+	}
+}
+
+// inStash reports whether git stashed an edit, and nothing has touched the file since.
+func (g *Gate) inStash(m *Mark) bool {
+	return m.stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.stashed)
+}

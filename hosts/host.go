@@ -1,0 +1,157 @@
+// Package hosts is what every host of the gate shares: it reads an event,
+// asks the core, updates the session's state and answers.
+package hosts
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/core/agent"
+)
+
+// Limits on one event's time.
+const (
+	// StdinTimeout is how long a host waits for an event, before it calls GiveUp.
+	StdinTimeout = 4 * time.Second
+	readTimeout  = 5 * time.Second // for following files
+	pollInterval = 10 * time.Millisecond
+)
+
+// Host is the gate's surroundings. Paths given to Fs are in the core's spelling (see package disk).
+type Host struct {
+	Fs    afero.Fs
+	Env   core.Env
+	Now   func() time.Time
+	Sleep func(time.Duration)
+	// Received, if set, is called once the event has been read.
+	Received func()
+}
+
+// Gate returns a fresh gate for the project that an agent works in. The agent may be nil.
+func (h Host) Gate(from *agent.Agent) *core.Gate {
+	return core.New(h.Env, &readOnly{fs: h.Fs, now: h.Now, deadline: h.Now().Add(readTimeout)}, from)
+}
+
+// Hook handles one event; args are the hook's flags. It never fails: whatever
+// goes wrong is logged, and stdout gets either nothing or one valid answer.
+func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
+	var faults []error
+	var ev *agent.Event
+	defer func() {
+		if p := recover(); p != nil {
+			faults = append(faults, fmt.Errorf("internal error: %v", p))
+		}
+		if err := errors.Join(faults...); err != nil {
+			h.report(ev, err, stderr)
+		}
+	}()
+	flagErr := h.readFlags(args)
+	data, clipped, err := readEvent(stdin)
+	if h.Received != nil {
+		h.Received()
+	}
+	if h.Env.Off() {
+		return
+	}
+	if err == nil {
+		ev, err = agent.Decode(data, h.Env.Getenv)
+	}
+	if faults = append(faults, flagErr, err); err != nil {
+		return
+	}
+	if clipped && ev.Kind == agent.AfterCommand {
+		faults = append(faults, errors.New("a command's event was too large to judge, and cleared nothing"))
+		ev.Clipped = true
+	}
+	verdict, err := h.handle(ev)
+	faults = append(faults, err)
+	if answer := ev.Encode(verdict); answer != nil {
+		stdout.Write(answer) // a reader that has gone needs no answer
+	}
+	if verdict.Notice != "" && !ev.Agent.Notices {
+		fmt.Fprintln(stderr, verdict.Notice)
+	}
+}
+
+// GiveUp logs that no whole event came within StdinTimeout.
+func (h Host) GiveUp(stderr io.Writer) {
+	if !h.Env.Off() {
+		h.report(nil, errors.New("no whole event arrived on standard input in time"), stderr)
+	}
+}
+
+func (h *Host) readFlags(args []string) (err error) {
+	for i := 0; i < len(args); i++ {
+		name, value, joined := strings.Cut(args[i], "=")
+		switch name {
+		case "--no-prediction":
+			h.Env.NoPrediction = true
+		case "--lang":
+			if !joined && i+1 < len(args) {
+				i++
+				value = args[i]
+			}
+			if h.Env.Lang = value; core.Language(value) == "" {
+				err = fmt.Errorf("--lang takes pt or en, not %q", value)
+			}
+		default:
+			err = fmt.Errorf("the hook has no flag %q", args[i])
+		}
+	}
+	return err
+}
+
+func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
+	if ev.Kind == agent.Ignored {
+		return agent.Verdict{}, nil
+	}
+	var store *Store
+	var decision core.Decision
+	for waited := time.Duration(0); ; {
+		asked := h.Now()
+		store = h.Store(h.Gate(ev.Agent))
+		decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, sync.OnceValue(func() *core.State {
+			state, _ := store.Load(ev.Session) // Update reports any fault
+			return state
+		}))
+		if !decision.AskAgain {
+			break
+		}
+		h.Sleep(pollInterval)
+		waited += max(h.Now().Sub(asked), pollInterval) // a clock that stands still must not trap the hook
+	}
+	if decision.Apply == nil {
+		return decision.Verdict, decision.Fault
+	}
+	verdict, stored, err := store.Update(ev.Session, decision.Apply)
+	if ev.Kind == agent.Stop || ev.Kind == agent.SubagentStop {
+		store.Expire(ev.Session)
+		if !stored && ev.Agent.Forgetful {
+			verdict.Block = "" // with no record of it, this block would come back for ever
+		}
+		if !stored && ev.Real && ev.Kind == agent.Stop {
+			verdict.Notice = store.gate.StateNotice()
+		}
+	}
+	return verdict, errors.Join(decision.Fault, err)
+}
+
+// report logs a fault, or prints it if even that fails.
+func (h Host) report(ev *agent.Event, fault error, stderr io.Writer) {
+	defer func() { _ = recover() }() // the hook must exit 0 whatever happens
+	var from *agent.Agent
+	if ev != nil {
+		from = ev.Agent
+	}
+	message := core.Printable(strings.ReplaceAll(fault.Error(), "\n", "; "))
+	if h.Store(h.Gate(from)).logFault(message) != nil {
+		fmt.Fprintln(stderr, "portao: "+message+"; run `portao doctor`")
+	}
+}

@@ -1,0 +1,122 @@
+package hosts
+
+import (
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	lease       = 500 * time.Millisecond
+	lockTimeout = 8 * time.Second
+	maxRestarts = 50
+
+	lockSuffix     = ".json.lock"
+	temporaryInfix = ".json+"
+)
+
+// replace rewrites a state file with what change returns, safely against other processes of any host.
+//
+// WASI has no flock, so writers queue on a lock file with a lease. A lease alone would lose updates
+// when a slow holder is taken for dead. So each writer creates a temporary file, deletes every other
+// writer's, and only then reads: of two that overlap, at most one still has a file to rename.
+func (s *Store) replace(name string, change func() (string, error)) error {
+	lock := s.Dir + "/" + name + lockSuffix
+	var err error
+	for range maxRestarts {
+		if err = s.acquire(lock); err != nil {
+			return err
+		}
+		err = s.commit(name, change)
+		if !errors.Is(err, errOvertaken) {
+			_ = s.host.Fs.Remove(lock) // otherwise the lease ends it
+			return err
+		}
+	}
+	return err
+}
+
+var errOvertaken = errors.New("other writers kept overtaking this update of the state")
+
+func (s *Store) acquire(lock string) error {
+	var holder time.Time
+	var held time.Duration
+	for waited := time.Duration(0); waited < lockTimeout; {
+		err := s.write(lock, os.O_EXCL, "")
+		if err == nil {
+			return nil
+		}
+		info, statErr := lstat(s.host.Fs, lock)
+		if statErr != nil && !errors.Is(err, fs.ErrExist) && (!s.gate.Disk.Windows || waited > lease) {
+			return err // Windows briefly refuses a name that was just deleted
+		}
+		pause := time.Millisecond + rand.N(min(waited/4, 20*time.Millisecond)+time.Millisecond)
+		if statErr == nil {
+			if !info.ModTime().Equal(holder) {
+				holder, held = info.ModTime(), 0
+			}
+			// Clocks may disagree, so the wait for one holder is counted too.
+			if held += pause; held > lease || s.host.Now().Sub(holder) > lease {
+				if err := s.host.Fs.Remove(lock); err != nil && !errors.Is(err, fs.ErrNotExist) && held > 2*lease {
+					return err
+				}
+			}
+		}
+		s.host.Sleep(pause)
+		waited += pause
+	}
+	return errors.New("timed out waiting for the state's lock")
+}
+
+func (s *Store) commit(name string, change func() (string, error)) (err error) {
+	files := s.host.Fs
+	own := name + temporaryInfix + strconv.FormatUint(rand.Uint64(), 36)
+	temporary := s.Dir + "/" + own
+	file, err := files.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	text, err := "", s.evict(name, own)
+	if err == nil {
+		text, err = change()
+	}
+	if err == nil {
+		_, err = file.WriteString(text)
+	}
+	if err = errors.Join(err, file.Close()); err == nil && text != "" {
+		if err = s.rename(temporary, s.file(name)); err == nil {
+			return nil
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return errOvertaken
+		}
+	}
+	_ = files.Remove(temporary) // otherwise the next writer does
+	return err
+}
+
+// evict deletes the temporary files of a session's other writers.
+func (s *Store) evict(name, own string) error {
+	entries, err := readDir(s.host.Fs, s.Dir)
+	for _, e := range entries {
+		if e.Name() != own && strings.HasPrefix(e.Name(), name+temporaryInfix) {
+			if removeErr := s.host.Fs.Remove(s.Dir + "/" + e.Name()); !errors.Is(removeErr, fs.ErrNotExist) {
+				err = errors.Join(err, removeErr)
+			}
+		}
+	}
+	return err
+}
+
+// rename tries again on Windows, which will not replace a file that a reader has open.
+func (s *Store) rename(from, to string) error {
+	err := s.host.Fs.Rename(from, to)
+	for try := 0; try < 20 && s.gate.Disk.Windows && errors.Is(err, fs.ErrPermission); try++ {
+		s.host.Sleep(pollInterval)
+		err = s.host.Fs.Rename(from, to)
+	}
+	return err
+}

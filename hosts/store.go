@@ -1,0 +1,199 @@
+package hosts
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/core/agent"
+)
+
+const (
+	maxState = 32 << 20
+	expiry   = 7 * 24 * time.Hour
+)
+
+// Store is a project's state folder. It is the only place where a host writes.
+type Store struct {
+	Dir  string
+	host Host
+	gate *core.Gate
+}
+
+// Store returns the state folder of a gate's project, which need not exist.
+func (h Host) Store(gate *core.Gate) *Store {
+	return &Store{Dir: path.Join(gate.Root, core.StateDir), host: h, gate: gate}
+}
+
+// Check reports a state folder that is not a real folder in the project.
+// A cloned repository could otherwise point it at files that the hook would overwrite or expire.
+func (s *Store) Check() error {
+	view := s.gate.Disk
+	for _, dir := range []string{path.Dir(s.Dir), s.Dir} {
+		if view.Real(dir) != dir || !view.Gone(dir) && !view.IsDir(dir) {
+			return fmt.Errorf("%s is a link, or not a readable folder; remove it", s.gate.Name(dir))
+		}
+	}
+	return nil
+}
+
+func (s *Store) file(name string) string { return s.Dir + "/" + name + ".json" }
+
+// readRegular reads a file that is neither a link nor a pipe. An absent one reads as "".
+func (s *Store) readRegular(name string, limit int64) (text string, found bool, err error) {
+	info, err := lstat(s.host.Fs, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", false, nil
+	} else if err != nil {
+		return "", false, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > limit {
+		return "", true, nil
+	}
+	file, err := s.host.Fs.Open(name)
+	if err != nil {
+		return "", true, err
+	}
+	defer file.Close()
+	var data strings.Builder
+	// The file may have been replaced by a larger one since the lstat.
+	_, err = io.CopyBuffer(&data, io.LimitReader(file, limit), make([]byte, info.Size()+512))
+	return data.String(), true, err
+}
+
+// stored is a state file as it was read.
+type stored struct {
+	*core.State
+	text   string
+	found  bool
+	damage error
+}
+
+func (s *Store) read(name string) (st stored, err error) {
+	if err = s.Check(); err == nil {
+		st.text, st.found, err = s.readRegular(s.file(name), maxState)
+	}
+	if st.State = core.NewState(s.gate.Disk.Style); st.found && err == nil {
+		st.State, st.damage = s.gate.DecodeState(st.text)
+	}
+	return st, err
+}
+
+// Load reads a session's state. Even with an error, the state is usable.
+func (s *Store) Load(session string) (*core.State, error) { return s.LoadFile(core.StateName(session)) }
+
+// LoadFile is Load by the name that Sessions gives.
+func (s *Store) LoadFile(name string) (*core.State, error) {
+	st, err := s.read(name)
+	return st.State, errors.Join(err, st.damage)
+}
+
+// Update changes a session's state atomically, and reports whether the result is on disk.
+// If it cannot be, the verdict is still the one for the state that could be read.
+func (s *Store) Update(session string, apply func(*core.State) agent.Verdict) (verdict agent.Verdict, saved bool, err error) {
+	name := core.StateName(session)
+	var damage error
+	var next, from string
+	// change returns the state's next text, or "" if there is nothing to write.
+	change := func() (string, error) {
+		st, err := s.read(name)
+		if err != nil || next != "" && st.text == from {
+			return next, err
+		}
+		verdict, damage, from = apply(st.State), st.damage, st.text
+		if next = st.Encode(); next == st.text || !st.found && st.Empty() {
+			next = ""
+		}
+		return next, nil
+	}
+	// Most changes are none, and need no lock.
+	if _, err = change(); err == nil && next != "" {
+		if err = s.create(); err == nil {
+			err = s.replace(name, change)
+		}
+	}
+	return verdict, err == nil, errors.Join(err, damage)
+}
+
+// create makes the state folder, which keeps itself out of git.
+func (s *Store) create() error {
+	ignore := s.Dir + "/.gitignore"
+	if err := s.Check(); err != nil {
+		return err
+	}
+	if info, err := lstat(s.host.Fs, ignore); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+		return nil
+	}
+	if !s.gate.Disk.IsDir(s.gate.Root) {
+		return fmt.Errorf("the project folder %s does not exist", s.gate.Disk.Native(s.gate.Root))
+	}
+	if err := s.host.Fs.MkdirAll(s.Dir, 0o777); err != nil {
+		return err
+	}
+	return s.write(ignore, os.O_TRUNC, "*\n")
+}
+
+func (s *Store) write(name string, flag int, text string) error {
+	file, err := s.host.Fs.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+// Session is a state file.
+type Session struct {
+	Name    string // the session's id, if that is a safe file name
+	Changed time.Time
+}
+
+// Sessions lists the state files, newest first.
+func (s *Store) Sessions() ([]Session, error) {
+	infos, err := s.list()
+	var sessions []Session
+	for _, info := range infos {
+		if name, ok := strings.CutSuffix(info.Name(), ".json"); ok {
+			sessions = append(sessions, Session{name, info.ModTime()})
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b Session) int { return b.Changed.Compare(a.Changed) })
+	return sessions, err
+}
+
+// list returns the folder's regular files.
+func (s *Store) list() ([]fs.FileInfo, error) {
+	if err := s.Check(); err != nil || s.gate.Disk.Gone(s.Dir) {
+		return nil, err
+	}
+	infos, err := afero.ReadDir(s.host.Fs, s.Dir)
+	return slices.DeleteFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() }), err
+}
+
+// Expire removes the files of other sessions that are over a week old. A failure only postpones that.
+func (s *Store) Expire(current string) {
+	infos, _ := s.list()
+	for _, info := range infos {
+		name := s.Dir + "/" + info.Name()
+		if s.host.Now().Sub(info.ModTime()) <= expiry || name == s.file(core.StateName(current)) {
+			continue
+		}
+		ours := strings.HasSuffix(name, lockSuffix) || strings.Contains(info.Name(), temporaryInfix)
+		if strings.HasSuffix(name, ".json") {
+			text, _, _ := s.readRegular(name, maxState)
+			ours = strings.Contains(text, `"sujos"`) || info.Size() <= int64(len("{}\r\n"))
+		}
+		if ours {
+			_ = s.host.Fs.Remove(name)
+		}
+	}
+}
