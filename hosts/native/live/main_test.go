@@ -1,0 +1,106 @@
+//go:build live
+
+// Package live drives real agent clients against a scripted model, with portao as their hook.
+//
+// It needs Linux, Node, npm, Python, git, unshare and ip. Run it with `make test-live`.
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	clientsVar  = "PORTAO_LIVE_CLIENTS"  // a folder whose node_modules already holds the clients
+	binaryVar   = "PORTAO_LIVE_BINARY"   // a portao to test, in place of a fresh build
+	isolatedVar = "PORTAO_LIVE_ISOLATED" // set in the process that has no network
+)
+
+func clients() []client {
+	return slices.Concat(claudeClients(), codexClients(), geminiClients(), copilotClients())
+}
+
+func TestMain(m *testing.M) {
+	if os.Getenv(isolatedVar) != "" {
+		os.Exit(m.Run())
+	}
+	if err := prepareAndIsolate(); err != nil {
+		fmt.Fprintln(os.Stderr, "live:", err)
+		os.Exit(1)
+	}
+}
+
+// prepareAndIsolate does what needs the network, then starts the tests again with loopback alone.
+func prepareAndIsolate() error {
+	root, err := filepath.Abs("../../..")
+	if err != nil {
+		return err
+	}
+	installed, binary := os.Getenv(clientsVar), os.Getenv(binaryVar)
+	if installed == "" {
+		installed = root + "/.cache/clients"
+		if checkVersions(installed) != nil {
+			if err := install(installed); err != nil {
+				return err
+			}
+		}
+	}
+	if binary == "" {
+		binary = root + "/.cache/live/portao"
+		if err := run("env", "CGO_ENABLED=0", "go", "build", "-o", binary, root+"/cmd/portao"); err != nil {
+			return err
+		}
+	}
+	if !filepath.IsAbs(installed) || !filepath.IsAbs(binary) {
+		return fmt.Errorf("%s and %s must be absolute paths", clientsVar, binaryVar)
+	}
+	if err := checkVersions(installed); err != nil {
+		return err
+	}
+	isolate := []string{"--net"}
+	if os.Geteuid() != 0 {
+		isolate = append(isolate, "--map-root-user")
+	}
+	return run("unshare", slices.Concat(isolate, []string{
+		"sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh",
+		"env", "-i", "PATH=" + os.Getenv("PATH"), isolatedVar + "=1", clientsVar + "=" + installed, binaryVar + "=" + binary,
+	}, os.Args)...)
+}
+
+func install(dir string) error {
+	args := []string{"install", "--prefix", dir, "--no-package-lock", "--no-audit", "--no-fund", "--save-exact"}
+	for _, c := range clients() {
+		args = append(args, c.npm+"@"+c.version)
+	}
+	return run("npm", slices.Compact(args)...)
+}
+
+func checkVersions(dir string) error {
+	for _, c := range clients() {
+		manifest, err := os.ReadFile(filepath.Join(dir, "node_modules", c.npm, "package.json"))
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		if found := gjson.GetBytes(manifest, "version").Str; found != c.version {
+			return fmt.Errorf("%s needs %s %s, and has %s", dir, c.npm, c.version, cmp.Or(found, "none"))
+		}
+	}
+	return nil
+}
+
+func run(name string, args ...string) error {
+	cmd := exec.Command(name, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+//go:build live
+
+package live
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The code never holds its own output, so a model that sees the output has seen a run.
+const (
+	calc       = `print("sum is", 2 + 3)`
+	calcOutput = "sum is 5"
+)
+
+var (
+	done      = say("Done.")
+	writeCalc = write("calc.py", calc)
+	runCalc   = shell("python3 calc.py")
+	hasCalc   = map[string]string{"calc.py": calc + "\n"}
+	calcHeld  = blocked("calc.py")
+)
+
+// scenario is a script for the model, and all that the model must be told while it plays.
+type scenario struct {
+	name        string
+	files       map[string]string // there at the start
+	config      string            // mentor.config.json
+	uninstalled bool              // the binary is removed after `portao init`
+	long        bool
+	turns       []turn
+	want        []string
+	wantGemini  []string // where its unreliable stop flag, or its lack of a subagent stop, changes want
+}
+
+func oneTurn(main ...reply) []turn { return []turn{{main: main}} }
+
+// delegated is a turn in which the model does something first, and then waits for a subagent.
+func delegated(first reply, sub ...reply) []turn {
+	return []turn{{main: []reply{first, {action: delegate}, {action: await}}, sub: sub}}
+}
+
+func scenarios() []scenario {
+	return []scenario{
+		{name: "write-and-stop", turns: oneTurn(writeCalc), want: []string{calcHeld}},
+		{name: "write-and-run", turns: oneTurn(writeCalc, runCalc.predicted()), want: []string{ran}},
+		{name: "failing-run", turns: oneTurn(write("calc.py", calc+"; 1 / 0"), runCalc.predicted()), want: []string{ran}},
+		{
+			name: "edit", files: hasCalc,
+			turns: oneTurn(read("calc.py"), edit("calc.py", calc, "print(6)")), want: []string{calcHeld},
+		},
+		{
+			// The block for the other file shows that the hook was there.
+			name: "failed-edit", files: hasCalc,
+			turns: oneTurn(read("calc.py"), edit("calc.py", "no such line", "print(6)"), write("other.py", calc)),
+			want:  []string{blocked("other.py")},
+		},
+		{
+			name: "run-from-subfolder", files: map[string]string{"lib/notes.txt": ""},
+			turns: oneTurn(write("lib/calc.py", calc), writeCalc, runCalc.in("lib").predicted()),
+			want:  []string{ran, calcHeld},
+		},
+		{name: "heredoc-edit", turns: oneTurn(shell("cat > calc.py <<'EOF'\n" + calc + "\nEOF")), want: []string{calcHeld}},
+		{
+			// Only the exit status says that the second step never started.
+			name:  "run-not-reached",
+			turns: oneTurn(writeCalc, shell("grep -q absent calc.py && python3 calc.py").predicted()), want: []string{calcHeld},
+		},
+		{
+			name:  "run-known-by-status",
+			turns: oneTurn(writeCalc, shell("grep -q print calc.py && python3 calc.py").predicted()), want: []string{ran},
+		},
+
+		{name: "no-prediction", files: hasCalc, turns: oneTurn(runCalc), want: []string{denied}},
+		{name: "retry-with-prediction", files: hasCalc, turns: oneTurn(runCalc, runCalc.predicted()), want: []string{denied, ran}},
+		{
+			name: "retry-with-comment", files: hasCalc,
+			turns: oneTurn(runCalc, shell("# Previsão: 5\npython3 calc.py")), want: []string{denied, ran},
+		},
+		{
+			// The last turn shows that the gate was still there.
+			name: "same-message-20-times", files: hasCalc, long: true,
+			turns: append(slices.Repeat(oneTurn(runCalc.predicted()), 20), oneTurn(runCalc)...),
+			want:  append(slices.Repeat([]string{ran}, 20), denied),
+		},
+		{
+			name: "prediction-of-earlier-turn", files: hasCalc,
+			turns: slices.Concat(oneTurn(runCalc.predicted()), oneTurn(runCalc, runCalc.predicted())), want: []string{ran, denied, ran},
+		},
+		{name: "prediction-before-block", turns: oneTurn(writeCalc.predicted(), done, runCalc), want: []string{calcHeld, ran}},
+
+		{
+			name:  "never-complies",
+			turns: oneTurn(writeCalc, runCalc, runCalc, done, shell("ls"), done), want: []string{denied, denied, calcHeld},
+		},
+		{
+			name: "keeps-editing",
+			turns: []turn{{endless: func(step int) reply {
+				if step%2 == 0 {
+					return done
+				}
+				return write(fmt.Sprintf("step%d.py", step), calc)
+			}}},
+			want: []string{blocked("step1.py")}, wantGemini: []string{blocked("step1.py"), blocked("step3.py")},
+		},
+		{
+			name:  "blocks-again-next-turn",
+			turns: slices.Concat(oneTurn(writeCalc), oneTurn(write("other.py", calc))), want: []string{calcHeld, blocked("other.py")},
+		},
+		{name: "binary-removed", uninstalled: true, turns: oneTurn(writeCalc, runCalc, write("other.py", calc)), want: []string{ran}},
+		{name: "broken-config", config: `{"portao": {`, turns: oneTurn(writeCalc, runCalc), want: []string{denied, calcHeld}},
+
+		{
+			name: "subagent-edit", turns: delegated(shell("ls"), writeCalc),
+			want: []string{toSub(calcHeld)}, wantGemini: []string{calcHeld},
+		},
+		{name: "subagent-prediction", turns: delegated(shell("ls"), writeCalc, runCalc.predicted()), want: []string{toSub(ran)}},
+		{
+			name: "subagent-needs-own-prediction", files: hasCalc,
+			turns: delegated(shell("ls").predicted(), runCalc, runCalc.predicted()), want: []string{toSub(denied), toSub(ran)},
+		},
+		{name: "subagent-only-reads", turns: delegated(writeCalc, read("calc.py")), want: []string{calcHeld}},
+	}
+}
+
+// wantIn returns what the model must be told in a client. Blocks name files from the project's root.
+func (sc scenario) wantIn(c client) []string {
+	want := slices.Clone(sc.want)
+	if c.name == "gemini" && sc.wantGemini != nil {
+		want = sc.wantGemini
+	}
+	for i, told := range want {
+		if before, file, found := strings.Cut(told, blocked("")); found {
+			want[i] = before + blocked(path.Join(c.subfolder, file))
+		}
+	}
+	return want
+}
+
+func TestClients(t *testing.T) {
+	for _, c := range clients() {
+		t.Run(c.name, func(t *testing.T) {
+			for _, sc := range scenarios() {
+				if sc.long && (c.variant || testing.Short()) {
+					continue
+				}
+				t.Run(sc.name, func(t *testing.T) {
+					s := play(t, c, sc)
+					if want := sc.wantIn(c); !slices.Equal(s.model.told, want) {
+						t.Errorf("the model was told %q, want %q", s.model.told, want)
+					}
+					if faults, err := os.ReadFile(s.root + "/.mentor/estado/faults.log"); err == nil {
+						t.Errorf("the hook logged faults:\n%s", faults)
+					}
+				})
+			}
+		})
+	}
+}
