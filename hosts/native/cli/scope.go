@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/spf13/cobra"
+
+	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/hosts/native/setup"
+)
+
+// scope is the flags that init and uninstall share: which settings files, and whether to write them.
+type scope struct {
+	agents       *choice
+	user, dryRun bool
+}
+
+func scopeFlags(cmd *cobra.Command) *scope {
+	var names []string
+	for _, a := range setup.Agents() {
+		names = append(names, a.Name)
+	}
+	s := &scope{agents: choiceFlag(cmd, "agent", "only these agents, with commas between", names...)}
+	cmd.Flags().BoolVar(&s.user, "user", false, "your own settings for all projects, not this project's")
+	cmd.Flags().BoolVarP(&s.dryRun, "dry-run", "n", false, "show the change and write nothing")
+	return s
+}
+
+// targets returns the settings files of the chosen agents, or of all.
+func (s *scope) targets(gate *core.Gate) (targets []setup.Target, err error) {
+	for _, a := range setup.Agents() {
+		if len(s.agents.chosen) > 0 && !slices.Contains(s.agents.chosen, a.Name) {
+			continue
+		}
+		target := a.InProject(gate.Disk.Native(gate.Root))
+		if s.user {
+			if target, err = a.ForUser(); err != nil {
+				return nil, failure{err, "Set it to your home folder, or leave out --user."}
+			}
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}
+
+// apply makes a change, or shows it, and says so in the words given for each case.
+func (s *scope) apply(out printer, gate *core.Gate, change *setup.Change, did, would string) error {
+	name := settingsName(gate, change.Target)
+	if !s.dryRun {
+		if err := change.Apply(); err != nil {
+			return failure{err, "Check the folder's permissions and run the command again."}
+		}
+		out.line("%s: %s %s", bold(change.Agent.Title), did, name)
+		return nil
+	}
+	out.line("%s: %s %s", bold(change.Agent.Title), would, name)
+	_, hunks, _ := strings.Cut(string(diff.Diff("", []byte(change.Before), "", []byte(change.After))), "\n+++ \n")
+	for line := range strings.Lines(hunks) {
+		switch line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "); {
+		case strings.HasPrefix(line, "+"):
+			out.line("%s", green(line))
+		case strings.HasPrefix(line, "-"):
+			out.line("%s", red(line))
+		default:
+			out.line("%s", line)
+		}
+	}
+	return nil
+}
+
+// settingsName names a settings file: briefly if the person is in the project's top folder, and with where a link leads.
+func settingsName(gate *core.Gate, t setup.Target) string {
+	name := t.Path
+	if !t.User && gate.Disk.Real(gate.Disk.Abs("/", gate.Env.Dir)) == gate.Root {
+		name = gate.Name(gate.Disk.Abs("/", t.Path))
+	}
+	if real, err := filepath.EvalSymlinks(t.Path); err == nil && real != t.Path {
+		name += " (a link to " + real + ")"
+	}
+	return name
+}
+
+func refusal(err error) error {
+	return failure{err, "Nothing was changed. Fix that file and run the command again."}
+}
+
+func userFlag(t setup.Target) string {
+	if t.User {
+		return " --user"
+	}
+	return ""
+}

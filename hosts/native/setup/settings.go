@@ -1,0 +1,203 @@
+package setup
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// KitScript is the teaching kit's hook, which portao replaces.
+const KitScript = "portao-execucao.py"
+
+// Settings is an agent's settings file as it was read.
+type Settings struct {
+	Target
+	text  string
+	found bool
+}
+
+// Hook is one registration of the gate, or of the kit's script.
+type Hook struct {
+	Target  Target
+	Event   string
+	Matcher string
+	Line    string  // the command as it is written
+	Command Command // zero for the kit's script
+	Kit     bool
+	// Hindrance is a member that keeps the hook from always running in time to answer.
+	Hindrance string
+
+	value *hujson.Value
+}
+
+// Read reads a settings file, which need not exist. It refuses one that it could not safely edit.
+func Read(t Target) (*Settings, error) {
+	s := &Settings{Target: t}
+	var err error
+	if s.text, s.found, err = readFile(t.Path); err == nil {
+		_, err = t.Agent.parse(s.text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Path, err)
+	}
+	return s, nil
+}
+
+// parse reads settings. An empty file says nothing.
+func (a *Agent) parse(text string) (*document, error) {
+	if strings.Trim(text, byteOrderMark+" \t\r\n") == "" {
+		text = a.newFile()
+	}
+	d, err := parseDocument(text, a.comments)
+	if err != nil {
+		return nil, err
+	}
+	hooks := get(&d.root, "hooks")
+	if hooks != nil && hooks.Value.Kind() != '{' {
+		return nil, d.errorAt(hooks.StartOffset, `"hooks" must be an object`)
+	}
+	for _, event := range a.Events {
+		if entries := get(hooks, event.Name); entries != nil && entries.Value.Kind() != '[' {
+			return nil, d.errorAt(entries.StartOffset, fmt.Sprintf("%q must be a list", event.Name))
+		}
+	}
+	return d, nil
+}
+
+func (a *Agent) newFile() string {
+	if a.flat {
+		return "{\n  \"version\": 1\n}\n"
+	}
+	return "{}\n"
+}
+
+// blank reports whether settings are no more than a new file.
+func (a *Agent) blank(text string) bool {
+	return slices.Equal(strings.Fields(text), strings.Fields(a.newFile()))
+}
+
+// document returns a fresh copy to read or edit.
+func (s *Settings) document() *document {
+	d, _ := s.Agent.parse(s.text) // Read has checked it
+	return d
+}
+
+// recognise reports whether a hook is the gate's or the kit's.
+func (t Target) recognise(event string, group, hook *hujson.Value) (Hook, bool) {
+	h := Hook{Target: t, Event: event, Matcher: stringOf(get(group, "matcher")), value: hook}
+	h.Line = cmp.Or(stringOf(get(hook, "bash")), stringOf(get(hook, "command")))
+	for _, argument := range children(get(hook, "args")) {
+		h.Line += " " + stringOf(argument)
+	}
+	if get(hook, "if") != nil {
+		h.Hindrance = "if"
+	} else if stringOf(get(hook, "async")) == "true" {
+		h.Hindrance = "async"
+	}
+	if h.Kit = strings.Contains(h.Line, KitScript); h.Kit {
+		return h, true
+	}
+	var ok bool
+	h.Command, ok = parseCommand(h.Line)
+	return h, ok
+}
+
+// sweep removes the recognised hooks that drop chooses, last first, and whatever held nothing else.
+func (t Target) sweep(d *document, drop func(Hook) bool) {
+	prune(&d.root, func(_ int, events *hujson.Value) bool {
+		return events == get(&d.root, "hooks") && prune(events, func(i int, groups *hujson.Value) bool {
+			return prune(groups, func(_ int, group *hujson.Value) bool {
+				dropHook := func(_ int, hook *hujson.Value) bool {
+					h, ok := t.recognise(keyAt(events, i), group, hook)
+					return ok && drop(h)
+				}
+				if t.Agent.flat {
+					return dropHook(0, group)
+				}
+				return prune(get(group, "hooks"), dropHook)
+			})
+		})
+	})
+}
+
+// Hooks returns the registrations of the gate, and those of the kit's script.
+func (s *Settings) Hooks() (own, kit []Hook) {
+	s.sweep(s.document(), func(h Hook) bool {
+		if h.Kit {
+			kit = slices.Insert(kit, 0, h)
+		} else {
+			own = slices.Insert(own, 0, h)
+		}
+		return false
+	})
+	return own, kit
+}
+
+// register appends a hook to an event.
+func (a *Agent) register(d *document, event, matcher string, hook any) {
+	events := get(&d.root, "hooks")
+	if events == nil {
+		events = d.add(&d.root, 0, "hooks", object{})
+	}
+	groups := get(events, event)
+	if groups == nil {
+		groups = d.add(events, 1, event, list{})
+	}
+	var match object
+	if matcher != "" {
+		match = object{{"matcher", matcher}}
+	}
+	if !a.flat {
+		hook = append(match, member{"hooks", list{hook}})
+	} else if fields, ok := hook.(object); ok {
+		hook = append(match, fields...)
+	}
+	d.add(groups, 2, "", hook)
+}
+
+// Missing returns the events that the hooks leave out, each with the tools left out.
+func (a *Agent) Missing(hooks []Hook) (missing []Event) {
+	for _, event := range a.Events {
+		covered := func(tool string) bool {
+			return slices.ContainsFunc(hooks, func(h Hook) bool { return h.Event == event.Name && h.selects(tool) })
+		}
+		if tools := slices.DeleteFunc(slices.Clone(event.Tools), covered); len(tools) > 0 || !covered("") {
+			missing = append(missing, Event{event.Name, tools})
+		}
+	}
+	return missing
+}
+
+// selects reports whether the hook runs for a tool; "" stands for any.
+func (h Hook) selects(tool string) bool {
+	if h.Hindrance != "" {
+		return false
+	}
+	if tool == "" || h.Matcher == "" || h.Matcher == "*" {
+		return true
+	}
+	matched, _ := regexp.MatchString("^(?:"+h.Matcher+")$", tool)
+	return matched
+}
+
+// Switch reports whether the file switches hooks on or off, and by which setting; "" if it does neither.
+func (s *Settings) Switch() (setting string, off bool) {
+	root := &s.document().root
+	own, _ := s.Hooks()
+	for _, name := range children(get(get(root, "hooksConfig"), "disabled")) {
+		if stringOf(name) == "portao" || len(own) > 0 && stringOf(name) == own[0].Line {
+			return "hooksConfig.disabled", true
+		}
+	}
+	if enabled := get(get(root, "hooksConfig"), "enabled"); enabled != nil {
+		return "hooksConfig.enabled", stringOf(enabled) == "false"
+	}
+	if disabled := get(root, "disableAllHooks"); disabled != nil {
+		return "disableAllHooks", stringOf(disabled) == "true"
+	}
+	return "", false
+}
