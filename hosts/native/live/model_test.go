@@ -117,6 +117,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *model) hear(news string, sub bool) {
 	fmt.Fprintf(&m.log, "heard (subagent: %t): %q\n", sub, news[max(0, len(news)-700):])
+	var all []string
 	for _, match := range toldPattern.FindAllStringSubmatch(news, -1) {
 		told := ran
 		if match[1] != "" {
@@ -127,8 +128,9 @@ func (m *model) hear(news string, sub bool) {
 		if sub {
 			told = toSub(told)
 		}
-		m.told = append(m.told, told)
+		all = append(all, told)
 	}
+	m.told = append(m.told, slices.Compact(all)...) // Claude Code words one block twice
 }
 
 func (m *model) next(sub bool) reply {

@@ -74,12 +74,17 @@ func scenarios() []scenario {
 			name:  "run-known-by-status",
 			turns: oneTurn(writeCalc, shell("grep -q print calc.py && python3 calc.py").predicted()), want: []string{ran},
 		},
+		{
+			// Where calls have no id, the second run must not be taken for an echo of the first.
+			name:  "same-run-after-edit",
+			turns: oneTurn(writeCalc, runCalc.predicted(), edit("calc.py", calc, calc+"; pass"), runCalc), want: []string{ran, ran},
+		},
 
 		{name: "no-prediction", files: hasCalc, turns: oneTurn(runCalc), want: []string{denied}},
 		{name: "retry-with-prediction", files: hasCalc, turns: oneTurn(runCalc, runCalc.predicted()), want: []string{denied, ran}},
 		{
 			name: "retry-with-comment", files: hasCalc,
-			turns: oneTurn(runCalc, shell("# Previsão: 5\npython3 calc.py")), want: []string{denied, ran},
+			turns: oneTurn(runCalc, shell("# Previsão: 5\npython3 calc.py"), runCalc), want: []string{denied, ran, ran},
 		},
 		{
 			// The last turn shows that the gate was still there.
@@ -122,6 +127,11 @@ func scenarios() []scenario {
 		{
 			name: "subagent-needs-own-prediction", files: hasCalc,
 			turns: delegated(shell("ls").predicted(), runCalc, runCalc.predicted()), want: []string{toSub(denied), toSub(ran)},
+		},
+		{
+			name: "prediction-across-subagent", files: hasCalc,
+			turns: []turn{{main: []reply{shell("ls").predicted(), {action: delegate}, {action: await}, runCalc}, sub: []reply{shell("ls")}}},
+			want:  []string{ran},
 		},
 		{name: "subagent-only-reads", turns: delegated(writeCalc, read("calc.py")), want: []string{calcHeld}},
 	}

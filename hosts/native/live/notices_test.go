@@ -1,0 +1,47 @@
+//go:build live
+
+package live
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+const unrunNotice = "portao: o turno terminou com código que ninguém rodou: calc.py."
+
+// notices returns what Claude Code's stream shows the person, apart from the conversation.
+func notices(s *session) (shown []string) {
+	for line := range strings.Lines(s.stdout.String()) {
+		if event := gjson.Parse(line); event.Get("type").Str == "system" && event.Get("subtype").Str != "init" {
+			shown = append(shown, event.Get("content").Str+event.Get("text").Str)
+		}
+	}
+	return shown
+}
+
+func TestClaudeNotices(t *testing.T) {
+	// A hook of the plain kind, to show that the stream does carry the error notice.
+	const plainBlock = `{"hooks": {"Stop": [{"hooks": [{"type": "command",
+		"command": "grep -q '\"stop_hook_active\":true' || echo '{\"decision\": \"block\", \"reason\": \"Go on.\"}'"}]}]}}`
+	for _, sc := range []scenario{
+		{name: "block-raises-none", turns: oneTurn(writeCalc, done, runCalc.predicted())},
+		{name: "unrun-told-once", turns: slices.Concat(oneTurn(writeCalc), oneTurn(done)), want: []string{unrunNotice}},
+		{
+			name: "broken-config", config: `{"portao": {`, turns: oneTurn(writeCalc, done, runCalc.predicted()),
+			want: []string{"portao: mentor.config.json tem um erro"},
+		},
+		{
+			name: "plain-block-raises-one", files: map[string]string{".claude/settings.local.json": plainBlock},
+			turns: oneTurn(done, done), want: []string{"problem"},
+		},
+	} {
+		t.Run(sc.name, func(t *testing.T) {
+			if shown := notices(play(t, claudeClients()[0], sc)); !slices.EqualFunc(shown, sc.want, strings.Contains) {
+				t.Errorf("the person was shown %q, want %q", shown, sc.want)
+			}
+		})
+	}
+}
