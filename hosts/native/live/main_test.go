@@ -2,7 +2,7 @@
 
 // Package live drives real agent clients against a scripted model, with portao as their hook.
 //
-// It needs Linux, Node, npm, Python, git, unshare and ip. Run it with `make test-live`.
+// It needs Linux, Node, npm, Python, git, util-linux and iproute2. Run it with `make test-live`.
 package live
 
 import (
@@ -65,22 +65,28 @@ func prepareAndIsolate() error {
 	if err := checkVersions(installed); err != nil {
 		return err
 	}
-	isolate := []string{"--net"}
+	namespaces, dropRights := []string{"--net"}, []string(nil)
 	if os.Geteuid() != 0 {
-		isolate = append(isolate, "--map-root-user")
+		// Codex's own sandbox refuses both a false root and spare capabilities.
+		namespaces = append(namespaces, "--map-current-user", "--keep-caps")
+		dropRights = []string{"setpriv", "--inh-caps=-all", "--ambient-caps=-all"}
 	}
-	return run("unshare", slices.Concat(isolate, []string{
-		"sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh",
+	loopback := []string{"sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh"}
+	return run("unshare", slices.Concat(namespaces, loopback, dropRights, []string{
 		"env", "-i", "PATH=" + os.Getenv("PATH"), isolatedVar + "=1", clientsVar + "=" + installed, binaryVar + "=" + binary,
 	}, os.Args)...)
 }
 
 func install(dir string) error {
-	args := []string{"install", "--prefix", dir, "--no-package-lock", "--no-audit", "--no-fund", "--save-exact"}
+	args := []string{"install", "--prefix", dir, "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--save-exact"}
 	for _, c := range clients() {
 		args = append(args, c.npm+"@"+c.version)
 	}
-	return run("npm", slices.Compact(args)...)
+	if err := run("npm", slices.Compact(args)...); err != nil {
+		return err
+	}
+	// Only this install script is needed: it puts the native binary in place.
+	return run("npm", "rebuild", "--prefix", dir, claudeClients()[0].npm)
 }
 
 func checkVersions(dir string) error {
