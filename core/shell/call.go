@@ -16,6 +16,7 @@ type Call struct {
 	*Step
 	sh      *shell
 	f       frame
+	index   int  // of its step
 	inner   cond // every command started so far succeeded
 	own     cond // the program itself succeeded
 	nested  bool
@@ -24,10 +25,9 @@ type Call struct {
 }
 
 func (sh *shell) program(step *Step, f frame) cond {
-	c := &Call{Step: step, sh: sh, f: f, inner: always, own: sh.fresh()}
+	c := &Call{Step: step, sh: sh, f: f, index: len(sh.Steps) - 1, inner: always, own: sh.fresh()}
 	if step.Refused = sh.refused(step.Args[0]); step.Refused {
-		c.Failed("refused " + step.Args[0])
-		c.inner = never
+		c.Refuses()
 	}
 	sh.tools.Run(c)
 	if !c.printed && !c.nested {
@@ -95,6 +95,12 @@ func (c *Call) MakesDir(dir string) {
 
 // Succeeds says that the program, in itself, cannot fail.
 func (c *Call) Succeeds() { c.own = always }
+
+// Refuses says that the program fails without starting any further command.
+func (c *Call) Refuses() {
+	c.Showed("refusal of "+c.Args[0], 1)
+	c.inner = never
+}
 
 // Complains says that the program never fails without ending its errors on one of the marks.
 func (c *Call) Complains(marks ...string) {
@@ -248,3 +254,9 @@ func (r *run) announced(command string) bool {
 	}
 	return false
 }
+
+// Setenv sets a variable in the calling shell, as a sourced file would.
+func (c *Call) Setenv(name, value string) { c.sh.set(name, str(value), c.when) }
+
+// Since returns the steps that were followed after this call's own, which are those that it started.
+func (c *Call) Since() []*Step { return c.sh.Steps[c.index+1:] }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/toolchain/imports"
 )
 
 // Project is the setting of a command.
@@ -43,13 +44,17 @@ type Analysis struct {
 	Trace *shell.Trace
 
 	*Project
-	outcome  shell.Outcome
-	programs []program
-	actions  map[*shell.Step]*action
-	listed   []string // folders that some step searched, from which a later one may get file names
-	active   []string // tasks and scripts being followed, to catch recursion
-	lost     bool
-	temps    int
+	outcome    shell.Outcome
+	programs   []program
+	actions    map[*shell.Step]*action
+	listed     []string          // folders that some step searched, from which a later one may get file names
+	active     []string          // tasks and scripts being followed, to catch recursion
+	configured map[string]string // CMake build folders, and their sources
+	moves      [][2]string
+	removed    []string
+	failures   *imports.Failures
+	lost       bool
+	temps      int
 }
 
 // action is what one step does.
@@ -57,6 +62,9 @@ type action struct {
 	executes bool
 	unknown  bool // the program is not in the table
 	builds   bool
+	changes  bool // it moves or restores files
+	// veto says why the step ran nothing, even if it started.
+	veto Reason
 	// sparing says why the files that the step names are not run by it.
 	sparing Reason
 	// writes is the files that it authors, by redirection or otherwise.
@@ -95,14 +103,16 @@ func (a *Analysis) Executes() bool {
 	return errors.Is(a.Trace.Err, shell.ErrLimit) || a.any(func(act *action) bool { return act.executes })
 }
 
-// Changes reports whether the command may author, move, restore or build code.
+// Changes reports whether the command may author, move or restore code.
 func (a *Analysis) Changes() bool {
-	return a.any(func(act *action) bool { return len(act.writes) > 0 || len(act.effects) > 0 })
+	return a.any(func(act *action) bool { return len(act.writes) > 0 || act.changes })
 }
 
 // Matters reports whether the command can have any effect at all.
 func (a *Analysis) Matters() bool {
-	return a.Changes() || a.any(func(act *action) bool { return act.sparing != "" && act.sparing != OnlyRead })
+	return a.Changes() || a.any(func(act *action) bool {
+		return len(act.effects) > 0 || act.sparing != "" && act.sparing != OnlyRead
+	})
 }
 
 // Lost reports whether the command names a folder or a script that is not where it would look.
@@ -147,12 +157,24 @@ func plainText(output string) string {
 	return strings.Join(parts, "")
 }
 
-// StepReport is one step, for a person to read.
-type StepReport struct {
-	Args     []string // a part that only the real shell would know is shell.Unknown
-	Dir      string
-	Depth    int // how many wrappers, scripts and tasks enclose it
-	Starts   shell.Certainty
-	Executes bool
-	Effects  []Effect
+// said reports whether the output holds any of the marks.
+func (a *Analysis) said(marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(a.outcome.Output, mark) })
+}
+
+// linesWith counts the output's lines that hold all the marks.
+func (a *Analysis) linesWith(marks ...string) (n int) {
+	for line := range strings.Lines(a.outcome.Output) {
+		if !slices.ContainsFunc(marks, func(mark string) bool { return !strings.Contains(line, mark) }) {
+			n++
+		}
+	}
+	return n
+}
+
+func (a *Analysis) failed() *imports.Failures {
+	if a.failures == nil {
+		a.failures = imports.ReadFailures(a.Disk, a.outcome.Output)
+	}
+	return a.failures
 }

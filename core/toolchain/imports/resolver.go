@@ -1,0 +1,288 @@
+package imports
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/toolchain/manifest"
+)
+
+// Resolver finds the local file that a JavaScript or TypeScript import names.
+type Resolver struct {
+	View *disk.View
+	// Aliases are a bundler's or test runner's own, as pairs of a prefix and its folder.
+	Aliases [][2]string
+	// Compiled is called for each source that stands in for the file built from it.
+	Compiled func(source, built string)
+
+	configs    map[string]*TSConfig
+	workspaces map[string][]manifest.Package
+}
+
+var scriptSuffixes = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts"}
+
+// File finds the script that a path means, with or without its extension, or a folder's entry point.
+func (r *Resolver) File(base string) string {
+	if file := r.script(base); file != "" || !r.View.IsDir(base) {
+		return file
+	}
+	if main := manifest.ReadPackage(r.View, base).Get("main").Str; main != "" {
+		if file := r.script(path.Join(base, main)); file != "" {
+			return file
+		}
+	}
+	return r.script(base + "/index")
+}
+
+func (r *Resolver) script(base string) string {
+	ext := path.Ext(base)
+	if source := r.source(base); source != "" {
+		r.Compiled(r.View.Real(source), base)
+		return source
+	}
+	if ext != "" && r.View.IsFile(base) {
+		return base
+	}
+	if ext == ".js" || ext == ".jsx" || ext == ".mjs" || ext == ".cjs" {
+		return withSuffix(r.View, strings.TrimSuffix(base, ext), strings.Replace(ext, "j", "t", 1), ".tsx")
+	}
+	return withSuffix(r.View, base, scriptSuffixes...)
+}
+
+// source returns the TypeScript file from which a compiler makes a script, if there is one.
+func (r *Resolver) source(built string) string {
+	if ext := path.Ext(built); ext != ".js" && ext != ".mjs" && ext != ".cjs" && ext != "" {
+		return ""
+	}
+	stem := strings.TrimSuffix(built, path.Ext(built))
+	config := r.Config(path.Dir(built))
+	if config == nil {
+		return ""
+	}
+	for _, out := range []string{config.OutDir, config.Dir + "/dist", config.Dir + "/build"} {
+		if inside, ok := r.View.Rel(out, stem); ok && out != "" && inside != "" {
+			for _, root := range []string{config.RootDir, config.Dir + "/src", config.Dir} {
+				if file := withSuffix(r.View, path.Join(cmp.Or(root, config.Dir+"/src"), inside), ".ts", ".tsx", ".mts"); file != "" {
+					return file
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// Resolve returns the file that an import in another file names, or "".
+func (r *Resolver) Resolve(from, name string) string {
+	dir := path.Dir(from)
+	name = strings.TrimPrefix(name, "file://")
+	if name == "." || name == ".." || hasAnyPrefix(name, "./", "../") || r.View.IsAbs(name) {
+		if base := r.View.Abs(dir, name); !isTypeScript(from) || r.source(base) == "" {
+			return r.File(base)
+		}
+	}
+	if name == "" || hasAnyPrefix(name, "node:", "bun:") {
+		return ""
+	}
+	for _, base := range r.aliased(dir, name) {
+		if file := r.File(base); file != "" {
+			return file
+		}
+	}
+	return r.inPackage(dir, name)
+}
+
+func (r *Resolver) aliased(dir, name string) (bases []string) {
+	for _, alias := range r.Aliases {
+		if rest, ok := strings.CutPrefix(name, alias[0]); ok && (rest == "" || rest[0] == '/' || strings.HasSuffix(alias[0], "/")) {
+			bases = append(bases, path.Join(alias[1], rest))
+		}
+	}
+	if config := r.Config(dir); config != nil {
+		for _, target := range mapped(config.paths, name) {
+			bases = append(bases, path.Join(cmp.Or(config.baseURL, config.pathsDir), target))
+		}
+		if config.baseURL != "" {
+			bases = append(bases, path.Join(config.baseURL, name))
+		}
+	}
+	return bases
+}
+
+// mapped looks a name up in tsconfig's "paths", or package.json's "exports" or "imports".
+func mapped(table gjson.Result, name string) (targets []string) {
+	best := -1
+	table.ForEach(func(key, value gjson.Result) bool {
+		prefix, suffix, wild := strings.Cut(key.Str, "*")
+		rest, starts := strings.CutPrefix(name, prefix)
+		if middle, ends := strings.CutSuffix(rest, suffix); starts && ends && (wild || rest == "") && len(prefix) > best {
+			best, targets = len(prefix), nil
+			for _, target := range conditional(value, 0) {
+				targets = append(targets, strings.ReplaceAll(target, "*", middle))
+			}
+		}
+		return true
+	})
+	return targets
+}
+
+// conditional flattens a target, a list of them, or an object of them by condition.
+func conditional(value gjson.Result, depth int) (targets []string) {
+	if value.Type == gjson.String {
+		return []string{value.Str}
+	}
+	if depth < 4 && value.Type == gjson.JSON {
+		value.ForEach(func(key, inner gjson.Result) bool {
+			if value.IsArray() || slices.Contains([]string{"import", "require", "node", "default", "bun", "module"}, key.Str) {
+				targets = append(targets, conditional(inner, depth+1)...)
+			}
+			return true
+		})
+	}
+	return targets
+}
+
+// inPackage resolves "#name", or a name in a package of the same workspace.
+func (r *Resolver) inPackage(dir, name string) string {
+	parts := strings.SplitN(name, "/", 3)
+	owner := parts[0]
+	if owner != "" && owner[0] == '@' && len(parts) > 1 {
+		owner += "/" + parts[1]
+	}
+	packages := r.packages(dir)
+	i := slices.IndexFunc(packages, func(p manifest.Package) bool { return p.Name == owner || name[0] == '#' })
+	if i < 0 {
+		return ""
+	}
+	pkg, inside := packages[i], "."+name[len(owner):]
+	var targets []string
+	switch exports := pkg.Get("exports"); {
+	case name[0] == '#':
+		targets = mapped(pkg.Get("imports"), name)
+	case !exports.Exists():
+		targets = []string{inside}
+	case inside == ".":
+		targets = append(mapped(exports, inside), conditional(exports, 0)...)
+	default:
+		targets = mapped(exports, inside)
+	}
+	for _, target := range targets {
+		if file := r.File(path.Join(pkg.Dir, target)); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+// packages returns the package that holds dir, and then those that it can import locally.
+func (r *Resolver) packages(dir string) []manifest.Package {
+	own := r.View.Nearest(dir, "package.json")
+	if own == "" {
+		return nil
+	}
+	if r.workspaces == nil {
+		r.workspaces = map[string][]manifest.Package{}
+	}
+	if r.workspaces[own] == nil {
+		pkg := manifest.ReadPackage(r.View, path.Dir(own))
+		_, members := manifest.Workspace(r.View, pkg.Dir)
+		r.workspaces[own] = slices.Concat([]manifest.Package{pkg}, pkg.Linked(r.View), members)
+	}
+	return r.workspaces[own]
+}
+
+// TSConfig is a tsconfig.json with what it extends. Its folders are absolute, or "".
+type TSConfig struct {
+	Dir, OutDir, RootDir string
+	NoEmit               bool
+	References           []string
+
+	baseURL, pathsDir string
+	paths             gjson.Result
+	verbatim          bool
+}
+
+// Config returns the config that governs a folder, or nil.
+func (r *Resolver) Config(dir string) *TSConfig {
+	config, cached := r.configs[dir]
+	if cached {
+		return config
+	}
+	if file := r.View.First(dir, "tsconfig.json", "jsconfig.json"); file != "" {
+		config = r.ReadConfig(file)
+		// Vite's and Nest's layouts keep aliases and the output folder in a second file.
+		for _, name := range []string{"tsconfig.app.json", "tsconfig.build.json"} {
+			if other := r.View.First(dir, name); other != "" {
+				second := r.ReadConfig(other)
+				config.OutDir, config.RootDir = cmp.Or(second.OutDir, config.OutDir), cmp.Or(second.RootDir, config.RootDir)
+				if !config.paths.Exists() {
+					config.paths, config.pathsDir, config.baseURL = second.paths, second.pathsDir, second.baseURL
+				}
+			}
+		}
+	} else if dir != "/" && path.IsAbs(dir) {
+		config = r.Config(path.Dir(dir))
+	}
+	if r.configs == nil {
+		r.configs = map[string]*TSConfig{}
+	}
+	r.configs[dir] = config
+	return config
+}
+
+// ReadConfig reads one tsconfig file.
+func (r *Resolver) ReadConfig(file string) *TSConfig {
+	config := &TSConfig{Dir: path.Dir(file)}
+	budget := 16
+	r.extend(config, file, &budget)
+	return config
+}
+
+func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
+	text, ok := r.View.Text(file)
+	if *budget--; !ok || *budget < 0 {
+		return
+	}
+	dir, root := path.Dir(file), gjson.ParseBytes(pretty.Spec([]byte(text)))
+	for _, parent := range root.Get("extends").Array() {
+		base := path.Join(dir, parent.Str)
+		for _, pkg := range r.packages(dir) {
+			if rest, ok := strings.CutPrefix(parent.Str, pkg.Name+"/"); ok {
+				base = path.Join(pkg.Dir, rest)
+			}
+		}
+		r.extend(config, withSuffix(r.View, base, "", ".json"), budget)
+	}
+	config.References = nil
+	for _, reference := range root.Get("references.#.path").Array() {
+		config.References = append(config.References, path.Join(dir, reference.Str))
+	}
+	root.Get("compilerOptions").ForEach(func(key, value gjson.Result) bool {
+		folder := r.View.Abs(dir, strings.ReplaceAll(value.Str, "${configDir}", config.Dir))
+		switch key.Str {
+		case "outDir":
+			config.OutDir = folder
+		case "rootDir":
+			config.RootDir = folder
+		case "baseUrl":
+			config.baseURL = folder
+		case "paths":
+			config.paths, config.pathsDir = value, dir
+		case "noEmit", "emitDeclarationOnly":
+			config.NoEmit = value.Bool()
+		case "verbatimModuleSyntax":
+			config.verbatim = value.Bool()
+		}
+		return true
+	})
+}
+
+func (r *Resolver) keepsImports(file string) bool {
+	config := r.Config(path.Dir(file))
+	return config != nil && config.verbatim
+}

@@ -1,0 +1,56 @@
+package imports
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// TestConfig is what a JavaScript test runner's config says, as far as it says it in literals.
+type TestConfig struct {
+	Setup   []string    // absolute, or the names of packages
+	Aliases [][2]string // for Resolver
+}
+
+// ReadTestConfig reads a config in JavaScript, JSON or the like.
+func ReadTestConfig(source, dir string) (config TestConfig) {
+	tokens := tokenList(tokenise(source, javaScript))
+	folder := func(text string) string { return path.Join(dir, strings.TrimPrefix(text, "<rootDir>")) }
+	for i, t := range tokens {
+		if !tokens.at(i + 1).is(":") {
+			continue
+		}
+		switch t.text {
+		case "rootDir":
+			if value := literalsOfValue(tokens, i+2); len(value) == 1 {
+				dir = folder(value[0].text)
+			}
+		case "setupFiles", "setupFilesAfterEnv", "globalSetup", "require", "file":
+			for _, value := range literalsOfValue(tokens, i+2) {
+				config.Setup = append(config.Setup, folder(value.text))
+			}
+		case "alias", "moduleNameMapper":
+			values := literalsOfValue(tokens, i+2)
+			for n := 0; n+1 < len(values); n += 2 {
+				prefix, _, _ := strings.Cut(strings.Trim(values[n].text, "^$"), "(")
+				target, _, _ := strings.Cut(values[n+1].text, "$1")
+				if prefix != "" {
+					config.Aliases = append(config.Aliases, [2]string{prefix, folder(cmp.Or(target, "."))})
+				}
+			}
+		}
+	}
+	return config
+}
+
+// literalsOfValue returns the strings in the value that starts at token i.
+func literalsOfValue(tokens tokenList, i int) []token {
+	end := i
+	for depth := 0; end < min(len(tokens), i+1000); end++ {
+		if depth += tokens[end].nesting(); depth < 0 || depth == 0 && tokens[end].is(",") {
+			break
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(tokens[min(i, end):end]), func(t token) bool { return t.kind != literal })
+}

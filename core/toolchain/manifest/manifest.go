@@ -1,0 +1,109 @@
+// Package manifest reads projects' manifests and task files.
+package manifest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/portao-gate/portao/core/disk"
+)
+
+// Value is part of a TOML or YAML document. Its methods return nothing where the shape is another.
+type Value struct{ any }
+
+// TOML reads a file, and reports whether it is there and valid.
+func TOML(view *disk.View, file string) (Value, bool) {
+	text, ok := view.Text(file)
+	var root map[string]any
+	if !ok || len(text) > maxManifest || toml.Unmarshal([]byte(text), &root) != nil {
+		return Value{}, false
+	}
+	return Value{root}, true
+}
+
+// Limits that keep the YAML parser's recursion and time in bounds.
+const (
+	maxManifest = 256 << 10
+	maxYAMLLine = 2000
+	maxBrackets = 2000
+)
+
+// YAML reads a file, and reports whether it is there and valid.
+func YAML(view *disk.View, file string) (root Value, ok bool) {
+	text, ok := view.Text(file)
+	for line := range strings.Lines(text) {
+		ok = ok && len(line) <= maxYAMLLine
+	}
+	brackets := strings.Count(text, "[") + strings.Count(text, "{") - 2*min(strings.Count(text, "{{."), maxBrackets/2)
+	defer func() { ok = recover() == nil && ok }() // the parser panics on some malformed input
+	ok = ok && len(text) <= maxManifest && brackets <= maxBrackets && yaml.Unmarshal([]byte(text), &root.any) == nil
+	return root, ok
+}
+
+// Get descends through keys.
+func (v Value) Get(keys ...string) Value {
+	for _, key := range keys {
+		table, _ := v.any.(map[string]any)
+		v = Value{table[key]}
+	}
+	return v
+}
+
+// Exists reports whether there is a value.
+func (v Value) Exists() bool { return v.any != nil }
+
+// Is reports whether the value is that Boolean.
+func (v Value) Is(want bool) bool {
+	b, ok := v.any.(bool)
+	return ok && b == want
+}
+
+// Str returns a string.
+func (v Value) Str() string {
+	text, _ := v.any.(string)
+	return text
+}
+
+// Keys returns a table's keys in order.
+func (v Value) Keys() []string {
+	table, _ := v.any.(map[string]any)
+	return slices.Sorted(maps.Keys(table))
+}
+
+// List returns a list's items, or a single value as a list of one.
+func (v Value) List() []Value {
+	items, isList := v.any.([]any)
+	if !isList && v.Exists() {
+		return []Value{v}
+	}
+	values := make([]Value, len(items))
+	for i, item := range items {
+		values[i] = Value{item}
+	}
+	return values
+}
+
+// Strings returns the strings in List.
+func (v Value) Strings() (texts []string) {
+	for _, item := range v.List() {
+		if item.Str() != "" {
+			texts = append(texts, item.Str())
+		}
+	}
+	return texts
+}
+
+// table returns the string values of a table.
+func (v Value) table() map[string]string {
+	texts := map[string]string{}
+	for _, key := range v.Keys() {
+		if text, ok := v.Get(key).any.(string); ok {
+			texts[key] = text
+		}
+	}
+	return texts
+}
