@@ -13,7 +13,7 @@ func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
 	if len(effects) == 0 {
 		return Decision{}
 	}
-	return Decision{Apply: func(s *State) agent.Verdict {
+	return Decision{Edits: authors(effects), Apply: func(s *State) agent.Verdict {
 		g.apply(s, effects, ev.Subagent, now, now)
 		s.last = ""
 		return agent.Verdict{}
@@ -98,4 +98,8 @@ func (s *State) applyGit(m *Mark, kind toolchain.Kind, now time.Time) {
 // inStash reports whether git stashed an edit, and nothing has touched the file since.
 func (g *Gate) inStash(m *Mark) bool {
 	return m.stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.stashed)
+}
+
+func authors(effects []toolchain.Effect) bool {
+	return slices.ContainsFunc(effects, func(e toolchain.Effect) bool { return e.Kind == toolchain.Authored })
 }

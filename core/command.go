@@ -133,7 +133,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 			return g.Disk.ModTime(file).After(outcome.Started)
 		})
 	}
-	decision := Decision{Fault: analysis.Limit()}
+	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
 	if len(effects) > 0 || call != nil {
 		decision.Apply = func(s *State) agent.Verdict {
 			if repeated := key != "" && s.last == key; !repeated {

@@ -87,6 +87,8 @@ type Decision struct {
 	// Apply, if set, changes the session's state and returns the answer.
 	// The host calls it under the state's lock, with the newest state, perhaps more than once.
 	Apply func(*State) agent.Verdict
+	// Edits is set if the event authors code, whether or not it also runs it.
+	Edits bool
 	// Fault is something that kept the gate from doing its whole job.
 	Fault error
 }

@@ -30,6 +30,8 @@ type Host struct {
 	Env   core.Env
 	Now   func() time.Time
 	Sleep func(time.Duration)
+	// Random gives numbers that differ between processes. If nil, the runtime's own are used.
+	Random func() uint64
 	// Received, if set, is called once the event has been read.
 	Received func()
 }

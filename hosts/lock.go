@@ -40,6 +40,13 @@ func (s *Store) replace(name string, change func() (string, error)) error {
 	return err
 }
 
+func (s *Store) random() uint64 {
+	if s.host.Random != nil {
+		return s.host.Random()
+	}
+	return rand.Uint64()
+}
+
 var errOvertaken = errors.New("other writers kept overtaking this update of the state")
 
 func (s *Store) acquire(lock string) error {
@@ -54,7 +61,7 @@ func (s *Store) acquire(lock string) error {
 		if statErr != nil && !errors.Is(err, fs.ErrExist) && (!s.gate.Disk.Windows || waited > lease) {
 			return err // Windows briefly refuses a name that was just deleted
 		}
-		pause := time.Millisecond + rand.N(min(waited/4, 20*time.Millisecond)+time.Millisecond)
+		pause := time.Millisecond + time.Duration(s.random()%uint64(min(waited/4, 20*time.Millisecond)+time.Millisecond))
 		if statErr == nil {
 			if !info.ModTime().Equal(holder) {
 				holder, held = info.ModTime(), 0
@@ -74,7 +81,7 @@ func (s *Store) acquire(lock string) error {
 
 func (s *Store) commit(name string, change func() (string, error)) (err error) {
 	files := s.host.Fs
-	own := name + temporaryInfix + strconv.FormatUint(rand.Uint64(), 36)
+	own := name + temporaryInfix + strconv.FormatUint(s.random(), 36)
 	temporary := s.Dir + "/" + own
 	file, err := files.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
