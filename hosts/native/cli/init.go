@@ -167,7 +167,7 @@ func localeLanguage() string {
 
 // reachFix says how to make a program that cannot be started available.
 func reachFix(c setup.Command) string {
-	if beside := c.Beside(); beside != "" && c.Program == c.Name() {
+	if beside := c.Beside(); beside != "" && c.OnPath() {
 		return "Add " + filepath.Dir(beside) + " to PATH in your shell's profile, then restart the agent."
 	} else if beside != "" {
 		return "Run `portao init` again, with --user if you did before."

@@ -2,7 +2,6 @@
 package setup
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,8 @@ type Agent struct {
 	Events      []Event
 	// Trust is what the person must do before the agent runs a new hook.
 	Trust string
+	// Transcripts is the folders in Home whose transcripts can be replayed.
+	Transcripts []string
 
 	project  string   // the settings file, relative to the project
 	local    string   // a file beside it that the agent also reads
@@ -40,7 +41,7 @@ const timeoutSeconds = 20
 func Agents() []*Agent {
 	shells := []string{"Bash", "PowerShell", "Monitor"}
 	return []*Agent{{
-		Name: "claude", Title: "Claude Code",
+		Name: "claude", Title: "Claude Code", Transcripts: []string{"projects"},
 		Events: []Event{
 			{"PreToolUse", shells},
 			{"PostToolUse", slices.Concat(shells, []string{"Write", "Edit", "MultiEdit", "NotebookEdit"})},
@@ -53,7 +54,7 @@ func Agents() []*Agent {
 		home: ".claude", homeVar: "CLAUDE_CONFIG_DIR", user: "settings.json",
 		fields: func(c Command) object { return object{{"command", c.posix()}, {"timeout", timeoutSeconds}} },
 	}, {
-		Name: "codex", Title: "Codex",
+		Name: "codex", Title: "Codex", Transcripts: []string{"sessions", "archived_sessions"},
 		Events: []Event{
 			{"PreToolUse", []string{"Bash"}},
 			{"PostToolUse", []string{"Bash", "apply_patch"}},
@@ -86,6 +87,7 @@ func Agents() []*Agent {
 			{"preToolUse", []string{"bash", "powershell"}},
 			{"postToolUse", []string{"bash", "powershell", "create", "edit", "apply_patch"}},
 			{"agentStop", nil},
+			{"subagentStop", nil},
 		},
 		Trust:   "Trust the folder when Copilot CLI asks. With -p in an untrusted folder, set GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true.",
 		project: ".github/hooks/portao.json", flat: true,
@@ -111,17 +113,20 @@ func (a *Agent) InProject(root string) Target {
 	return Target{Agent: a, Path: filepath.Join(root, a.project), base: filepath.Clean(root)}
 }
 
+// Home returns the folder of the user's own files for the agent.
+func (a *Agent) Home() (string, error) {
+	if moved := os.Getenv(a.homeVar); moved != "" && a.varHolds {
+		return filepath.Abs(filepath.Join(moved, a.home))
+	} else if moved != "" {
+		return filepath.Abs(moved)
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, a.home), err
+}
+
 // ForUser returns the agent's settings file for all of the user's projects.
 func (a *Agent) ForUser() (Target, error) {
-	home, err := os.UserHomeDir()
-	moved := os.Getenv(a.homeVar)
-	dir := filepath.Join(cmp.Or(moved, home), a.home)
-	if moved != "" && !a.varHolds {
-		dir = moved
-	}
-	if moved != "" {
-		dir, err = filepath.Abs(dir)
-	}
+	dir, err := a.Home()
 	return Target{Agent: a, Path: filepath.Join(dir, a.user), User: true, base: filepath.Dir(dir)}, err
 }
 
@@ -138,8 +143,8 @@ func (t Target) WithLocal() []Target {
 // InUse reports whether the project, or the user, shows signs of using the agent.
 func (t Target) InUse() bool {
 	if t.User {
-		inside, _ := filepath.Rel(filepath.Dir(t.Agent.user), ".")
-		return exists(filepath.Join(filepath.Dir(t.Path), inside))
+		dir, err := t.Agent.Home()
+		return err == nil && exists(dir)
 	}
 	return slices.ContainsFunc(t.Agent.signs, func(sign string) bool { return exists(filepath.Join(t.base, sign)) })
 }

@@ -34,6 +34,9 @@ func (c Command) Name() string {
 	return strings.TrimSuffix(path.Base(filepath.ToSlash(c.Program)), ".exe")
 }
 
+// OnPath reports whether the program is a name to find on PATH.
+func (c Command) OnPath() bool { return strings.TrimSuffix(c.Program, ".exe") == c.Name() }
+
 // Reachable reports whether the program can be started from here.
 func (c Command) Reachable() bool {
 	_, err := exec.LookPath(c.Program)
@@ -63,7 +66,7 @@ func (c Command) arguments() string {
 
 // quoted returns the program as one word; escape is how the shell writes a quote inside quotes.
 func (c Command) quoted(escape string) string {
-	if c.Program == c.Name() {
+	if c.OnPath() {
 		return c.Program
 	}
 	return "'" + strings.ReplaceAll(filepath.ToSlash(c.Program), "'", escape) + "'"
@@ -83,7 +86,7 @@ func (c Command) powerShell() string {
 
 // plain is the unguarded form. With a path, it is for PowerShell.
 func (c Command) plain() string {
-	if c.Program == c.Name() {
+	if c.OnPath() {
 		return c.Program + c.arguments()
 	}
 	return "& " + c.quoted("''") + c.arguments()
@@ -101,8 +104,10 @@ func (c Command) eitherShell() string {
 // parseCommand recognises a command line that calls the hook and does nothing else.
 func parseCommand(line string) (c Command, ok bool) {
 	line = strings.TrimSpace(line)
-	if strings.HasPrefix(line, "command -v ") {
-		_, line, _ = strings.Cut(line, " >/dev/null && ")
+	if guard, call, guarded := strings.Cut(line, " >/dev/null && "); guarded {
+		if line = call; !strings.HasPrefix("command -v "+call, guard+" ") {
+			return c, false
+		}
 	}
 	line = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(line, "& "), "|| true"), "; exit 0")
 	parser := &shellwords.Parser{}
@@ -135,7 +140,7 @@ func parseCommand(line string) (c Command, ok bool) {
 // the line is written afresh from its parts, and a path is accepted only from the user's own settings or for portao's own folder.
 func (h Hook) Invocation() []string {
 	c := h.Command
-	if c.Program != c.Name() && !(filepath.IsAbs(c.Program) && (h.Target.User || filepath.Clean(c.Program) == c.Beside())) {
+	if !c.OnPath() && !(filepath.IsAbs(c.Program) && (h.Target.User || filepath.Clean(c.Program) == c.Beside())) {
 		return nil
 	}
 	if runtime.GOOS == "windows" {

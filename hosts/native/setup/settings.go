@@ -193,6 +193,9 @@ func (s *Settings) Switch() (setting string, off bool) {
 			return "hooksConfig.disabled", true
 		}
 	}
+	if strings.EqualFold(stringOf(get(get(root, "env"), "PORTAO")), "off") {
+		return "env.PORTAO", true
+	}
 	if enabled := get(get(root, "hooksConfig"), "enabled"); enabled != nil {
 		return "hooksConfig.enabled", stringOf(enabled) == "false"
 	}

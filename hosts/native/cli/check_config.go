@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+
+	"github.com/portao-gate/portao/core"
+)
+
+// effectiveConfig is the config in force, under its keys in the file.
+type effectiveConfig struct {
+	Extensions []string            `json:"extensoes_codigo"`
+	Ignored    []string            `json:"pastas_ignoradas"`
+	Prediction bool                `json:"previsao"`
+	Strict     bool                `json:"rigoroso"`
+	Lang       string              `json:"idioma"`
+	Runners    map[string][]string `json:"executores_teste"`
+}
+
+func effective(gate *core.Gate) effectiveConfig {
+	c, runners := gate.Config(), map[string][]string{}
+	for _, r := range c.Runners {
+		runners[r.Extension] = append(runners[r.Extension], strings.Join(r.Words, " "))
+	}
+	return effectiveConfig{c.Extensions, c.Ignored, c.Prediction, c.Strict, c.Lang, runners}
+}
+
+func checkConfig(gate *core.Gate) []check {
+	c := gate.Config()
+	checks := append(configFaults(gate),
+		check{passed, "config", fmt.Sprintf("previsao %t, rigoroso %t, idioma %s", c.Prediction, c.Strict, c.Lang), ""},
+		check{passed, "config", "extensoes_codigo: " + strings.Join(c.Extensions, " "), ""},
+		check{passed, "config", "pastas_ignoradas: " + strings.Join(c.Ignored, " "), ""})
+	for _, r := range c.Runners {
+		checks = append(checks, check{passed, "config", fmt.Sprintf("executores_teste: `%s` runs every %s file", strings.Join(r.Words, " "), r.Extension), ""})
+	}
+	if len(c.Extensions) == 0 {
+		checks = append(checks, check{warning, "config", "extensoes_codigo is empty, so no file is tracked", "Remove the key to get the default list."})
+	}
+	return checks
+}
+
+// configFaults lists what in the config file has no effect.
+func configFaults(gate *core.Gate) (checks []check) {
+	c := gate.Config()
+	for _, problem := range c.Problems {
+		checks = append(checks, check{failed, "config", core.ConfigName + ": " + problem, "Until that is fixed, the defaults stand in for it."})
+	}
+	for _, key := range c.Unknown {
+		checks = append(checks, check{warning, "config", fmt.Sprintf("%s: unknown key %q", core.ConfigName, key), fmt.Sprintf("Did you mean %q?", nearestKey(key))})
+	}
+	text, _ := gate.Disk.Text(gate.Root + "/" + core.ConfigName)
+	gjson.Parse(text).ForEach(func(key, _ gjson.Result) bool {
+		// The kit has top-level keys of its own, and its language may be one.
+		if name := strings.ToLower(key.Str); name != "idioma" && slices.Contains(core.ConfigKeys(), name) {
+			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: %q has no effect at the top level", core.ConfigName, key.Str), `Move it into the "portao" object.`})
+		} else if name != "portao" && name != "portão" && len(name) >= len("portao") && distance(name, "portao") <= 2 {
+			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: portao does not read %q", core.ConfigName, key.Str), `Did you mean "portao"?`})
+		}
+		return true
+	})
+	return checks
+}
+
+// warnOfConfig keeps a report from resting on broken config unseen.
+func warnOfConfig(cmd *cobra.Command, gate *core.Gate) {
+	for _, c := range configFaults(gate) {
+		c.print(newPrinter(cmd.ErrOrStderr()))
+	}
+}
+
+// nearestKey returns the config key that a misspelt, shortened or English one most resembles.
+func nearestKey(key string) string {
+	english := map[string]string{
+		"extensoes_codigo": "code_extensions", "pastas_ignoradas": "ignored_folders", "previsao": "prediction",
+		"rigoroso": "strict", "idioma": "language", "executores_teste": "test_runners",
+	}
+	key = strings.ToLower(key[:min(len(key), 100)])
+	score := func(right string) int {
+		best := len(key) + len(right)
+		for _, name := range []string{right, english[right]} {
+			if best = min(best, distance(key, name)); len(key) > 3 && strings.Contains(name, key) {
+				return 0
+			}
+		}
+		return best
+	}
+	return slices.MinFunc(core.ConfigKeys(), func(a, b string) int { return score(a) - score(b) })
+}
+
+// distance counts the letters to insert, delete or replace to turn a into b.
+func distance(a, b string) int {
+	letters := []rune(b)
+	row := make([]int, len(letters)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for _, x := range a {
+		diagonal := row[0]
+		row[0]++
+		for j, y := range letters {
+			if x != y {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(letters)]
+}
