@@ -48,11 +48,11 @@ func decodeCopilot(p payload, ev *Event, getenv Getenv) {
 	ev.PowerShell = tool == "powershell"
 	switch {
 	case either("stopReason", "stop_reason").Exists():
-		// A subagent's end fires the ordinary stop, and then one with its name that adds nothing.
-		if ev.Kind = Stop; either("agentName", "agent_name").Exists() {
-			ev.Kind = Ignored
-		} else if ev.Subagent != "" {
+		// A subagent's end fires the ordinary stop, whose block is dropped, and then one with its name.
+		if either("agentName", "agent_name").Exists() {
 			ev.Kind = SubagentStop
+		} else if ev.Subagent == "" {
+			ev.Kind = Stop
 		}
 	case p.has("error") || kind != "" && kind != "success":
 	case (tool == "bash" || ev.PowerShell) && !result.Exists():
