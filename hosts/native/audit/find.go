@@ -65,7 +65,7 @@ func Find(paths []string) (found []Transcript, unreadable []string, err error) {
 	return found, unreadable, nil
 }
 
-// Sessions groups each main transcript with its subagents', keeping their order.
+// Sessions groups each main transcript with its subagents', oldest first.
 // A subagent's whose parent is not among them is left out: it has no turns of its own.
 func Sessions(transcripts []Transcript) (sessions [][]Transcript, orphans int) {
 	index := map[string]int{}
@@ -90,5 +90,12 @@ func Sessions(transcripts []Transcript) (sessions [][]Transcript, orphans int) {
 			orphans++
 		}
 	}
+	// A fork repeats a session's first turns without their subagents, so the original must come first.
+	slices.SortStableFunc(sessions, func(a, b []Transcript) int {
+		if order := a[0].Started.Compare(b[0].Started); order != 0 || len(a) == 1 || len(b) == 1 {
+			return cmp.Or(order, len(b)-len(a))
+		}
+		return a[1].Started.Compare(b[1].Started)
+	})
 	return sessions, orphans
 }

@@ -56,22 +56,18 @@ func (s *session) handle(ev *agent.Event, at time.Time) {
 
 func (s *session) apply(ev *agent.Event, at time.Time) {
 	decision := s.gate.Decide(ev, core.Moment{Now: at}, func() *core.State { return s.state })
-	if decision.Apply != nil {
+	if s.edited = s.edited || decision.Edits; decision.Apply != nil {
 		decision.Apply(s.state)
-		s.edited = s.edited || len(s.unwarned()) > 0
 	}
-}
-
-func (s *session) unwarned() []*core.Mark {
-	return slices.DeleteFunc(s.state.Marks(), func(m *core.Mark) bool { return m.Warned || !s.gate.Runnable(m) })
 }
 
 // stop ends a turn as an agent does that ignores the block, so that each edit is counted once.
 func (s *session) stop(ev *agent.Event, at time.Time) {
-	unrun := s.unwarned()
+	unrun := slices.DeleteFunc(s.state.Marks(), func(m *core.Mark) bool { return m.Warned })
 	s.apply(ev, at)
 	ev.Continued = true
 	s.apply(ev, at)
+	unrun = slices.DeleteFunc(unrun, func(m *core.Mark) bool { return !m.Warned }) // the block named the rest
 	if s.counted[ev.Turn] {
 		return
 	}
