@@ -10,7 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const unrunNotice = "portao: o turno terminou com código que ninguém rodou: calc.py."
+const (
+	unrunNotice  = "portao: o turno terminou com código que ninguém rodou: calc.py."
+	configNotice = "portao: mentor.config.json tem um erro"
+)
 
 // notices returns what Claude Code's stream shows the person, apart from the conversation.
 func notices(s *session) (shown []string) {
@@ -30,8 +33,8 @@ func TestClaudeNotices(t *testing.T) {
 		{name: "block-raises-none", turns: oneTurn(writeCalc, done, runCalc.predicted())},
 		{name: "unrun-told-once", turns: slices.Concat(oneTurn(writeCalc), oneTurn(done)), want: []string{unrunNotice}},
 		{
-			name: "broken-config", config: `{"portao": {`, turns: oneTurn(writeCalc, done, runCalc.predicted()),
-			want: []string{"portao: mentor.config.json tem um erro"},
+			name: "broken-config", config: brokenConfig, turns: oneTurn(writeCalc, done, runCalc.predicted()),
+			want: []string{configNotice},
 		},
 		{
 			name: "plain-block-raises-one", files: map[string]string{".claude/settings.local.json": plainBlock},
@@ -43,5 +46,14 @@ func TestClaudeNotices(t *testing.T) {
 				t.Errorf("the person was shown %q, want %q", shown, sc.want)
 			}
 		})
+	}
+}
+
+func TestGeminiNotices(t *testing.T) {
+	s := play(t, geminiClients()[0], scenario{config: brokenConfig, turns: oneTurn(writeCalc)})
+	for _, notice := range []string{configNotice, unrunNotice} {
+		if !strings.Contains(s.stdout.String()+s.stderr.String(), notice) {
+			t.Errorf("the person was not shown %q", notice)
+		}
 	}
 }

@@ -17,6 +17,8 @@ const (
 	calcOutput = "sum is 5"
 )
 
+const brokenConfig = `{"portao": {`
+
 var (
 	done      = say("Done.")
 	writeCalc = write("calc.py", calc)
@@ -32,6 +34,7 @@ type scenario struct {
 	config      string            // mentor.config.json
 	uninstalled bool              // the binary is removed after `portao init`
 	long        bool
+	notGemini   bool // it needs a subagent's stop
 	turns       []turn
 	want        []string
 	wantGemini  []string // where its unreliable stop flag, or its lack of a subagent stop, changes want
@@ -117,11 +120,15 @@ func scenarios() []scenario {
 			turns: slices.Concat(oneTurn(writeCalc), oneTurn(write("other.py", calc))), want: []string{calcHeld, blocked("other.py")},
 		},
 		{name: "binary-removed", uninstalled: true, turns: oneTurn(writeCalc, runCalc, write("other.py", calc)), want: []string{ran}},
-		{name: "broken-config", config: `{"portao": {`, turns: oneTurn(writeCalc, runCalc), want: []string{denied, calcHeld}},
+		{name: "broken-config", config: brokenConfig, turns: oneTurn(writeCalc, runCalc), want: []string{denied, calcHeld}},
 
 		{
 			name: "subagent-edit", turns: delegated(shell("ls"), writeCalc),
 			want: []string{toSub(calcHeld)}, wantGemini: []string{calcHeld},
+		},
+		{
+			name: "subagent-runs-after-block", notGemini: true,
+			turns: delegated(shell("ls"), writeCalc.predicted(), done, runCalc), want: []string{toSub(calcHeld), toSub(ran)},
 		},
 		{name: "subagent-prediction", turns: delegated(shell("ls"), writeCalc, runCalc.predicted()), want: []string{toSub(ran)}},
 		{
@@ -132,6 +139,11 @@ func scenarios() []scenario {
 			name: "prediction-across-subagent", files: hasCalc,
 			turns: []turn{{main: []reply{shell("ls").predicted(), {action: delegate}, {action: await}, runCalc}, sub: []reply{shell("ls")}}},
 			want:  []string{ran},
+		},
+		{
+			name: "subagent-prediction-stays-there", files: hasCalc,
+			turns: []turn{{main: []reply{{action: delegate}, {action: await}, runCalc}, sub: []reply{runCalc.predicted()}}},
+			want:  []string{toSub(ran), denied},
 		},
 		{name: "subagent-only-reads", turns: delegated(writeCalc, read("calc.py")), want: []string{calcHeld}},
 	}
@@ -155,7 +167,7 @@ func TestClients(t *testing.T) {
 	for _, c := range clients() {
 		t.Run(c.name, func(t *testing.T) {
 			for _, sc := range scenarios() {
-				if sc.long && (c.variant || testing.Short()) {
+				if sc.long && (c.variant || testing.Short()) || sc.notGemini && c.name == "gemini" {
 					continue
 				}
 				t.Run(sc.name, func(t *testing.T) {
