@@ -76,6 +76,11 @@ func (c *Call) Captured() bool { return c.f.out.capture != nil }
 // ErrorsHidden reports whether the program's complaints are kept from the output.
 func (c *Call) ErrorsHidden() bool { return c.f.err == hidden }
 
+// EndHeard reports whether the last things that the program prints, on either stream, are in the output.
+func (c *Call) EndHeard() bool {
+	return c.f.err <= tailOnly && c.f.out.reach <= tailOnly && c.sh.cmd.Outcome.Whole
+}
+
 // Slow says that the program may run for ever, so that in the background nothing after it is sure to start.
 func (c *Call) Slow() { c.slow = true }
 

@@ -139,9 +139,14 @@ func (x *expander) arithmetic(expr syntax.ArithmExpr) cond {
 	if expr == nil {
 		return always
 	}
-	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.ArithmExp{X: expr}}}
+	// The expander reads a variable before it assigns it, which would make the new value unknown too.
+	if assign, ok := expr.(*syntax.BinaryArithm); ok && assign.Op == syntax.Assgn {
+		if name, ok := assign.X.(*syntax.Word); ok {
+			x.sh.set(name.Lit(), str("0"), x.f.when)
+		}
+	}
 	x.exact = true
-	n, err := strconv.Atoi(x.literal(word))
+	n, err := strconv.Atoi(x.literal(&syntax.Word{Parts: []syntax.WordPart{&syntax.ArithmExp{X: expr}}}))
 	if err != nil {
 		return x.sh.fresh()
 	}

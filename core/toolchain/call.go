@@ -184,6 +184,21 @@ func (c *call) vetoIf(why Reason, marks ...string) {
 	}
 }
 
+// summarised takes the number of summaries, of which a test runner prints one each time that it runs.
+// An error in place of any summary, where the end of its output can be seen, means that it gave up.
+func (c *call) summarised(runner string, summaries int) {
+	c.Showed(runner, summaries)
+	if summaries > 0 || !c.EndHeard() || c.said("ssert", "xpect", "FAIL", "PASS", "passed", "Duration ", "Time: ") {
+		return
+	}
+	for line := range strings.Lines(c.outcome.Output) {
+		if first, _, _ := strings.Cut(strings.TrimSpace(line), " "); words("error error: usage: fatal: go:").has(strings.ToLower(first)) &&
+			!strings.HasPrefix(line, "go: downloading") {
+			c.act.veto = NoTests
+		}
+	}
+}
+
 // script notes what the disk and the output say about a script that an interpreter is given.
 func (c *call) script(file string) {
 	c.lost = c.lost || shell.Known(file) && !c.Disk.IsFile(file) && !c.Disk.IsDir(file)

@@ -185,6 +185,13 @@ func (c *call) inlineEdits(code string, args []string, slashComments bool) {
 			names = append(names, text)
 		}
 	}
+	if strings.Contains(code, ".__file__") { // the file of a module that the script imported
+		for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("(, =\n", r) }) {
+			if module, _, ok := strings.Cut(word, ".__file__"); ok {
+				names = append(names, strings.ReplaceAll(module, ".", "/")+".py")
+			}
+		}
+	}
 	c.rewrites(c.paths(c.Dir, names), false)
 	for _, dir := range dirs {
 		if patterned {

@@ -111,16 +111,16 @@ func (a *Analysis) goPatterns(g *imports.Go, dir string, names []string) (patter
 // goMatches reports whether a pattern selects a folder. "..." stops at another module, unless go.work has it.
 func (a *Analysis) goMatches(g *imports.Go, p goPattern, dir string) bool {
 	inside, ok := a.Disk.Rel(p.dir, dir)
-	if !ok || inside == "" || !p.recursive {
-		return ok && inside == ""
+	if !ok || inside != "" && !p.recursive {
+		return false
 	}
 	for part := range strings.SplitSeq(inside, "/") {
-		if part[0] == '.' || part[0] == '_' || part == "testdata" || part == "vendor" {
+		if strings.HasPrefix(part, ".") || strings.HasPrefix(part, "_") || part == "testdata" || part == "vendor" {
 			return false
 		}
 	}
 	module := path.Dir(a.Disk.Nearest(dir, "go.mod"))
-	return module == "." || slices.Contains(g.Workspace, module)
+	return module == "." || slices.Contains(g.Workspace, module) || inside == "" && g.Requires(module)
 }
 
 // goDirs returns the folders that patterns select and that hold a file with the suffix.
@@ -206,11 +206,12 @@ func (c *call) goRun(dir string, operands []string, load func(*resolver) *import
 	}
 	c.Showed("go run", c.linesWith("exit status "))
 	c.vetoIf(NotStarted, "is not a main package", "go.mod file not found", "no required module provides", "missing go.sum entry",
-		"function main is undeclared", "import cycle not allowed", "build constraints exclude all")
+		"function main is undeclared", "import cycle not allowed", "build constraints exclude all", "cannot find main module",
+		"is not in std", "directory not found", "updates to go.mod needed", "go: go.mod requires go")
 	c.runs(goLang, func(r *resolver) {
 		g := load(r)
 		root := r.goTarget(g, dir, operands)
-		if patterns := r.goPatterns(g, dir, operands[:1]); root == nil && len(patterns) == 1 {
+		if patterns := r.goPatterns(g, dir, operands[:1]); root == nil && len(patterns) == 1 && r.goMatches(g, patterns[0], patterns[0].dir) {
 			root = g.Package(patterns[0].dir)
 			r.ghosts(root.Dir, RunDirectly)
 		}

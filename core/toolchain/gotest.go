@@ -62,8 +62,11 @@ func (c *call) goTestCall(dir string, o options, load func(*resolver) *imports.G
 			}
 		}
 	} else {
-		c.Showed("go test", min(c.linesWith("--- ", "Test")+c.linesWith("=== RUN "), 1))
+		c.summarised("go test", min(c.linesWith("--- ", "Test")+c.linesWith("=== RUN "), 1))
 		c.vetoIf(NoTests, "go.mod file not found", "matched no packages", "does not contain main module", "flag provided but not defined", "no packages to test")
+	}
+	for _, name := range names {
+		c.vetoIf(NoTests, "FAIL\t"+name+" [setup failed]", "pattern "+name+": ")
 	}
 	if filter := o.value("-run"); (filter == "^$" || strings.EqualFold(filter, "none")) && !o.has("-bench -fuzz") {
 		c.act.veto = NoTests

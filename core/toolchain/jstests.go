@@ -51,7 +51,7 @@ func (c *call) jsSuite(runner, dir string, o options, preloads []string) {
 			summaries = c.linesWith(row[1:]...)
 		}
 	}
-	c.Showed(runner, max(summaries, min(c.linesWith("PASS ", ".test.")+c.linesWith("FAIL ", ".test."), 1)))
+	c.summarised(runner, max(summaries, min(c.linesWith("PASS ", ".test.")+c.linesWith("FAIL ", ".test."), 1)))
 	if summaries == 0 {
 		c.vetoIf(NoTests, "No tests found", "No test files found", "did not match any test files", "Could not find '", "No test modules found",
 			"Validation Error", "Unrecognized option", "CACError", "Startup Error")

@@ -52,16 +52,9 @@ func node(c *call) {
 // newJavaScript returns a process whose entry points run for the given reason.
 // A source that stands in for a compiled file counts only if that was built since its edit.
 func (r *resolver) newJavaScript(why *Reason) *imports.JavaScript {
-	compiled := map[string]string{}
-	resolver := &imports.Resolver{View: r.Disk, Compiled: func(source, built string) { compiled[source] = built }}
+	resolver := &imports.Resolver{View: r.Disk}
 	return &imports.JavaScript{Resolver: resolver, Walk: r.walkWith(func(file, via string) {
-		// What a compiled file imports by a relative path is compiled too.
-		if built := compiled[via]; built != "" && compiled[file] == "" && resolver.Config(path.Dir(file)) == resolver.Config(path.Dir(via)) {
-			if inside, ok := relative(path.Dir(via), file); ok {
-				compiled[file] = path.Join(path.Dir(built), strings.TrimSuffix(inside, path.Ext(inside))+cmp.Or(path.Ext(built), ".js"))
-			}
-		}
-		switch built := compiled[file]; {
+		switch built := resolver.Built(file); {
 		case built != "":
 			r.ranBuilt(file, transpiled, built)
 		case via == "":
@@ -74,16 +67,6 @@ func (r *resolver) newJavaScript(why *Reason) *imports.JavaScript {
 
 // transpiled is the name under which a TypeScript build is recorded, wherever it writes.
 const transpiled = "/(javascript)"
-
-// relative returns the path from a folder to a file.
-func relative(dir, file string) (string, bool) {
-	for up := ""; dir != "/" && path.IsAbs(dir); dir, up = path.Dir(dir), up+"../" {
-		if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
-			return up + rest, true
-		}
-	}
-	return "", false
-}
 
 func (c *call) jsProgram(dir string, preloads []string, file string) {
 	c.script(file)

@@ -67,6 +67,7 @@ func packageManager(c *call) {
 	if at(args, 0) == "--" && c.name != "pnpm" {
 		args = args[1:]
 	}
+	c.refusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST")
 	if c.name == "pnpm" || c.name == "bun" { // npm and newer yarns can fail without a word
 		c.Complains("ELIFECYCLE", "ERR_PNPM", "error: ", "xited with code")
 	}

@@ -32,7 +32,7 @@ func pytest(c *call) {
 			summaries++
 		}
 	}
-	c.Showed("pytest", max(summaries, min(c.linesWith("test session starts")+c.linesWith("FAILED ", ".py::"), 1)))
+	c.summarised("pytest", max(summaries, min(c.linesWith("test session starts")+c.linesWith("FAILED ", ".py::"), 1)))
 	if summaries == 0 {
 		c.vetoIf(NoTests, "no tests ran", " deselected in ", "error: unrecognized arguments", "ERROR: usage: ")
 	}
@@ -124,7 +124,7 @@ func (c *call) unittest(args []string) {
 // unittestLabels runs tests named by dotted name, file or folder, or else all that discovery finds.
 func (c *call) unittestLabels(dir, pattern string, labels []string) {
 	ran := c.linesWith("Ran ", " test", " in ")
-	c.Showed("unittest", ran)
+	c.summarised("unittest", ran)
 	if c.linesWith("Ran 0 tests") == ran {
 		c.vetoIf(NoTests, "Ran 0 tests", "Start directory is not importable")
 	}

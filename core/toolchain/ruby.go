@@ -55,7 +55,7 @@ func isRubyTest(file string) bool {
 func rspec(c *call) {
 	o := grammar{valued: "-e --example -f --format -t --tag -o --out -r --require -I -P --pattern --seed --order", cluster: true}.parse(c.args)
 	if !o.has(informational + " -h -v --dry-run --init") {
-		c.Showed("rspec", c.linesWith(" example", " failure"))
+		c.summarised("rspec", c.linesWith(" example", " failure"))
 		c.vetoIf(NoTests, "No examples found", "\n0 examples, 0 failures\n")
 		c.rubySuite(o.operands, o.values("-r --require"))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/shell"
 	"github.com/portao-gate/portao/core/toolchain/imports"
 	"github.com/portao-gate/portao/core/toolchain/manifest"
 )
@@ -36,7 +37,7 @@ func cargo(c *call) {
 		c.runs(rustLang, build.run)
 	case words("test t bench").has(verb) && !o.has("--no-run"):
 		results := c.linesWith("test result: ")
-		c.Showed("cargo test", min(results+c.linesWith(" tests run: "), 1))
+		c.summarised("cargo test", min(results+c.linesWith(" tests run: ")+c.linesWith("error: test failed"), 1))
 		if results > 0 && c.linesWith("test result: ok. 0 passed") == results && c.linesWith(" 0 filtered out") < results && !c.Captured() {
 			c.act.veto = NoTests
 		}
@@ -46,6 +47,11 @@ func cargo(c *call) {
 		c.builds(rustLang, build.build)
 	case words("check c clippy fmt test t").has(verb):
 		c.checks(OnlyChecked, rustLang, dir)
+	case verb != "" && verb == c.args[0]:
+		config, _ := manifest.TOML(c.Disk, c.Disk.Nearest(dir, ".cargo/config.toml"))
+		if alias := strings.Fields(strings.Join(config.Get("alias", verb).Strings(), " ")); len(alias) > 0 {
+			c.Exec(shell.Child{Args: slices.Concat([]string{"cargo"}, alias, c.args[1:])})
+		}
 	}
 }
 
@@ -131,11 +137,15 @@ func (b cargoBuild) features() []string {
 	return features
 }
 
+// run takes the only program, or else the one that a crate names as its default.
 func (b cargoBuild) run(r *resolver) {
-	for _, crate := range b.crates(r) {
-		targets := b.targets(crate, "bin")
-		for _, target := range targets {
-			if len(targets) == 1 || target.Name == crate.Get("package", "default-run").Str() {
+	crates, programs := b.crates(r), 0
+	for _, crate := range crates {
+		programs += len(b.targets(crate, "bin"))
+	}
+	for _, crate := range crates {
+		for _, target := range b.targets(crate, "bin") {
+			if programs == 1 || target.Name == crate.Get("package", "default-run").Str() {
 				for _, file := range b.sources(r, crate, target, false) {
 					r.ran(file, BuiltInto, target.Root)
 				}

@@ -173,37 +173,34 @@ func bats(c *call) {
 	if o.has(informational+" -h -v -c --count") || len(o.operands) == 0 {
 		return
 	}
-	c.Showed("bats", min(c.linesWith("ok 1 "), 1))
+	c.summarised("bats", min(c.linesWith("ok 1 "), 1))
 	targets := c.paths(c.Dir, o.operands)
+	var tests []string
+	for _, target := range targets {
+		below, _ := c.Disk.Walk(target, maxSearched)
+		tests = append(tests, slices.DeleteFunc(append(below, target), func(file string) bool { return disk.Ext(file) != ".bats" })...)
+	}
 	c.runs(shellLang, func(r *resolver) {
-		tests := func() {
-			for _, test := range r.selected(targets, func(file string) bool { return disk.Ext(file) == ".bats" }) {
-				r.ran(test, NamedTest, "")
-				r.batsScripts(test, c.Dir)
-			}
-		}
-		if slices.ContainsFunc(targets, r.Disk.IsDir) {
-			r.wholeSuite(r.projectDir(c.Dir, shellLang), tests)
-		} else {
-			tests()
+		for _, test := range tests {
+			r.ran(test, NamedTest, "")
 		}
 	})
+	for _, test := range tests {
+		c.batsScripts(test)
+	}
 }
 
-// batsScripts clears the scripts that a test file runs, sources or loads.
-func (r *resolver) batsScripts(test, dir string) {
-	text, _ := r.Disk.Text(test)
-	here := strings.NewReplacer("${BATS_TEST_DIRNAME}", path.Dir(test), "$BATS_TEST_DIRNAME", path.Dir(test))
-	for line := range strings.Lines(here.Replace(text)) {
-		fields := splitWords(line)
-		if at(fields, 0) == "load" {
-			r.ran(r.Disk.Abs(path.Dir(test), strings.TrimSuffix(at(fields, 1), ".bash")+".bash"), ImportedBy, test)
+// batsScripts follows the lines of a test file that run, source or load a script.
+func (c *call) batsScripts(test string) {
+	text, _ := c.Disk.Text(test)
+	env := map[string]string{"BATS_TEST_DIRNAME": path.Dir(test)}
+	for _, line := range slices.Compact(slices.Sorted(strings.Lines(text))) {
+		line = strings.TrimPrefix(strings.TrimSpace(line), "run ")
+		if name, ok := strings.CutPrefix(line, "load "); ok {
+			line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(name, ".bash") + ".bash"
 		}
-		for words("run bash sh source .").has(at(fields, 0)) {
-			fields = fields[1:]
-		}
-		if shellLang.has(at(fields, 0)) {
-			r.ran(r.Disk.Abs(dir, fields[0]), ImportedBy, test)
+		if strings.Contains(line, ".sh") || strings.Contains(line, ".bash") {
+			c.Script(line, shell.Child{Env: env, FromFile: true, Unchecked: true})
 		}
 	}
 }

@@ -26,7 +26,7 @@ func tsc(c *call) {
 		if r.lang = jsLang; !r.wants() {
 			return
 		}
-		resolver := &imports.Resolver{View: r.Disk, Compiled: func(string, string) {}}
+		resolver := &imports.Resolver{View: r.Disk}
 		if !o.has("-b --build") && len(o.operands) > 0 {
 			r.transpileFiles(resolver, r.paths(c.Dir, o.operands), c.in(o.value("--outDir")), o)
 			return
@@ -89,7 +89,7 @@ func bundler(c *call) {
 			if o.has("--outfile") {
 				outputs = []string{c.Path(o.value("--outfile"))}
 			}
-			r.bundle(&imports.Resolver{View: r.Disk, Compiled: func(string, string) {}}, entry, outputs...)
+			r.bundle(&imports.Resolver{View: r.Disk}, entry, outputs...)
 		}
 	})
 }

@@ -87,6 +87,9 @@ func ReadFailures(view *disk.View, output string) *Failures {
 		} else {
 			text, blamed := cutAnyPrefix(line, "SyntaxError: ", "[ERROR] ")
 			text, _ = cutAnyPrefix(text, "from ", "at ")
+			// Bun gives its parser's complaint, and then the place.
+			blamed = blamed || i > 0 && strings.HasPrefix(line, "at ") &&
+				hasAnyPrefix(lines[i-1], "error: Expected ", "error: Unexpected ", "error: Unterminated ", "error: Syntax ")
 			if file, _, ok := strings.Cut(text, ": "); ok && blamed && path.IsAbs(file) && !strings.Contains(file, ":") {
 				f.add(f.broken, site{file: file})
 			}
@@ -115,7 +118,7 @@ func isLoaderFrame(line string) bool {
 }
 
 func (f *Failures) readMissing(line string) {
-	for _, lead := range []string{"Cannot find module '", "Cannot find package '", `Failed to resolve import "`, "Failed to load url ", "cannot load such file -- "} {
+	for _, lead := range []string{"Cannot find module '", "Cannot find package '", `Failed to resolve import "`, "Failed to load url ", "cannot load such file -- ", "No module named '"} {
 		if _, name, ok := strings.Cut(line, lead); ok && !strings.Contains(line, "error TS") {
 			if end := strings.IndexAny(name, `'" `); end >= 0 {
 				name = name[:end]

@@ -4,6 +4,7 @@ import (
 	"go/build/constraint"
 	"go/parser"
 	gotoken "go/token"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -75,6 +76,11 @@ func (g *Go) replace(dir string, replaces []*modfile.Replace) {
 			g.modules[r.Old.Path] = g.Disk.Abs(dir, r.New.Path)
 		}
 	}
+}
+
+// Requires reports whether the build takes a module from this folder.
+func (g *Go) Requires(dir string) bool {
+	return slices.Contains(slices.Collect(maps.Values(g.modules)), dir)
 }
 
 // Dir returns the folder of a local import path, or "".

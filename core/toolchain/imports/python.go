@@ -67,8 +67,12 @@ func (p *Python) Test(file string) bool {
 
 // find returns the files that importing a dotted name runs, and whether the last is the named module.
 func (p *Python) find(name string) (files []string, whole bool) {
+	top, _, _ := strings.Cut(name, ".")
+	if p.Failures.missing[top] {
+		return nil, false
+	}
 	for i, root := range slices.Concat(p.Path, p.Installed) {
-		if top, _, _ := strings.Cut(name, "."); i >= len(p.Path) && path.Base(root) != "src" && !p.Disk.IsDir(root+"/"+top) {
+		if i >= len(p.Path) && path.Base(root) != "src" && !p.Disk.IsDir(root+"/"+top) {
 			continue
 		}
 		if files, whole = p.findIn(root, name); len(files) > 0 {

@@ -18,9 +18,8 @@ type Resolver struct {
 	View *disk.View
 	// Aliases are a bundler's or test runner's own, as pairs of a prefix and its folder.
 	Aliases [][2]string
-	// Compiled is called for each source that stands in for the file built from it.
-	Compiled func(source, built string)
 
+	built      map[string]string // by the source that stands in for it
 	configs    map[string]*TSConfig
 	workspaces map[string][]manifest.Package
 }
@@ -43,7 +42,7 @@ func (r *Resolver) File(base string) string {
 func (r *Resolver) script(base string) string {
 	ext := path.Ext(base)
 	if source := r.source(base); source != "" {
-		r.Compiled(r.View.Real(source), base)
+		r.standIn(source, base)
 		return source
 	}
 	if ext != "" && r.View.IsFile(base) {
@@ -77,14 +76,37 @@ func (r *Resolver) source(built string) string {
 	return ""
 }
 
+func (r *Resolver) standIn(source, built string) {
+	if r.built == nil {
+		r.built = map[string]string{}
+	}
+	r.built[r.View.Real(source)] = cmp.Or(withSuffix(r.View, built, "", ".js"), built)
+}
+
+// Built returns the compiled file for which a source stands in, or "" if the source itself is loaded.
+func (r *Resolver) Built(source string) string { return r.built[source] }
+
 // Resolve returns the file that an import in another file names, or "".
 func (r *Resolver) Resolve(from, name string) string {
+	file := r.resolve(from, name)
+	// What a compiled file imports from its own project is compiled too, into the same layout.
+	if built := r.built[from]; built != "" && isTypeScript(file) && r.built[r.View.Real(file)] == "" {
+		for source := range disk.Up(path.Dir(from)) {
+			built = path.Dir(built)
+			if inside, ok := r.View.Rel(source, file); ok {
+				r.standIn(file, path.Join(built, strings.TrimSuffix(inside, path.Ext(inside))+".js"))
+				break
+			}
+		}
+	}
+	return file
+}
+
+func (r *Resolver) resolve(from, name string) string {
 	dir := path.Dir(from)
 	name = strings.TrimPrefix(name, "file://")
 	if name == "." || name == ".." || hasAnyPrefix(name, "./", "../") || r.View.IsAbs(name) {
-		if base := r.View.Abs(dir, name); !isTypeScript(from) || r.source(base) == "" {
-			return r.File(base)
-		}
+		return r.File(r.View.Abs(dir, name))
 	}
 	if name == "" || hasAnyPrefix(name, "node:", "bun:") {
 		return ""

@@ -54,11 +54,32 @@ func (w *Walk) follow(start module, scan func(file, source string) module) bool 
 	if len(start.edges) > 0 && start.edges[0].line == 0 {
 		stack[0].crash = 0
 	}
+	// A graph of ES modules is linked before any of it runs, so with a failure about, judgement waits.
+	var held []*visit
+	loaded := func(v *visit) {
+		if len(stack) > 1 && stack[1].hoisted && len(w.Failures.broken)+len(w.Failures.missing) > 0 {
+			held = append(held, v)
+		} else {
+			w.Loaded(v.file, v.via)
+		}
+	}
+	defer func() {
+		for _, v := range held {
+			w.Loaded(v.file, v.via)
+		}
+	}()
+	unlinked := func() bool {
+		for _, v := range held {
+			delete(w.seen, v.file)
+		}
+		held = nil
+		return w.abort(stack)
+	}
 	for len(stack) > 0 && !w.Done() {
 		top := stack[len(stack)-1]
 		if len(top.edges) == 0 || top.crash > 0 && !top.hoisted && top.edges[0].line > top.crash {
 			if top.hoisted && top.file != "" {
-				w.Loaded(top.file, top.via)
+				loaded(top)
 			}
 			if top.crash > 0 {
 				return w.abort(stack)
@@ -70,7 +91,7 @@ func (w *Walk) follow(start module, scan func(file, source string) module) bool 
 		top.edges = top.edges[1:]
 		if e.file == "" {
 			if w.Failures.missing[e.name] {
-				return w.abort(stack)
+				return unlinked()
 			}
 			continue
 		}
@@ -82,7 +103,7 @@ func (w *Walk) follow(start module, scan func(file, source string) module) bool 
 		}
 		if w.seen[file] = w.Failures.Broke(file); w.seen[file] {
 			w.Broken(file)
-			return w.abort(stack)
+			return unlinked()
 		}
 		next := &visit{file: file, via: top.file, crash: w.Failures.crashLine(file)}
 		if next.via == "" && e.line > 0 {
@@ -92,7 +113,7 @@ func (w *Walk) follow(start module, scan func(file, source string) module) bool 
 			next.module = scan(file, source)
 		}
 		if !next.hoisted {
-			w.Loaded(file, next.via)
+			loaded(next)
 		}
 		stack = append(stack, next)
 	}
