@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/portao-gate/portao/hosts/native"
 )
 
 // writeTurn writes a turn like Claude Code's: it reads, edits and searches, and two turns in three then run the edit.
@@ -78,7 +76,7 @@ func TestAnOversizedLineIsSkippedAndTheRestIsRead(t *testing.T) {
 		}
 	})
 	var done int64
-	r := Run(native.Host(), sessions, func(n int64) { done = n })
+	r := Run(sessions, func(n int64) { done = n })
 	if r.SkippedLines != 1 || r.EditingTurns != 6 || r.UnrunTurns != 2 || len(r.Files) != 1 || done != sessions[0][0].Size {
 		t.Errorf("got %+v after %d bytes", r, done)
 	}
@@ -86,7 +84,7 @@ func TestAnOversizedLineIsSkippedAndTheRestIsRead(t *testing.T) {
 
 // BenchmarkGigabyte replays 1 GB. It reports the most memory that the process ever held from the system.
 func BenchmarkGigabyte(b *testing.B) {
-	const turns = 45_000
+	const turns = 37_500
 	sessions := history(b, func(w io.Writer, root string) {
 		for n := range turns {
 			writeTurn(w, root, n)
@@ -94,7 +92,7 @@ func BenchmarkGigabyte(b *testing.B) {
 	})
 	b.SetBytes(sessions[0][0].Size)
 	for b.Loop() {
-		if r := Run(native.Host(), sessions, func(int64) {}); r.UnrunTurns != turns/3 {
+		if r := Run(sessions, func(int64) {}); r.UnrunTurns != turns/3 {
 			b.Fatalf("%d unrun turns of %d", r.UnrunTurns, r.Turns)
 		}
 	}

@@ -13,15 +13,15 @@ import (
 // session is the gate's state over one past session, kept in memory.
 type session struct {
 	*auditor
+	main   *Transcript
 	host   hosts.Host
 	root   string
-	gate   *core.Gate // lasts a turn, so that its cache stays small
 	state  *core.State
 	edited bool // in this turn
 }
 
-func (a *auditor) newSession(main Transcript) *session {
-	s := &session{auditor: a, host: a.host, state: core.NewState(a.here.Disk.Style)}
+func (a *auditor) newSession(main *Transcript) *session {
+	s := &session{auditor: a, main: main, host: a.host, state: core.NewState(a.here.Disk.Style)}
 	s.root = cmp.Or(main.Root, a.here.Disk.Native(a.here.Root))
 	s.host.Env.Dir, s.host.Env.Replay = s.root, true
 	s.host.Now = func() time.Time { return time.Time{} } // a verdict must not depend on this machine's speed
@@ -43,30 +43,27 @@ func (s *session) newGate(from *agent.Agent) *core.Gate {
 }
 
 func (s *session) handle(ev *agent.Event, at time.Time) {
-	if s.gate == nil || s.gate.Disk.Exhausted() {
-		s.gate = s.newGate(ev.Agent)
+	if gate := s.newGate(ev.Agent); ev.Kind == agent.Stop {
+		s.stop(gate, ev, at)
+		s.edited = false
+	} else {
+		s.apply(gate, ev, at)
 	}
-	if ev.Kind == agent.Stop {
-		s.stop(ev, at)
-		s.gate, s.edited = nil, false
-		return
-	}
-	s.apply(ev, at)
 }
 
-func (s *session) apply(ev *agent.Event, at time.Time) {
-	decision := s.gate.Decide(ev, core.Moment{Now: at}, func() *core.State { return s.state })
+func (s *session) apply(gate *core.Gate, ev *agent.Event, at time.Time) {
+	decision := gate.Decide(ev, core.Moment{Now: at}, func() *core.State { return s.state })
 	if s.edited = s.edited || decision.Edits; decision.Apply != nil {
 		decision.Apply(s.state)
 	}
 }
 
 // stop ends a turn as an agent does that ignores the block, so that each edit is counted once.
-func (s *session) stop(ev *agent.Event, at time.Time) {
+func (s *session) stop(gate *core.Gate, ev *agent.Event, at time.Time) {
 	unrun := slices.DeleteFunc(s.state.Marks(), func(m *core.Mark) bool { return m.Warned })
-	s.apply(ev, at)
+	s.apply(gate, ev, at)
 	ev.Continued = true
-	s.apply(ev, at)
+	s.apply(gate, ev, at)
 	unrun = slices.DeleteFunc(unrun, func(m *core.Mark) bool { return !m.Warned }) // the block named the rest
 	if s.counted[ev.Turn] {
 		return
@@ -82,7 +79,7 @@ func (s *session) stop(ev *agent.Event, at time.Time) {
 	for _, m := range unrun {
 		file := s.files[m.File]
 		if file == nil {
-			file = &File{Path: s.gate.Disk.Native(m.File), Gone: s.gate.Disk.Gone(m.File)}
+			file = &File{Path: gate.Disk.Native(m.File), Gone: gate.Disk.Gone(m.File)}
 			s.files[m.File] = file
 		}
 		if file.Turns++; !at.Before(file.Last) {

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts/native"
 	"github.com/portao-gate/portao/hosts/native/audit"
 	"github.com/portao-gate/portao/hosts/native/setup"
 )
@@ -50,7 +49,7 @@ with none, it reads this project's. It changes nothing and needs no init.`,
 			})
 		}
 		bar := newProgress(newPrinter(cmd.ErrOrStderr()), sessions)
-		report := audit.Run(native.Host(), sessions, bar.update)
+		report := audit.Run(sessions, bar.update)
 		bar.clear()
 		report.Unread = append(report.Unread, unreadable...)
 		if report.Sessions == 0 && !own {

@@ -1,0 +1,42 @@
+package audit
+
+import (
+	"io/fs"
+	"strings"
+
+	"github.com/spf13/afero"
+)
+
+// maxCached bounds the names that a statCache holds; past it, the cache starts afresh.
+const maxCached = 20_000
+
+// statCache remembers what is at each name. Every event gets a fresh gate, as in
+// the hook, and each would otherwise ask the system the same questions.
+type statCache struct {
+	linkFs
+	seen map[string]stat
+}
+
+type linkFs interface {
+	afero.Fs
+	afero.Lstater
+	afero.LinkReader
+}
+
+type stat struct {
+	info fs.FileInfo
+	err  error
+}
+
+func (c *statCache) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
+	s, ok := c.seen[name]
+	if !ok {
+		if len(c.seen) >= maxCached {
+			clear(c.seen)
+		}
+		name = strings.Clone(name) // it may be part of a long line
+		s.info, _, s.err = c.linkFs.LstatIfPossible(name)
+		c.seen[name] = s
+	}
+	return s.info, true, s.err
+}
