@@ -35,12 +35,22 @@ func checkRoot(gate *core.Gate) []check {
 		return append(checks, check{failed, "project", "wrong root: CLAUDE_PROJECT_DIR does not hold the current folder, " + view.Native(here), fix})
 	}
 	for dir := range disk.Up(here) {
-		if dir != gate.Root && view.IsDir(path.Join(dir, core.StateDir)) {
+		if dir != gate.Root && view.IsDir(path.Join(dir, core.StateDir)) && (view.Within(gate.Root, dir) || tracksInside(gate, dir)) {
 			checks = append(checks, check{warning, "project", "another root: the hook has also kept state in " + view.Native(dir),
 				"Edits recorded under one root are not seen from another. Start the agent, and portao, in one folder."})
 		}
 	}
 	return checks
+}
+
+// tracksInside reports whether the state in a folder above the project holds any of the project's files.
+func tracksInside(gate *core.Gate, above string) bool {
+	outer := *gate
+	outer.Root = above
+	sessions, _ := readSessions(&outer) // state that cannot be read shows nothing
+	return slices.ContainsFunc(sessions, func(s sessionReport) bool {
+		return slices.ContainsFunc(s.Files, func(f dirtyFile) bool { return gate.Disk.Within(gate.Root, gate.Disk.Abs("/", f.Path)) })
+	})
 }
 
 // checkIgnored names code that the gate does not track because of where it is.

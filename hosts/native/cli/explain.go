@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -99,6 +100,12 @@ func describe(gate *core.Gate, e core.Explanation) explanation {
 			step.Args = append(step.Args, shown(arg))
 		}
 		for _, e := range s.Effects {
+			// That a step does not clear a file goes without saying if it also writes or builds it.
+			if e.Kind == toolchain.Missed && slices.ContainsFunc(s.Effects, func(other toolchain.Effect) bool {
+				return other.File == e.File && (other.Kind == toolchain.Authored || other.Kind == toolchain.Built)
+			}) {
+				continue
+			}
 			step.Effects = append(step.Effects, explainedEffect{e.Kind, name(e.File), e.Extensions, name(e.To), e.Reason, name(e.Via)})
 		}
 		report.Steps = append(report.Steps, step)
