@@ -16,7 +16,7 @@ install: build
 
 # The same sources, version and Go release give the same bytes.
 dist: $(DIST_BUILDS)
-	rm -rf dist
+	rm -f dist/portao-*.tar.gz dist/portao-*.zip
 	go run ./mk/archive -version '$(VERSION)' -out dist -docs '$(wildcard LICENSE README.md docs/*.md)' $(PLATFORMS:%=.cache/dist/%)
 
 $(DIST_BUILDS): dist-%:

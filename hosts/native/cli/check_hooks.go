@@ -30,6 +30,9 @@ func readRegistrations(gate *core.Gate) (all []registration) {
 				r.refused = append(r.refused, err)
 				continue
 			}
+			if err := settings.Unloadable(); err != nil {
+				r.refused = append(r.refused, err)
+			}
 			own, kit := settings.Hooks()
 			r.own, r.kit = append(own, r.own...), append(kit, r.kit...)
 			if setting, off := settings.Switch(); off {

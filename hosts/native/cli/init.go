@@ -70,6 +70,9 @@ func (o initOptions) run(out, warnings printer) error {
 		if err != nil {
 			return refusal(err)
 		}
+		if err := settings.Unloadable(); err != nil {
+			defer warnings.line("%s %s.", red("WARNING:"), err)
+		}
 		command := o.command(settings)
 		change, err := settings.Install(command)
 		if err != nil {

@@ -24,6 +24,7 @@ type Agent struct {
 	user     string   // the settings file, relative to the user's folder
 	signs    []string // what shows that a project uses the agent
 	comments bool     // its settings may have comments
+	bom      bool     // they may start with a byte order mark
 	flat     bool     // an event lists hooks, not groups of hooks
 	// fields returns a hook's members after its type.
 	fields func(Command) object
@@ -50,7 +51,7 @@ func Agents() []*Agent {
 			{"SubagentStop", nil},
 		},
 		Trust:   "Start a new session; /hooks lists what it loaded.",
-		project: ".claude/settings.json", local: "settings.local.json", signs: []string{".claude", "CLAUDE.md"},
+		project: ".claude/settings.json", local: "settings.local.json", bom: true, signs: []string{".claude", "CLAUDE.md"},
 		home: ".claude", homeVar: "CLAUDE_CONFIG_DIR", user: "settings.json",
 		fields: func(c Command) object { return object{{"command", c.posix()}, {"timeout", timeoutSeconds}} },
 	}, {

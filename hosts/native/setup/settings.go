@@ -47,6 +47,14 @@ func Read(t Target) (*Settings, error) {
 	return s, nil
 }
 
+// Unloadable reports a file that portao can edit, but that its agent will not load.
+func (s *Settings) Unloadable() error {
+	if !s.Agent.bom && strings.HasPrefix(s.text, byteOrderMark) {
+		return fmt.Errorf("%s starts with a byte order mark, so %s does not load it; save it as UTF-8 without one", s.Path, s.Agent.Title)
+	}
+	return nil
+}
+
 // parse reads settings. An empty file says nothing.
 func (a *Agent) parse(text string) (*document, error) {
 	if strings.Trim(text, byteOrderMark+" \t\r\n") == "" {
