@@ -133,6 +133,9 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 			return g.Disk.ModTime(file).After(outcome.Started)
 		})
 	}
+	if ev.Clipped { // the part that was dropped may show that nothing ran
+		effects = toolchain.Withhold(effects)
+	}
 	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
 	if len(effects) > 0 || call != nil {
 		decision.Apply = func(s *State) agent.Verdict {

@@ -70,7 +70,7 @@ func (g *Gate) DecodeState(text string) (*State, error) {
 		s.calls = append(s.calls, call)
 		return true
 	})
-	s.blocked, s.blocks, s.last = stringsOf(more.Get("blocked")), int(more.Get("blocks").Int()), more.Get("last").Str
+	s.blocked, s.blocks, s.last = stringsOf(more.Get("blocked")), max(int(more.Get("blocks").Int()), 0), more.Get("last").Str
 	if !whole {
 		return s, errors.New("a state file was damaged; marks in it may be lost")
 	}

@@ -3,6 +3,7 @@
 package hosts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -116,12 +117,14 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 	}
 	var store *Store
 	var decision core.Decision
+	var loadErr error
 	for waited := time.Duration(0); ; {
 		asked := h.Now()
 		store = h.Store(h.Gate(ev.Agent))
 		decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, sync.OnceValue(func() *core.State {
-			state, _ := store.Load(ev.Session) // Update reports any fault
-			return state
+			st, err := store.read(core.StateName(ev.Session))
+			loadErr = err
+			return st.State
 		}))
 		if !decision.AskAgain {
 			break
@@ -130,7 +133,7 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 		waited += max(h.Now().Sub(asked), pollInterval) // a clock that stands still must not trap the hook
 	}
 	if decision.Apply == nil {
-		return decision.Verdict, decision.Fault
+		return decision.Verdict, errors.Join(decision.Fault, loadErr)
 	}
 	verdict, stored, err := store.Update(ev.Session, decision.Apply)
 	if ev.Kind == agent.Stop || ev.Kind == agent.SubagentStop {
@@ -142,7 +145,7 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 			verdict.Notice = store.gate.StateNotice()
 		}
 	}
-	return verdict, errors.Join(decision.Fault, err)
+	return verdict, errors.Join(decision.Fault, cmp.Or(err, loadErr))
 }
 
 // report logs a fault, or prints it if even that fails.

@@ -80,6 +80,10 @@ func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bo
 	case "exit":
 		sh.take(&sh.exit, f.when, sh.status(args))
 	case "return":
+		if !f.returns { // bash fails and goes on; dash ends the script
+			sh.take(&sh.ret, sh.and(f.when, sh.fresh()), sh.status(args))
+			return never, true
+		}
 		sh.take(&sh.ret, f.when, sh.status(args))
 	case "break", "continue":
 		sh.leaveLoop(name, args, f)
@@ -231,8 +235,10 @@ func (sh *shell) changeDir(name string, args []string, f frame) cond {
 	}
 	dir, ok := sh.resolve(target, f.when), always
 	switch {
-	case len(args) > 1 || sh.cannotEnter(name, target):
+	case len(args) > 1:
 		ok = never
+	case sh.cannotEnter(name, target):
+		ok = sh.and(sh.doubt(target, f.when), sh.testFile(dir, fs.FileInfo.IsDir))
 	case !Known(dir):
 		ok = sh.fresh()
 	case !sh.cmd.Disk.IsDir(dir) && !sh.made[dir]:

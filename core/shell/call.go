@@ -22,14 +22,18 @@ type Call struct {
 	nested  bool
 	printed bool
 	slow    bool
+	quiet   bool // it would have complained of a failure, and did not
 }
 
 func (sh *shell) program(step *Step, f frame) cond {
 	c := &Call{Step: step, sh: sh, f: f, index: len(sh.Steps) - 1, inner: always, own: sh.fresh()}
-	if step.Refused = sh.refused(step.Args[0]); step.Refused {
-		c.Refuses()
+	if step.Refused = sh.refused(step.Args[0]) || strings.Contains(step.Args[0], "/") && sh.refused(c.Path(step.Args[0])); step.Refused {
+		c.MayRefuse(step.Args[0])
 	}
 	sh.tools.Run(c)
+	if c.quiet {
+		sh.presumed = append(sh.presumed, sh.pick(f.when, sh.and(c.inner, c.own), always))
+	}
 	if !c.printed && !c.nested {
 		sh.print(Unknown, f)
 	}
@@ -102,17 +106,15 @@ func (c *Call) MakesDir(dir string) {
 func (c *Call) Succeeds() { c.own = always }
 
 // Refuses says that the program fails without starting any further command.
-func (c *Call) Refuses() {
-	c.Showed("refusal of "+c.Args[0], 1)
-	c.inner = never
-}
+func (c *Call) Refuses() { c.inner = never }
+
+// MayRefuse says that the output shows such a refusal, by this call or another that names the same thing.
+func (c *Call) MayRefuse(name string) { c.inner = c.sh.and(c.inner, c.sh.doubt(name, c.when)) }
 
 // Complains says that the program never fails without ending its errors on one of the marks.
 func (c *Call) Complains(marks ...string) {
 	output := c.sh.cmd.Outcome.Output
-	if c.f.err <= tailOnly && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(output, mark) }) {
-		c.sh.presumed = append(c.sh.presumed, c.sh.pick(c.when, c.sh.and(c.inner, c.own), always))
-	}
+	c.quiet = c.f.err <= tailOnly && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(output, mark) })
 }
 
 // Showed says that the output holds something, so many times, that this call would print once.
@@ -174,6 +176,7 @@ func (c *Call) Source(text string, args []string) {
 	if f.calls > maxCalls {
 		return
 	}
+	f.returns = true
 	name, outer := sh.vars["BASH_SOURCE"], sh.vars[params]
 	sh.set("BASH_SOURCE", list(args[:1]), always)
 	if len(args) > 1 {
@@ -211,7 +214,7 @@ func (c *Call) start(child Child, body func(*shell, frame) cond) {
 		return
 	}
 	sh.funcs, sh.errexit, sh.pipefail, sh.last = nil, never, never, always
-	f.tested = false
+	f.tested, f.returns = false, false
 	if child.Timed {
 		f.cut = Killed
 	}

@@ -9,6 +9,7 @@ import (
 // evidence is what the walk gathers for conclude to weigh.
 type evidence struct {
 	signs     []*sign
+	signed    []*sign // in the order that steps were found to explain them
 	signIndex map[string]*sign
 	fileTests []fileTest
 	presumed  []cond          // what held unless firmer facts disagree
@@ -39,9 +40,16 @@ func (r *run) sign(key string, times int, cause cond) {
 		s = &sign{times: times}
 		r.signs, r.signIndex[key] = append(r.signs, s), s
 	}
-	if cause != never {
+	if r.signed = append(r.signed, s); cause != never {
 		s.causes = append(s.causes, cause)
 	}
+}
+
+// doubt returns when a step gets past a refusal of name that the output shows. Any step that names it may be the cause.
+func (r *run) doubt(name string, when cond) cond {
+	passed := r.fresh()
+	r.sign("refusal of "+name, 1, r.unless(when, passed))
+	return passed
 }
 
 // printed reports whether the output has exactly this line.

@@ -13,6 +13,7 @@ type frame struct {
 	when    cond // the statement is reached
 	tested  bool // its status is being tested, so that "set -e" does not apply
 	typed   bool
+	returns bool   // it is in a function or a sourced file
 	cut     Ending // Background or Killed if the command may have got no further than some step
 	in      *input
 	out     output
@@ -256,6 +257,7 @@ func (sh *shell) callFunc(args []string, f frame) cond {
 	if !Known(declared.Str) {
 		sure = sh.fresh()
 	}
+	f.returns = true
 	locals, loops := sh.locals, sh.loops
 	sh.locals, sh.loops = map[string][]binding{params: sh.vars[params]}, nil
 	sh.set(params, list(args[1:]), always)

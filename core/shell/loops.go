@@ -70,7 +70,7 @@ func (sh *shell) round(l *loop, body []*syntax.Stmt, f frame, before cond) cond 
 func (sh *shell) repeat(f frame, body []*syntax.Stmt, test func(f frame, round int) cond) cond {
 	l, ok := &loop{}, always
 	for round := 0; sh.Err == nil; round++ {
-		vars, exit, ret := maps.Clone(sh.vars), sh.exit.taken, sh.ret.taken
+		vars, exit, ret, signed := maps.Clone(sh.vars), sh.exit.taken, sh.ret.taken, len(sh.signed)
 		f = f.given(sh, sh.live)
 		entered := f.when
 		f = f.given(sh, test(f, round))
@@ -86,6 +86,9 @@ func (sh *shell) repeat(f frame, body []*syntax.Stmt, test func(f frame, round i
 			if now, then := sh.vars[name], vars[name]; len(now) > 0 && (len(then) == 0 || &now[0] != &then[0]) {
 				sh.set(name, str(Unknown), again)
 			}
+		}
+		for _, s := range sh.signed[signed:] {
+			s.causes = append(s.causes, sh.and(again, sh.fresh()))
 		}
 		if sh.exit.taken != exit {
 			sh.take(&sh.exit, sh.and(again, sh.fresh()), sh.fresh())

@@ -89,7 +89,7 @@ type Step struct {
 	Depth   int  // how many wrappers, scripts and tasks enclose it
 	Typed   bool // it is in the command line's own text, not in a file
 	Builtin bool
-	Refused bool // the shell could not start it: no such program, or a redirection failed
+	Refused bool // the shell could not start it
 
 	when, ok cond
 }
@@ -122,8 +122,8 @@ func Follow(cmd Command, tools Tools) *Trace {
 	sh := r.newShell()
 	top := frame{when: always, typed: true, in: &input{text: Unknown}, cut: cmd.Outcome.Ending}
 	ok, err := sh.source(text, top)
-	r.Dir = sh.dir(always)
 	r.conclude(sh.finish(ok))
+	r.Dir = sh.dir(r.known)
 	if r.Err == nil {
 		r.Err = err
 	}

@@ -93,7 +93,7 @@ func (sh *shell) redirected(s *syntax.Stmt, f frame) cond {
 	var writes []write
 	for _, redirect := range s.Redirs {
 		ok, w := sh.redirect(x, redirect, &inner)
-		if opened = sh.and(opened, ok); w != nil && opened != never {
+		if opened = sh.and(opened, ok); w != nil {
 			writes = append(writes, *w)
 		}
 	}
@@ -103,9 +103,6 @@ func (sh *shell) redirected(s *syntax.Stmt, f frame) cond {
 		ok = sh.simple(x, call.Assigns, args, inner)
 	} else if s.Cmd != nil {
 		ok = sh.compound(s.Cmd, inner)
-	}
-	if opened == never && first < len(sh.Steps) {
-		sh.Steps[first].Refused = true
 	}
 	for _, w := range writes {
 		sh.touch(w.file)
@@ -143,18 +140,20 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 	case r.Op == syntax.DplOut && name == "2" && (fd == "" || fd == "1"):
 		f.out = output{reach: f.err}
 	case r.Op == syntax.DplOut || r.Op == syntax.DplIn || r.Op == syntax.RdrInOut:
-	case sh.refused(name):
-		return never, nil
 	case r.Op == syntax.RdrIn:
 		f.in = &input{text: Unknown, file: file}
-		if f.err == hidden && !device {
+		if sh.refused(name) {
+			return sh.doubt(name, f.when), nil
+		} else if f.err == hidden && !device {
 			return sh.testFile(file, func(fs.FileInfo) bool { return true }), nil
 		}
 	default:
 		w := &write{file: file}
 		both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll
 		opened := always
-		if f.err == hidden && !device && !sh.cmd.Disk.Exists(file) {
+		if sh.refused(name) {
+			opened = sh.doubt(name, f.when)
+		} else if f.err == hidden && !device && !sh.cmd.Disk.Exists(file) {
 			opened = sh.testFile(path.Dir(file), fs.FileInfo.IsDir)
 		}
 		if fd == "2" || both {

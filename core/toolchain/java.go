@@ -177,6 +177,9 @@ func (c *call) javaBuild(modules []string, goals javaGoals) {
 				if goals.main == "" {
 					mains = r.javaMains(module)
 				}
+				if sources, _ := r.javaClosure(mains); goals.compiles && len(mains) == 1 {
+					r.built(classes, sources...)
+				}
 				r.ranClasses(mains, func(string) string { return module })
 			})
 		}

@@ -68,7 +68,7 @@ func packageManager(c *call) {
 		args = args[1:]
 	}
 	c.refusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST")
-	if c.name == "pnpm" || c.name == "bun" { // npm and newer yarns can fail without a word
+	if (c.name == "pnpm" || c.name == "bun") && !o.has("-s --silent") { // npm and newer yarns can fail without a word
 		c.Complains("ELIFECYCLE", "ERR_PNPM", "error: ", "xited with code")
 	}
 	if name != "" && !o.has(informational) {

@@ -47,13 +47,19 @@ func (a *Analysis) Effects(dirty []Dirty, changed func(file string) bool) []Effe
 	}
 	r.resolve(func(*shell.Step) {})
 	if a.Limit() != nil {
-		for i, e := range r.effects {
-			if e.Kind == Ran || e.Kind == Built {
-				r.effects[i] = Effect{Kind: Missed, File: e.File, Reason: PastLimit}
-			}
-		}
+		r.effects = Withhold(r.effects)
 	}
 	return append(r.effects, r.deferred...)
+}
+
+// Withhold takes back the runs and builds of a command that could not be judged whole.
+func Withhold(effects []Effect) []Effect {
+	for i, e := range effects {
+		if e.Kind == Ran || e.Kind == Built {
+			effects[i] = Effect{Kind: Missed, File: e.File, Reason: PastLimit}
+		}
+	}
+	return effects
 }
 
 // StepReport is one step, for a person to read.

@@ -150,9 +150,11 @@ func source(c *call) {
 	name := at(c.args, 0)
 	file := c.Path(name)
 	c.ranShellFile(file)
-	c.Complains(path.Base(name))
-	if c.act.veto != "" || c.said(name+": No such file", "no such file or directory: "+name) {
-		c.Refuses()
+	if c.said(name+": No such file", "no such file or directory: "+name) {
+		c.MayRefuse(name)
+	}
+	if !shellLang.has(file) {
+		c.Complains(path.Base(name))
 	}
 	if strings.HasPrefix(path.Base(file), "activate") {
 		c.Setenv(inPythonProject, "1")

@@ -126,9 +126,9 @@ func (r *runner) runAll(names []string) {
 
 // refusesIf says that a task runner started nothing, if the output holds one of the marks.
 func (c *call) refusesIf(marks ...string) {
-	if c.said(marks...) {
+	if i := slices.IndexFunc(marks, func(mark string) bool { return c.said(mark) }); i >= 0 {
 		c.act.veto = NotStarted
-		c.Refuses()
+		c.MayRefuse(marks[i])
 	}
 }
 

@@ -83,9 +83,8 @@ func uv(c *call) {
 	if at(c.args, 0) == "tool" {
 		c.args = c.args[1:]
 	}
-	if name := at(grammar{valued: uvValued, leading: true}.parse(from(c.args, 1)).operands, 0); c.said("Failed to spawn: `"+name+"`", "No solution found when resolving", "error: Failed to fetch") {
-		c.Refuses()
-	}
+	name := at(grammar{valued: uvValued, leading: true}.parse(from(c.args, 1)).operands, 0)
+	c.refusesIf("Failed to spawn: `"+name+"`", "No solution found when resolving", "error: Failed to fetch", "Failed to build `")
 	wrapper{needs: "run", valued: uvValued, chdir: "--directory", python: true}.describe(c)
 }
 

@@ -11,7 +11,8 @@ import (
 type use uint8
 
 const (
-	asType use = iota
+	asType     use = iota
+	afterColon     // an annotation, or a value in an object literal
 	asEither
 	asValue
 )
@@ -53,9 +54,8 @@ func useAt(tokens tokenList, i int) use {
 	case previous.is("<") && previous.glued && tokens.at(i-2).kind == word:
 		return asType
 	case previous.is(":") && !next.is("."):
-		// An annotation, or a value in an object literal: the imported file knows which it can be.
 		if next.is(",") || next.is("}") || next.is(")") || next.is(";") {
-			return asEither
+			return afterColon
 		}
 		return asType
 	}
@@ -69,7 +69,12 @@ func (j *JavaScript) needsValue(file string, d declaration, uses map[string]use)
 	}
 	target := j.Resolve(file, d.from)
 	return target == "" || slices.ContainsFunc(d.bindings, func(b binding) bool {
-		return (d.reexport || uses[b.local] == asEither) && j.exportKind(target, b.exported, map[string]bool{}) != typeExport
+		if !d.reexport && uses[b.local] == asType {
+			return false
+		}
+		// The imported file knows what the name can be. A class after a colon is nearly always an annotation.
+		kind := j.exportKind(target, b.exported, map[string]bool{})
+		return kind != typeExport && (kind != classExport || d.reexport || uses[b.local] != afterColon)
 	})
 }
 
@@ -78,6 +83,7 @@ type exportKind uint8
 const (
 	noExport exportKind = iota
 	typeExport
+	classExport
 	valueExport
 )
 
@@ -131,7 +137,9 @@ func (j *JavaScript) exportsOf(file string) *exports {
 		case name.kind != word:
 		case t.is("interface") || t.is("type"):
 			e.kinds[name.text] = max(e.kinds[name.text], typeExport)
-		case t.is("const") || t.is("let") || t.is("var") || t.is("function") || t.is("class") || t.is("enum"):
+		case t.is("class") || t.is("enum"):
+			e.kinds[name.text] = max(e.kinds[name.text], classExport)
+		case t.is("const") || t.is("let") || t.is("var") || t.is("function"):
 			e.kinds[name.text] = valueExport
 		}
 	}

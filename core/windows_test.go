@@ -1,0 +1,79 @@
+package core_test
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/hosts/hosttest"
+)
+
+// foldedFs finds names in any letter case.
+type foldedFs struct{ afero.Fs }
+
+func (f foldedFs) Stat(name string) (fs.FileInfo, error) { return f.Fs.Stat(f.find(name)) }
+func (f foldedFs) Open(name string) (afero.File, error)  { return f.Fs.Open(f.find(name)) }
+
+func (f foldedFs) find(name string) string {
+	afero.Walk(f.Fs, "/", func(real string, _ fs.FileInfo, _ error) error {
+		if strings.EqualFold(real, name) {
+			name = real
+		}
+		return nil
+	})
+	return name
+}
+
+func windows(t *testing.T) *hosttest.Project {
+	p := hosttest.New(t, map[string]string{"/c/Proj/app/calc.py": ""})
+	p.Root, p.Host.Fs, p.Host.Env.OS, p.Host.Env.Dir = "/c/Proj", foldedFs{p.Host.Fs}, "windows", `C:\Proj`
+	p.Env = map[string]string{"CLAUDE_PROJECT_DIR": `C:\Proj`, "USERPROFILE": `C:\Users\u`}
+	p.Common["cwd"] = `C:\Proj`
+	p.Edited(`C:\Proj\app\calc.py`)
+	return p
+}
+
+func TestWindowsSpellings(t *testing.T) {
+	p := windows(t)
+	for _, name := range []string{`c:/proj/APP/Calc.py`, `\\?\C:\Proj\app\calc.py`, `/c/proj/app/calc.py`, `C:\Proj\Docs\x.py`, `app\calc.py`} {
+		p.Edited(name)
+	}
+	p.Holds("app/calc.py")
+	contains(t, p.Read(stateFile), `"C:\\Proj\\app\\calc.py"`)
+	for _, command := range []string{
+		"python /c/proj/app/calc.py", `python 'C:\Proj\app\CALC.py'`, "cd C:/Proj/app && py -3 calc.py", ".venv/Scripts/python.exe app/calc.py", "PYTEST.EXE",
+	} {
+		p := windows(t)
+		if p.Ran(command); p.Held() != "" {
+			t.Errorf("%s did not clear the file", command)
+		}
+	}
+}
+
+func TestPowerShell(t *testing.T) {
+	for want, commands := range map[string][]string{
+		"": {
+			`Set-Location app; py .\calc.py`, `cd app && python calc.py 2>&1 | Select-Object -Last 5`, `& .\app\calc.py`,
+			`& "C:\Program Files\Python312\python.exe" app\calc.py`, `$env:X = '1'; python app/calc.py > $null`,
+			"Push-Location -Path 'app'\r\npython calc.py # note\r\nPop-Location", `$out = python app\calc.py`,
+		},
+		"app/calc.py": {
+			`Get-Content app\calc.py`, `Write-Host "python app\calc.py"`, `if ($false) { python app\calc.py }`, `python $file`,
+			`function f { python app\calc.py }`, `# python app\calc.py`, `Get-Content app\calc.py | python`, `exit; python app\calc.py`,
+			`python app\calc.py; Set-Content -Path app\calc.py -Value 'x'`, `Set-Location $dir; python app\calc.py`,
+		},
+	} {
+		for _, command := range commands {
+			p := windows(t)
+			if p.Run(run{Command: command, Fields: fields{"tool_name": "PowerShell"}}); p.Held() != want {
+				t.Errorf("%s: holds %q, want %q", command, p.Held(), want)
+			}
+		}
+	}
+	p := windows(t)
+	p.Run(run{Command: `py app\calc.py`, Exit: 1, Fields: fields{"tool_name": "PowerShell"},
+		Output: "py: The term 'py' is not recognized as a name of a cmdlet, function, script file, or executable program."})
+	p.Holds("app/calc.py")
+}

@@ -1,0 +1,123 @@
+package hosts_test
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/hosts/hosttest"
+)
+
+// faultyFs fails the nth call, and with lasting set, every later one that writes.
+type faultyFs struct {
+	afero.Fs
+	n, calls int
+	lasting  bool
+}
+
+func (f *faultyFs) fails(writes bool) error {
+	if f.calls++; f.calls == f.n || f.lasting && writes && f.calls > f.n {
+		return syscall.ENOSPC
+	}
+	return nil
+}
+
+func (f *faultyFs) try(writes bool, do func() error) error {
+	if err := f.fails(writes); err != nil {
+		return err
+	}
+	return do()
+}
+
+func (f *faultyFs) Remove(name string) error {
+	return f.try(true, func() error { return f.Fs.Remove(name) })
+}
+func (f *faultyFs) Rename(a, b string) error {
+	return f.try(true, func() error { return f.Fs.Rename(a, b) })
+}
+func (f *faultyFs) MkdirAll(name string, mode fs.FileMode) error {
+	return f.try(true, func() error { return f.Fs.MkdirAll(name, mode) })
+}
+func (f *faultyFs) Open(name string) (afero.File, error) { return f.OpenFile(name, os.O_RDONLY, 0) }
+
+func (f *faultyFs) Stat(name string) (fs.FileInfo, error) {
+	if err := f.fails(false); err != nil {
+		return nil, err
+	}
+	return f.Fs.Stat(name)
+}
+
+func (f *faultyFs) OpenFile(name string, flag int, mode fs.FileMode) (afero.File, error) {
+	if err := f.fails(flag != os.O_RDONLY); err != nil {
+		return nil, err
+	}
+	file, err := f.Fs.OpenFile(name, flag, mode)
+	return faultyFile{file, f}, err
+}
+
+type faultyFile struct {
+	afero.File
+	fs *faultyFs
+}
+
+func (f faultyFile) Close() error { return f.fs.try(false, f.File.Close) }
+
+func (f faultyFile) Read(p []byte) (int, error) {
+	if err := f.fs.fails(false); err != nil {
+		return 0, err
+	}
+	return f.File.Read(p)
+}
+
+func (f faultyFile) WriteString(text string) (int, error) {
+	if err := f.fs.fails(true); err != nil {
+		n, _ := f.File.WriteString(text[:len(text)/2])
+		return n, err
+	}
+	return f.File.WriteString(text)
+}
+
+func TestAFaultAtAnyCallKeepsEarlierMarksAndIsReported(t *testing.T) {
+	for event, want := range map[string]string{
+		editEvent("s", "new.py"): "new.py old.py other.py",
+		`{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "Bash", "tool_input": {"command": "python3 other.py"}}`: "old.py",
+		`{"hook_event_name": "Stop", "session_id": "s"}`: "old.py other.py",
+	} {
+		for _, lasting := range []bool{false, true} {
+			for n := 1; ; n++ {
+				p := hosttest.New(t, map[string]string{"new.py": ""})
+				p.Edit("old.py")
+				p.Edit("other.py")
+				host, faulty := p.Host, &faultyFs{Fs: p.Host.Fs, n: n, lasting: lasting}
+				host.Fs = faulty
+				var stdout, stderr bytes.Buffer
+				host.Hook(nil, strings.NewReader(event), &stdout, &stderr)
+				if faulty.calls < n {
+					break
+				}
+				reported := p.Faults() + stderr.String()
+				if held := p.Held(); held != want && (held != "old.py other.py" || reported == "") || strings.Contains(reported, "internal") {
+					t.Errorf("%s\nwith a fault at call %d (lasting: %v), holds %q and reports %q", event, n, lasting, held, reported)
+				}
+				p.Edit("later.py")
+				if !strings.Contains(p.Stop(), "later.py") {
+					t.Errorf("%s\nafter a fault at call %d, the gate is off", event, n)
+				}
+			}
+		}
+	}
+}
+
+func TestForgetfulAgentIsNotTrappedByAReadOnlyFolder(t *testing.T) {
+	p := hosttest.New(t, nil)
+	p.Edit("calc.py")
+	p.Host.Fs = afero.NewReadOnlyFs(p.Host.Fs)
+	if answer := p.Send("AfterAgent"); answer.Get("decision").Exists() || !strings.Contains(answer.Get("systemMessage").Str, "portao doctor") {
+		t.Errorf("answer %s", answer.Raw)
+	}
+}
