@@ -1,14 +1,41 @@
-# Reproducible, static builds. Other targets are in mk/.
+# Builds are static and reproducible. Installing, WebAssembly and the live tests are in mk/.
 export CGO_ENABLED := 0
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -buildvcs=false
 LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/cli.version=$(VERSION)
 
-.PHONY: build bin/portao
+.PHONY: build bin/portao demo test test-race lint fuzz bench
 build: bin/portao
 
-# Go keeps its own cache, so the binaries are always offered to it.
+# Go keeps its own cache, so a binary is always offered to it.
 bin/portao:
 	$(GO_BUILD) -ldflags '$(LDFLAGS)' -o $@ ./cmd/portao
+
+demo: bin/portao
+	@sh mk/demo.sh bin/portao
+
+test:
+	go test -trimpath ./...
+
+test-race:
+	CGO_ENABLED=1 go test -race ./...
+
+lint:
+	@test -z "$$(gofmt -l cmd core hosts mk wasm | tee /dev/stderr)"
+	go vet -trimpath -tags live ./...
+	GOOS=windows go vet -trimpath ./cmd/...  ./hosts/native
+	GOOS=darwin go vet -trimpath ./cmd/... ./hosts/native
+	go run honnef.co/go/tools/cmd/staticcheck@v0.8.2 -tags live ./...
+
+FUZZTIME ?= 2m
+fuzz:
+	for target in $$(go test -list '^Fuzz' ./hosts | grep '^Fuzz'); do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./hosts || exit; \
+	done
+
+# BENCH passes flags, as in `make bench BENCH='-only "native claude"'`.
+bench: build
+	go run ./hosts/bench $(BENCH)
+	go test -run '^$$' -bench . ./hosts/native/...
 
 include $(wildcard mk/*.mk)

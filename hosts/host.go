@@ -19,7 +19,7 @@ import (
 
 // Limits on one event's time.
 const (
-	// StdinTimeout is how long a host waits for an event, before it calls GiveUp.
+	// StdinTimeout is how long a host lets its standard input wait for an event.
 	StdinTimeout = 4 * time.Second
 	readTimeout  = 5 * time.Second // for following files
 	pollInterval = 10 * time.Millisecond
@@ -33,8 +33,6 @@ type Host struct {
 	Sleep func(time.Duration)
 	// Random gives numbers that differ between processes. If nil, the runtime's own are used.
 	Random func() uint64
-	// Received, if set, is called once the event has been read.
-	Received func()
 }
 
 // Gate returns a fresh gate for the project that an agent works in. The agent may be nil.
@@ -57,9 +55,6 @@ func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	}()
 	flagErr := h.readFlags(args)
 	data, clipped, err := readEvent(stdin)
-	if h.Received != nil {
-		h.Received()
-	}
 	if h.Env.Off() {
 		return
 	}
@@ -80,13 +75,6 @@ func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	}
 	if verdict.Notice != "" && !ev.Agent.Notices {
 		fmt.Fprintln(stderr, verdict.Notice)
-	}
-}
-
-// GiveUp logs that no whole event came within StdinTimeout.
-func (h Host) GiveUp(stderr io.Writer) {
-	if !h.Env.Off() {
-		h.report(nil, errors.New("no whole event arrived on standard input in time"), stderr)
 	}
 }
 
@@ -115,18 +103,18 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 	if ev.Kind == agent.Ignored {
 		return agent.Verdict{}, nil
 	}
+	name := core.StateName(ev.Session)
 	var store *Store
 	var decision core.Decision
 	var loadErr error
+	load := sync.OnceValue(func() (st stored) {
+		st, loadErr = store.load(name)
+		return st
+	})
 	for waited := time.Duration(0); ; {
 		asked := h.Now()
 		store = h.Store(h.Gate(ev.Agent))
-		decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, sync.OnceValue(func() *core.State {
-			st, err := store.read(core.StateName(ev.Session))
-			loadErr = err
-			return st.State
-		}))
-		if !decision.AskAgain {
+		if decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, func() *core.State { return load().State }); !decision.AskAgain {
 			break
 		}
 		h.Sleep(pollInterval)
@@ -135,13 +123,14 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 	if decision.Apply == nil {
 		return decision.Verdict, errors.Join(decision.Fault, loadErr)
 	}
-	verdict, stored, err := store.Update(ev.Session, decision.Apply)
+	verdict, saved, err := store.update(name, load(), decision.Apply)
+	saved = saved && loadErr == nil
 	if ev.Kind == agent.Stop || ev.Kind == agent.SubagentStop {
 		store.Expire(ev.Session)
-		if !stored && ev.Agent.Forgetful {
+		if !saved && ev.Agent.Forgetful {
 			verdict.Block = "" // with no record of it, this block would come back for ever
 		}
-		if !stored && ev.Real && ev.Kind == agent.Stop {
+		if !saved && ev.Real && ev.Kind == agent.Stop {
 			verdict.Notice = store.gate.StateNotice()
 		}
 	}

@@ -61,13 +61,15 @@ func (s *Store) readRegular(name string, limit int64) (text string, found bool, 
 	}
 	file, err := s.host.Fs.Open(name)
 	if err != nil {
-		return "", true, err
+		return "", false, err
 	}
 	defer file.Close()
 	var data strings.Builder
 	// The file may have been replaced by a larger one since the lstat.
-	_, err = io.CopyBuffer(&data, io.LimitReader(file, limit), make([]byte, info.Size()+512))
-	return data.String(), true, err
+	if _, err = io.CopyBuffer(&data, io.LimitReader(file, limit), make([]byte, info.Size()+512)); err != nil {
+		return "", false, err
+	}
+	return data.String(), true, nil
 }
 
 // stored is a state file as it was read.
@@ -82,10 +84,14 @@ func (s *Store) read(name string) (st stored, err error) {
 	if err = s.Check(); err == nil {
 		st.text, st.found, err = s.readRegular(s.file(name), maxState)
 	}
-	if st.State = core.NewState(s.gate.Disk.Style); st.found && err == nil {
+	return st, err
+}
+
+// decode fills in the state.
+func (s *Store) decode(st *stored) {
+	if st.State = core.NewState(s.gate.Disk.Style); st.found {
 		st.State, st.damage = s.gate.DecodeState(st.text)
 	}
-	return st, err
 }
 
 // Load reads a session's state. Even with an error, the state is usable.
@@ -93,35 +99,41 @@ func (s *Store) Load(session string) (*core.State, error) { return s.LoadFile(co
 
 // LoadFile is Load by the name that Sessions gives.
 func (s *Store) LoadFile(name string) (*core.State, error) {
-	st, err := s.read(name)
+	st, err := s.load(name)
 	return st.State, errors.Join(err, st.damage)
 }
 
-// Update changes a session's state atomically, and reports whether the result is on disk.
-// If it cannot be, the verdict is still the one for the state that could be read.
-func (s *Store) Update(session string, apply func(*core.State) agent.Verdict) (verdict agent.Verdict, saved bool, err error) {
-	name := core.StateName(session)
-	var damage error
-	var next, from string
-	// change returns the state's next text, or "" if there is nothing to write.
-	change := func() (string, error) {
-		st, err := s.read(name)
-		if err != nil || next != "" && st.text == from {
-			return next, err
-		}
-		verdict, damage, from = apply(st.State), st.damage, st.text
+func (s *Store) load(name string) (stored, error) {
+	st, err := s.read(name)
+	s.decode(&st)
+	return st, err
+}
+
+// update changes a session's state atomically, starting from a copy that was read without the lock.
+// If the result cannot be saved, the verdict is still the one for the state that could be read.
+func (s *Store) update(name string, st stored, apply func(*core.State) agent.Verdict) (verdict agent.Verdict, saved bool, err error) {
+	var next string // "" if there is nothing to write
+	change := func() {
+		verdict = apply(st.State)
 		if next = st.Encode(); next == st.text || !st.found && st.Empty() {
 			next = ""
 		}
-		return next, nil
 	}
-	// Most changes are none, and need no lock.
-	if _, err = change(); err == nil && next != "" {
+	// Many changes are none, and need no lock.
+	if change(); next != "" {
 		if err = s.create(); err == nil {
-			err = s.replace(name, change)
+			err = s.replace(name, func() (string, error) {
+				newest, err := s.read(name)
+				if err == nil && newest.text != st.text {
+					st = newest
+					s.decode(&st)
+					change()
+				}
+				return next, err
+			})
 		}
 	}
-	return verdict, err == nil, errors.Join(err, damage)
+	return verdict, err == nil, errors.Join(err, st.damage)
 }
 
 // create makes the state folder, which keeps itself out of git.

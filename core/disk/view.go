@@ -42,6 +42,8 @@ type View struct {
 	fs        FS
 	entries   map[string]entry
 	imagined  map[string]string
+	texts     map[string]string // lately read
+	buffer    []byte
 	opened    int
 	read      int64
 	exhausted bool
@@ -55,23 +57,27 @@ type entry struct {
 
 // NewView returns a view with an empty cache.
 func NewView(files FS, style Style) *View {
-	return &View{Style: style, fs: files, entries: map[string]entry{}, imagined: map[string]string{}}
+	return &View{Style: style, fs: files, entries: map[string]entry{}, imagined: map[string]string{}, texts: map[string]string{}}
 }
 
 // Exhausted reports whether a limit cut some reading short.
 func (v *View) Exhausted() bool { return v.exhausted }
 
+// lookup takes a clean path.
 func (v *View) lookup(p string, links int) entry {
 	e, cached := v.entries[p]
 	if cached {
 		return e
 	}
 	e.real = p
-	if dir := path.Dir(p); dir != p {
+	if slash := strings.LastIndexByte(p, '/'); p != "/" {
+		dir := p[:max(slash, 1)]
 		parent := v.lookup(dir, links)
-		e.real = path.Join(parent.real, path.Base(p))
+		if parent.real != dir {
+			e.real = path.Join(parent.real, p[slash+1:])
+		}
 		// On Windows "/" and "/UNC/host" are not folders, yet have folders below them.
-		if errors.Is(parent.err, fs.ErrNotExist) && !v.Windows {
+		if parent.err != nil && errors.Is(parent.err, fs.ErrNotExist) && !v.Windows {
 			e.err = parent.err
 		}
 	}
@@ -91,7 +97,7 @@ func (v *View) lookup(p string, links int) entry {
 }
 
 func (v *View) note(err error) {
-	v.exhausted = v.exhausted || errors.Is(err, ErrLimit)
+	v.exhausted = v.exhausted || err == ErrLimit
 }
 
 // maxPath is past any system's limit; such a name is text, not a path.
@@ -101,7 +107,10 @@ func (v *View) entry(p string) entry {
 	if len(p) > maxPath || !path.IsAbs(p) {
 		return entry{real: p, err: fs.ErrInvalid}
 	}
-	return v.lookup(p, 0)
+	if e, cached := v.entries[p]; cached {
+		return e
+	}
+	return v.lookup(path.Clean(p), 0)
 }
 
 // Real returns p with links resolved, as far as p exists.
@@ -180,9 +189,9 @@ func (v *View) Head(p string, n int64) (string, bool) {
 	if size = min(size, n); !v.spend(size) {
 		return "", false
 	}
-	data := make([]byte, size)
-	got, err := file.ReadAt(data, 0)
-	return string(data[:got]), err == nil || err == io.EOF
+	v.buffer = slices.Grow(v.buffer[:0], int(size))[:size]
+	got, err := file.ReadAt(v.buffer, 0)
+	return string(v.buffer[:got]), err == nil || err == io.EOF
 }
 
 // Text returns a file's text with no byte order mark and with LF line ends.
@@ -190,8 +199,22 @@ func (v *View) Text(p string) (string, bool) {
 	if e := v.entry(p); e.err == nil && e.info.Size() > MaxFileSize {
 		return "", false
 	}
-	text, ok := v.Head(p, MaxFileSize)
-	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), ok
+	_, imagined := v.imagined[v.Real(p)]
+	text, ok := v.texts[p]
+	if ok && !imagined {
+		return text, true
+	}
+	text, ok = v.Head(p, MaxFileSize)
+	if text = strings.TrimPrefix(text, "\ufeff"); strings.Contains(text, "\r") {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	if ok && !imagined && len(text) < 64<<10 {
+		if len(v.texts) == 64 {
+			clear(v.texts)
+		}
+		v.texts[p] = text
+	}
+	return text, ok
 }
 
 // ReadDir lists a folder in name order.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/shell"
@@ -33,15 +34,20 @@ func python(c *call) {
 
 // newPython returns a process whose path starts with the given folders.
 func (r *resolver) newPython(w *imports.Walk, dir string, first ...string) *imports.Python {
-	p := &imports.Python{Walk: w, Dir: dir, Path: slices.Clone(first)}
-	// A dirty file may be imported from anywhere if its project is installed.
-	for _, file := range append(r.candidates(pythonLang), dir+"/x.py") {
-		if file := r.Disk.Nearest(path.Dir(file), "pyproject.toml", "setup.py", "setup.cfg"); file != "" && len(p.Installed) < 32 &&
-			!slices.Contains(p.Installed, path.Dir(file)) && Checkout(r.Disk.Style, r.Root, file) == Checkout(r.Disk.Style, r.Root, r.Disk.Real(dir)) {
-			p.Installed = append(p.Installed, path.Dir(file)+"/src", path.Dir(file))
+	return &imports.Python{Walk: w, Dir: dir, Path: slices.Clone(first), Installed: sync.OnceValue(func() []string { return r.installed(dir) })}
+}
+
+// installed returns the source folders of the projects that hold dir or a dirty file.
+// An import that did not fail may have come from there, through an editable install.
+func (r *resolver) installed(dir string) (roots []string) {
+	checkout := Checkout(r.Disk.Style, r.Root, r.Disk.Real(dir))
+	for _, file := range append([]string{dir + "/x.py"}, r.candidates(pythonLang)...) {
+		file = r.Disk.Nearest(path.Dir(file), "pyproject.toml", "setup.py", "setup.cfg")
+		if file != "" && len(roots) < 32 && !slices.Contains(roots, path.Dir(file)) && Checkout(r.Disk.Style, r.Root, r.Disk.Real(file)) == checkout {
+			roots = append(roots, path.Dir(file)+"/src", path.Dir(file))
 		}
 	}
-	return p
+	return roots
 }
 
 // runsPython describes a Python process whose path starts with a folder and then PYTHONPATH.

@@ -25,16 +25,31 @@ func Host() hosts.Host {
 	}
 }
 
-// Hook handles the event on standard input. If none comes in time, it ends the process with status 0.
+// Hook handles the event on standard input.
 func Hook(args []string) {
-	host, stderr := Host(), Unbreakable(os.Stderr)
-	watchdog := time.AfterFunc(hosts.StdinTimeout, func() {
-		host.GiveUp(stderr)
-		os.Exit(0)
-	})
-	host.Received = func() { watchdog.Stop() }
-	host.Hook(args, os.Stdin, Unbreakable(os.Stdout), stderr)
+	reserveStack(0)
+	Host().Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))
 }
+
+// reserveStack grows the stack once, while there is little on it to move.
+// Otherwise the runtime doubles it several times, and each time looks up every frame.
+//
+//go:noinline
+func reserveStack(i int) byte {
+	if i == 0 {
+		return 0
+	}
+	var room [24 << 10]byte
+	room[i/2] = 1
+	return room[i]
+}
+
+// Stdin returns standard input, which fails once hosts.StdinTimeout has passed.
+func Stdin() io.Reader { return impatient{time.Now().Add(hosts.StdinTimeout)} }
+
+type impatient struct{ deadline time.Time }
+
+func (i impatient) Read(p []byte) (int, error) { return readBefore(i.deadline, p) }
 
 // Unbreakable returns a standard stream whose reader may go away without killing the process.
 func Unbreakable(stream *os.File) io.Writer { return unbreakable{stream} }

@@ -11,7 +11,7 @@ import (
 // C follows a C or C++ file's local includes.
 func (w *Walk) C(file string, includeDirs []string) {
 	w.follow(entries(file), func(file, source string) (m module) {
-		tokens := tokenList(tokenise(source, cLike))
+		tokens := w.head(source, cLike, "include")
 		for i, t := range tokens {
 			if !tokens.spells(i, "#", "include") || tokens.at(i+2).kind != literal {
 				continue
@@ -31,7 +31,7 @@ func (w *Walk) C(file string, includeDirs []string) {
 // The roots are other source folders to look in.
 func (w *Walk) Java(file string, roots ...string) {
 	w.follow(entries(file), func(file, source string) (m module) {
-		tokens := tokenList(tokenise(source, cLike))
+		tokens := tokenise(source, cLike)
 		root, own := path.Dir(file), ""
 		packages, tried := []string{""}, map[string]bool{}
 		for i := 0; i < len(tokens); i++ {
@@ -73,7 +73,7 @@ func (w *Walk) Rust(root string, testing bool, features []string) map[string]boo
 	words := map[string]bool{}
 	root = w.Disk.Real(root)
 	w.follow(entries(root), func(file, source string) (m module) {
-		tokens, dir := tokenList(tokenise(source, cLike)), path.Dir(file)
+		tokens, dir := tokenise(source, cLike), path.Dir(file)
 		if file != root && path.Base(file) != "mod.rs" {
 			dir = path.Join(dir, disk.Stem(file))
 		}

@@ -3,6 +3,7 @@ package imports
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
 )
@@ -11,8 +12,8 @@ import (
 type JavaScript struct {
 	*Walk
 	*Resolver
-	mocked  []string
-	exports map[string]*exports
+	mocked    []string
+	reexports map[string][]declaration
 }
 
 // Script runs files in order, as one program.
@@ -103,10 +104,7 @@ func declarations(tokens tokenList) (found []declaration) {
 }
 
 func (j *JavaScript) scan(file, source string) (m module) {
-	if !strings.Contains(source, "import") && !strings.Contains(source, "require") && !strings.Contains(source, "from") {
-		return m
-	}
-	tokens := tokenList(tokenise(source, javaScript))
+	tokens := j.head(source, javaScript, "import", "require", "from '", `from "`, `from"`, ".mock(")
 	j.readMocks(file, tokens)
 	add := func(name string, line int) {
 		if target := j.Resolve(file, name); !slices.Contains(j.mocked, target) || target == "" {
@@ -114,12 +112,9 @@ func (j *JavaScript) scan(file, source string) (m module) {
 		}
 	}
 	all := declarations(tokens)
-	var uses map[string]use
-	if len(all) > 0 && isTypeScript(file) && !j.keepsImports(file) {
-		uses = usesIn(tokens, all)
-	}
+	uses := sync.OnceValue(func() map[string]use { return usesIn(tokenise(source, javaScript), all) })
 	for _, d := range all {
-		if d.bare || len(d.bindings) > 0 && (uses == nil || j.needsValue(file, d, uses)) {
+		if d.bare || len(d.bindings) > 0 && (!isTypeScript(file) || j.keepsImports(file) || j.needsValue(file, source, d, uses)) {
 			m.hoisted = true
 			add(d.from, d.line)
 		}

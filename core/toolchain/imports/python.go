@@ -13,8 +13,9 @@ type Python struct {
 	Dir  string   // its working directory
 	Path []string // sys.path
 	// Installed lists the source folders of projects that may be installed in editable mode.
-	Installed []string
+	Installed func() []string
 	main      string
+	modules   map[string]found
 }
 
 // Script runs a file as __main__.
@@ -60,23 +61,46 @@ func (p *Python) Test(file string) bool {
 		files = slices.Insert(files, 0, root+"/__init__.py")
 	}
 	if !slices.Contains(p.Path, root) {
-		p.Path = slices.Insert(p.Path, 0, root)
+		p.Path, p.modules = slices.Insert(p.Path, 0, root), nil
 	}
 	return p.follow(entries(files...), p.scan)
 }
 
 // find returns the files that importing a dotted name runs, and whether the last is the named module.
 func (p *Python) find(name string) (files []string, whole bool) {
+	// As in sys.modules, a name keeps its meaning. One that was not found is tried again when the path grows.
+	if known, ok := p.modules[name]; ok && (known.files != nil || known.pathSize == len(p.Path)) {
+		return known.files, known.whole
+	}
+	if p.modules == nil {
+		p.modules = map[string]found{}
+	}
+	files, whole = p.search(name)
+	p.modules[name] = found{files, whole, len(p.Path)}
+	return files, whole
+}
+
+type found struct {
+	files    []string
+	whole    bool
+	pathSize int
+}
+
+func (p *Python) search(name string) (files []string, whole bool) {
 	top, _, _ := strings.Cut(name, ".")
 	if p.Failures.missing[top] {
 		return nil, false
 	}
-	for i, root := range slices.Concat(p.Path, p.Installed) {
-		if i >= len(p.Path) && path.Base(root) != "src" && !p.Disk.IsDir(root+"/"+top) {
-			continue
-		}
+	for _, root := range p.Path {
 		if files, whole = p.findIn(root, name); len(files) > 0 {
-			break
+			return files, whole
+		}
+	}
+	for _, root := range p.Installed() {
+		if path.Base(root) == "src" || p.Disk.IsDir(root+"/"+top) {
+			if files, whole = p.findIn(root, name); len(files) > 0 {
+				break
+			}
 		}
 	}
 	return files, whole
@@ -150,11 +174,8 @@ type pythonScan struct {
 }
 
 func (p *Python) scan(file, source string) module {
-	if !strings.Contains(source, "import") && !strings.Contains(source, "exec") && !strings.Contains(source, "pytest_plugins") {
-		return module{}
-	}
 	s := &pythonScan{Python: p, file: file, paths: map[string]string{}}
-	pythonStatements(tokenise(source, hashComments), file == "" || file == p.main, s.statement)
+	pythonStatements(p.head(source, hashComments, "import", "exec", "run_path", "run_module", "pytest_plugins"), file == "" || file == p.main, s.statement)
 	return s.module
 }
 
@@ -222,9 +243,11 @@ func (s *pythonScan) statement(st tokenList) {
 func (s *pythonScan) from(line int, source string, names []string) {
 	name := strings.TrimLeft(source, ".")
 	if name == source {
-		s.addModule(line, name)
-		for _, member := range names {
-			s.addModule(line, name+"."+member)
+		files, whole := s.find(name)
+		if s.add(line, files...); !whole || path.Base(files[len(files)-1]) == "__init__.py" {
+			for _, member := range names {
+				s.addModule(line, name+"."+member)
+			}
 		}
 		return
 	}

@@ -56,14 +56,14 @@ func (r *Resolver) script(base string) string {
 
 // source returns the TypeScript file from which a compiler makes a script, if there is one.
 func (r *Resolver) source(built string) string {
-	if ext := path.Ext(built); ext != ".js" && ext != ".mjs" && ext != ".cjs" && ext != "" {
+	if ext := path.Ext(built); ext != ".js" && ext != ".mjs" && ext != ".cjs" && ext != "" || !path.IsAbs(built) {
 		return ""
 	}
-	stem := strings.TrimSuffix(built, path.Ext(built))
-	config := r.Config(path.Dir(built))
+	config := r.Config(built[:max(strings.LastIndexByte(built, '/'), 1)])
 	if config == nil {
 		return ""
 	}
+	stem := strings.TrimSuffix(built, path.Ext(built))
 	for _, out := range []string{config.OutDir, config.Dir + "/dist", config.Dir + "/build"} {
 		if inside, ok := r.View.Rel(out, stem); ok && out != "" && inside != "" {
 			for _, root := range []string{config.RootDir, config.Dir + "/src", config.Dir} {

@@ -38,7 +38,7 @@ func (r *Ruby) find(name string) string {
 // scan takes requires at the left margin, or directly inside a module, class or begin.
 func (r *Ruby) scan(file, source string) (m module) {
 	source, _, _ = strings.Cut(source, "\n__END__\n")
-	tokens, skipBeyond, documenting := tokenList(tokenise(source, hashComments)), -1, false
+	tokens, skipBeyond, documenting := r.head(source, hashComments, "require", "load"), -1, false
 	for start, end := 0, 0; start < len(tokens); start = end {
 		for end = start + 1; end < len(tokens) && tokens[end].line == tokens[start].line && !tokens[end-1].is(";"); end++ {
 		}

@@ -15,7 +15,7 @@ type TestConfig struct {
 
 // ReadTestConfig reads a config in JavaScript, JSON or the like.
 func ReadTestConfig(source, dir string) (config TestConfig) {
-	tokens := tokenList(tokenise(source, javaScript))
+	tokens := tokenise(source, javaScript)
 	folder := func(text string) string { return path.Join(dir, strings.TrimPrefix(text, "<rootDir>")) }
 	for i, t := range tokens {
 		if !tokens.at(i + 1).is(":") {

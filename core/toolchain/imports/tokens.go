@@ -5,9 +5,9 @@ import "strings"
 // A token is a word, a string's content, or one other character.
 type token struct {
 	text   string
-	kind   tokenKind
 	line   int
-	column int  // of its first byte, from 0
+	column int // of its first byte, from 0
+	kind   tokenKind
 	glued  bool // no space comes before it
 }
 
@@ -36,16 +36,46 @@ func isWordByte(c byte) bool {
 }
 
 // tokenise splits source well enough to tell code from comments and strings.
-func tokenise(source string, d dialect) []token {
-	tokens := make([]token, 0, len(source)/6+8)
+func tokenise(source string, d dialect) tokenList { return tokeniseTo(len(source), nil, source, d) }
+
+// head returns a source's tokens up to the end of the statement that holds the last of some words.
+// Imports are nearly always at the top, so this skips most of a file. The next call reuses the list.
+func (w *Walk) head(source string, d dialect, words ...string) tokenList {
+	end := -1
+	for _, word := range words {
+		for from := max(end, 0); ; from = end + 1 {
+			i := strings.Index(source[from:], word)
+			if i < 0 {
+				break
+			}
+			end = from + i
+		}
+	}
+	if end < 0 {
+		return nil
+	}
+	w.tokens = tokeniseTo(end, w.tokens[:0], source, d)
+	return w.tokens
+}
+
+func tokeniseTo(end int, tokens tokenList, source string, d dialect) tokenList {
+	depth := 0
 	line, lineStart, last := 1, 0, -1
 	for i := 0; i < len(source); {
 		c, rest := source[i], source[i:]
 		t := token{line: line, column: i - lineStart, glued: last == i}
 		size, keep := 1, true
 		switch {
-		case c == ' ' || c == '\t' || c == '\n' || c == '\r':
-			keep = false
+		case c == ' ' || c == '\t' || c == '\r':
+			i++
+			continue
+		case c == '\n':
+			if i > end && depth <= 0 && source[i-1] != '\\' {
+				return tokens
+			}
+			i++
+			line, lineStart = line+1, i
+			continue
 		case isWordByte(c):
 			for size < len(rest) && isWordByte(rest[size]) {
 				size++
@@ -73,11 +103,12 @@ func tokenise(source string, d dialect) []token {
 			}
 		default:
 			t.text = rest[:1]
+			depth += t.nesting()
 		}
 		if keep {
 			tokens, last = append(tokens, t), i+size
 		}
-		if t.kind != word {
+		if size > 1 && t.kind != word {
 			if n := strings.Count(rest[:size], "\n"); n > 0 {
 				line, lineStart = line+n, i+strings.LastIndexByte(rest[:size], '\n')+1
 			}
@@ -149,7 +180,13 @@ func (t token) nesting() int {
 	if t.kind != mark || t.text == "" {
 		return 0
 	}
-	return strings.Count("([{", t.text) - strings.Count(")]}", t.text)
+	switch t.text[0] {
+	case '(', '[', '{':
+		return 1
+	case ')', ']', '}':
+		return -1
+	}
+	return 0
 }
 
 // Strings returns the string literals of a script in Python, JavaScript, Ruby or the like.

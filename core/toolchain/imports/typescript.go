@@ -63,18 +63,23 @@ func useAt(tokens tokenList, i int) use {
 }
 
 // needsValue reports whether a declaration in a TypeScript file survives compilation.
-func (j *JavaScript) needsValue(file string, d declaration, uses map[string]use) bool {
-	if slices.ContainsFunc(d.bindings, func(b binding) bool { return uses[b.local] == asValue }) {
+func (j *JavaScript) needsValue(file, source string, d declaration, uses func() map[string]use) bool {
+	// Most imports are plainly called, which spares reading the whole file.
+	if !d.reexport && slices.ContainsFunc(d.bindings, func(b binding) bool { return strings.Contains(source, " "+b.local+"(") }) {
 		return true
 	}
 	target := j.Resolve(file, d.from)
 	return target == "" || slices.ContainsFunc(d.bindings, func(b binding) bool {
-		if !d.reexport && uses[b.local] == asType {
-			return false
+		used := asEither
+		if !d.reexport {
+			used = uses()[b.local]
+		}
+		if used == asType || used == asValue {
+			return used == asValue
 		}
 		// The imported file knows what the name can be. A class after a colon is nearly always an annotation.
 		kind := j.exportKind(target, b.exported, map[string]bool{})
-		return kind != typeExport && (kind != classExport || d.reexport || uses[b.local] != afterColon)
+		return kind != typeExport && (kind != classExport || used != afterColon)
 	})
 }
 
@@ -95,11 +100,18 @@ func (j *JavaScript) exportKind(file, name string, seen map[string]bool) exportK
 		return noExport
 	}
 	seen[file] = true
-	exports := j.exportsOf(file)
-	if kind := exports.kinds[name]; kind != noExport {
+	source, _ := j.Disk.Text(file)
+	kind, named := declared(source, name)
+	if kind != noExport || !named && !strings.Contains(source, "export *") {
 		return kind
 	}
-	for _, d := range exports.passed {
+	if _, known := j.reexports[file]; !known {
+		if j.reexports == nil {
+			j.reexports = map[string][]declaration{}
+		}
+		j.reexports[file] = slices.DeleteFunc(declarations(tokenise(source, javaScript)), func(d declaration) bool { return !d.reexport })
+	}
+	for _, d := range j.reexports[file] {
 		i := slices.IndexFunc(d.bindings, func(b binding) bool { return b.local == name || b.local == "*" })
 		if i < 0 {
 			continue
@@ -115,38 +127,29 @@ func (j *JavaScript) exportKind(file, name string, seen map[string]bool) exportK
 	return noExport
 }
 
-// exports is what a file declares, and its re-exports.
-type exports struct {
-	kinds  map[string]exportKind
-	passed []declaration
-}
-
-func (j *JavaScript) exportsOf(file string) *exports {
-	if e := j.exports[file]; e != nil {
-		return e
-	}
-	source, _ := j.Disk.Text(file)
-	tokens, e := tokenList(tokenise(source, javaScript)), &exports{kinds: map[string]exportKind{}}
-	for i, t := range tokens {
-		name := tokens.at(i + 1)
-		switch {
-		case t.is("type") && name.is("{"): // export type { A, B }
-			for n := i + 2; n < len(tokens) && (tokens[n].kind == word || tokens[n].is(",")); n++ {
-				e.kinds[tokens[n].text] = max(e.kinds[tokens[n].text], typeExport)
+// declared returns how a source declares a name, by the word before it, and whether it has the name at all.
+func declared(source, name string) (kind exportKind, named bool) {
+	for at := 0; ; {
+		i := strings.Index(source[at:], name)
+		if i < 0 {
+			return kind, named
+		}
+		before := source[max(at+i-200, 0) : at+i]
+		if at += i + len(name); at < len(source) && isWordByte(source[at]) || before != "" && isWordByte(before[len(before)-1]) {
+			continue
+		}
+		named, before = true, strings.TrimRight(before, " ")
+		switch before[strings.LastIndexAny(before, " \n;{,")+1:] {
+		case "const", "let", "var", "function":
+			return valueExport, true
+		case "class", "enum":
+			kind = classExport
+		case "interface", "type":
+			kind = max(kind, typeExport)
+		default: // export type { A, B }
+			if brace := strings.LastIndexAny(before, "{}"); brace >= 0 && strings.HasSuffix(before[:brace+1], "type {") {
+				kind = max(kind, typeExport)
 			}
-		case name.kind != word:
-		case t.is("interface") || t.is("type"):
-			e.kinds[name.text] = max(e.kinds[name.text], typeExport)
-		case t.is("class") || t.is("enum"):
-			e.kinds[name.text] = max(e.kinds[name.text], classExport)
-		case t.is("const") || t.is("let") || t.is("var") || t.is("function"):
-			e.kinds[name.text] = valueExport
 		}
 	}
-	e.passed = slices.DeleteFunc(declarations(tokens), func(d declaration) bool { return !d.reexport })
-	if j.exports == nil {
-		j.exports = map[string]*exports{}
-	}
-	j.exports[file] = e
-	return e
 }

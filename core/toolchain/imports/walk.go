@@ -21,7 +21,8 @@ type Walk struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	seen map[string]bool // true if the file raised an error while loading
+	tokens tokenList
+	seen   map[string]bool // true if the file raised an error while loading
 }
 
 // edge is an import.
@@ -148,8 +149,8 @@ func (w *Walk) Plain(file string) {
 // withSuffix returns the first of base+suffix that is a file, or "".
 func withSuffix(view *disk.View, base string, suffixes ...string) string {
 	for _, suffix := range suffixes {
-		if file := path.Clean(base + suffix); view.IsFile(file) {
-			return file
+		if view.IsFile(base + suffix) {
+			return path.Clean(base + suffix)
 		}
 	}
 	return ""
