@@ -200,3 +200,16 @@ func TestStateHoldsNoCommandOrOutput(t *testing.T) {
 	}})
 	expect(t, strings.Contains(p.Read(stateFile), "secret"), false)
 }
+
+func TestFailureInAnUnknownFormNeedsEvidence(t *testing.T) {
+	for message, want := range map[string]string{
+		"Command exited with non-zero status code 1":                               "",
+		"Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>": "",
+		"Sandbox failed to start":                                                  "a.py",
+	} {
+		p := hosttest.New(t, nil)
+		p.Edit("a.py")
+		p.Run(run{Command: "python3 a.py", Exit: 1, After: fields{"error": message}})
+		p.Holds(want)
+	}
+}

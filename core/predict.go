@@ -31,7 +31,7 @@ func (g *Gate) predicted(ev *agent.Event, waited time.Duration) ruling {
 	if callPredicts(agent.Call{Command: ev.Command, Description: ev.Description}, ev.PowerShell) {
 		return allow
 	}
-	named := ev.Call != "" || ev.Agent != agent.Claude
+	named := ev.Call != "" || ev.Real
 	entries, readable := ev.Recent(g.Disk)
 	if !readable {
 		if named && ev.Transcript != "" && waited < min(firstCallGrace, ev.Agent.Lag) {

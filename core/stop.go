@@ -40,7 +40,7 @@ func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
 		return v
 	}
 	for _, m := range unwarned {
-		m.owed = ev.Real && !m.told
+		m.owed = ev.Quiet && !m.told
 		m.Warned = ev.Continued && !m.late
 	}
 	if !main {
@@ -67,7 +67,7 @@ func (s *State) block(ev *agent.Event, named []*Mark) {
 	if ev.Agent.Forgetful {
 		s.blocks++
 		for _, m := range named {
-			m.Warned, m.owed = true, !m.told
+			m.Warned = true
 		}
 	}
 }
@@ -81,6 +81,6 @@ func (s *State) endTurn(background []string) {
 	}
 	s.calls = nil
 	for _, m := range s.marks {
-		m.edited, m.late = 0, false
+		m.edited, m.late, m.Ghost = 0, false, m.Ghost && !m.Warned
 	}
 }

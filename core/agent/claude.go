@@ -30,11 +30,12 @@ func isClaudeShell(tool string) bool {
 func decodeClaude(p payload, ev *Event, getenv Getenv) {
 	ev.Turn = p["prompt_id"].Str
 	ev.Real = ev.Transcript != "" && continuesQuietly(getenv("AI_AGENT"))
+	ev.Quiet = ev.Real
 	tool, input := p["tool_name"].Str, p["tool_input"]
 	ev.PowerShell = tool == "PowerShell"
 	switch name := p["hook_event_name"].Str; {
 	case name == "Stop":
-		ev.Kind, ev.Quiet = Stop, ev.Real
+		ev.Kind = Stop
 		for _, task := range p["background_tasks"].Array() {
 			ev.Background = append(ev.Background, task.Get("id").Str)
 		}
@@ -91,19 +92,20 @@ func (ev *Event) claudeSuccess(tool string, input, response gjson.Result) {
 
 func (ev *Event) claudeFailure(message string, interrupted bool) {
 	first, output, _ := strings.Cut(message, "\n")
-	code, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(first), "Exit code "))
+	_, status, _ := strings.Cut(strings.TrimSpace(first), " code ")
+	code, err := strconv.Atoi(status)
 	switch {
 	case interrupted || strings.HasPrefix(output, "Command timed out") || strings.HasPrefix(first, "Command timed out"):
 		ev.ended(shell.Killed, 0, output)
 	case err == nil:
 		ev.ended(shell.Exited, code, output)
 	default:
-		ev.Kind = Ignored // the client never started the shell
+		ev.ended(shell.Unsure, 1, message)
 	}
 }
 
 func encodeClaude(ev *Event, v Verdict) object {
-	if v.Block != "" && ev.Quiet {
+	if v.Block != "" && ev.Quiet && ev.Kind == Stop {
 		return object{{"hookSpecificOutput", object{{"hookEventName", "Stop"}, {"additionalContext", v.Block}}}}
 	}
 	return standardAnswer(ev, v)

@@ -59,6 +59,7 @@ type Event struct {
 	// Real is set if the event comes from a client, and was not made by hand.
 	Real bool
 	// Quiet is set if the client can continue a turn without an error notice.
+	// The person then sees nothing of a block, and is told instead if the turn ends on unrun code.
 	Quiet bool
 }
 

@@ -30,6 +30,7 @@ func (sh *shell) program(step *Step, f frame) cond {
 	if step.Refused = sh.refused(step.Args[0]) || strings.Contains(step.Args[0], "/") && sh.refused(c.Path(step.Args[0])); step.Refused {
 		c.MayRefuse(step.Args[0])
 	}
+	sh.spend(0, len(sh.cmd.Outcome.Output)/64) // each tool searches the output
 	sh.tools.Run(c)
 	if c.quiet {
 		sh.presumed = append(sh.presumed, sh.pick(f.when, sh.and(c.inner, c.own), always))
@@ -115,6 +116,12 @@ func (c *Call) MayRefuse(name string) { c.inner = c.sh.and(c.inner, c.sh.doubt(n
 func (c *Call) Complains(marks ...string) {
 	output := c.sh.cmd.Outcome.Output
 	c.quiet = c.f.err <= tailOnly && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(output, mark) })
+}
+
+// Silent reports whether the command has run and succeeded, with none of the program's marks of failure.
+func (c *Call) Silent() bool {
+	outcome := c.sh.cmd.Outcome
+	return c.quiet && outcome.Ending == Exited && outcome.Code == 0 && outcome.Output != ""
 }
 
 // Showed says that the output holds something, so many times, that this call would print once.

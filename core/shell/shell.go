@@ -42,6 +42,7 @@ const (
 	Exited                   // it finished with Outcome.Code
 	Background               // it is still running
 	Killed                   // it was cut short
+	Unsure                   // the client failed, perhaps before it started the shell
 )
 
 // Outcome is what the agent's client reported about a command.
@@ -121,6 +122,9 @@ func Follow(cmd Command, tools Tools) *Trace {
 	}
 	sh := r.newShell()
 	top := frame{when: always, typed: true, in: &input{text: Unknown}, cut: cmd.Outcome.Ending}
+	if top.cut == Unsure {
+		top.when = r.fresh()
+	}
 	ok, err := sh.source(text, top)
 	r.conclude(sh.finish(ok))
 	r.Dir = sh.dir(r.known)

@@ -54,6 +54,8 @@ type Analysis struct {
 	removed    []string
 	failures   *imports.Failures
 	lost       bool
+	compared   int  // dirty files looked at, over all steps
+	hasBuilt   bool // some step so far builds
 	temps      int
 }
 
@@ -120,7 +122,7 @@ func (a *Analysis) Lost() bool { return a.lost || a.Trace.Strayed > 0 }
 
 // Limit returns the limit that the command is past, if any.
 func (a *Analysis) Limit() error {
-	if errors.Is(a.Trace.Err, shell.ErrLimit) {
+	if errors.Is(a.Trace.Err, shell.ErrLimit) || a.compared > maxCompared {
 		return shell.ErrLimit
 	}
 	if a.Disk.Exhausted() {

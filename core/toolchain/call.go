@@ -36,6 +36,7 @@ func (a *Analysis) Run(sc *shell.Call) {
 		c.unknownProgram(word)
 	}
 	c.configuredRunners()
+	a.hasBuilt = a.hasBuilt || c.act.builds
 }
 
 func (a *Analysis) tool(name string) tool {

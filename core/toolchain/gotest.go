@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/shell"
 	"github.com/portao-gate/portao/core/toolchain/imports"
@@ -71,11 +72,14 @@ func (c *call) goTestCall(dir string, o options, load func(*resolver) *imports.G
 	if filter := o.value("-run"); (filter == "^$" || strings.EqualFold(filter, "none")) && !o.has("-bench -fuzz") {
 		c.act.veto = NoTests
 	}
-	c.runs(goLang, func(r *resolver) { r.goTest(load(r), dir, names) })
+	// The go command reports on every package. With no report in sight where one would be, the event was made by hand.
+	byHand := c.EndHeard() && !c.outcome.Started.IsZero() && len(c.goResults()) == 0 && !c.said("FAIL", "PASS", "no test", "DONE ")
+	c.runs(goLang, func(r *resolver) { r.goTest(load(r), dir, names, byHand) })
 }
 
 // goTest clears the packages that have tests, and the local packages that their tests are built from.
-func (r *resolver) goTest(g *imports.Go, dir string, names []string) {
+// A package needs no test on disk if there is no go.mod, or if trusting is set and the module has none at all.
+func (r *resolver) goTest(g *imports.Go, dir string, names []string, trusting bool) {
 	if root := r.goTarget(g, dir, names); root != nil {
 		for _, file := range r.goClosure(g, root, true) {
 			r.ran(file, TestedPackage, "")
@@ -86,6 +90,7 @@ func (r *resolver) goTest(g *imports.Go, dir string, names []string) {
 	selected := func(dir string) bool {
 		return slices.ContainsFunc(patterns, func(p goPattern) bool { return r.goMatches(g, p, dir) })
 	}
+	untested := sync.OnceValue(func() bool { return len(r.goDirs(g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
 	tried, seen := map[string]bool{}, map[string]bool{}
 	test := func(dir string) {
 		if tried[dir] || r.done() {
@@ -96,8 +101,7 @@ func (r *resolver) goTest(g *imports.Go, dir string, names []string) {
 		if g.Module == "" {
 			result = r.resultByFolder(results, dir)
 		}
-		// With no go.mod the disk is not the whole project, and says nothing about its tests.
-		ran := result == goRan || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || !r.Disk.Exists(dir))
+		ran := result == goRan || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir))
 		if !ran || result != goRan && r.said(".go:") && r.goClosure(g, pkg, true) == nil && len(pkg.Files) > 0 {
 			why := FailedToLoad
 			if !ran && result != goUnbuilt {

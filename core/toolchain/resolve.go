@@ -141,8 +141,14 @@ func (r *resolver) all() (files []*tracked) {
 	return files
 }
 
+// maxCompared bounds steps times dirty files.
+const maxCompared = 2_000_000
+
 // candidates returns the dirty files of a language, or of any for nil, that the step has not yet reached.
 func (r *resolver) candidates(lang *language) (files []string) {
+	if r.compared += len(r.files); r.compared > maxCompared {
+		return nil
+	}
 	for _, t := range r.files {
 		if !t.cleared && t.reached != r.step && lang.has(t.File) {
 			files = append(files, t.File)

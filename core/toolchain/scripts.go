@@ -21,7 +21,7 @@ func (c *call) executable(word string) {
 	}
 	inside, local := c.Disk.Rel(c.Root, c.Disk.Real(file))
 	local = (local || !c.Disk.IsAbs(word)) && !strings.Contains(inside, "node_modules/") && !strings.Contains(inside, "venv/")
-	if !local && languageOf(file) == nil && !c.IsCode(file) && !c.any(func(act *action) bool { return act.builds }) {
+	if !local && languageOf(file) == nil && !c.IsCode(file) && !c.hasBuilt {
 		c.act.unknown = true
 	} else if head, _ := c.Disk.Head(file, 256); strings.HasPrefix(head, "#!") || languageOf(file) != nil || c.IsCode(file) {
 		c.runScript(word, file, head)

@@ -197,7 +197,7 @@ func (r *resolver) anyTests(dir string, names []string) {
 		case jsLang:
 			r.jsTestFiles(dir, "", nil, r.selected(targets, isJSTest))
 		case goLang:
-			r.goTest(r.newGo(dir, nil, true), dir, names)
+			r.goTest(r.newGo(dir, nil, true), dir, names, true)
 		case rubyLang:
 			r.rubyTestFiles(dir, nil, r.selected(targets, isRubyTest))
 		}

@@ -74,7 +74,8 @@ func (r *runner) run(name string, args []string) []string {
 	t, rest := r.tasks.Task(name, args)
 	key := r.name + " " + r.dir + " " + name + " " + strings.Join(args[:len(args)-len(rest)], " ")
 	switch {
-	case t == nil && r.tasks.Open():
+	case t == nil && (r.tasks.Open() || r.Silent() && len(r.active) == 0):
+		// A runner that did not complain found the task somewhere that portao cannot read.
 		r.unreadable(r.act, task{name: name, dir: r.dir, args: args})
 		return nil
 	case t == nil:

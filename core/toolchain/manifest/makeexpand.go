@@ -64,7 +64,7 @@ func (m *Makefile) expand(text string, locals map[string]string, depth int) stri
 			reference, text = text[:end], text[end+1:]
 		}
 		value := m.reference(reference, locals, depth+1)
-		if !m.spend(len(value)) {
+		if !m.spend(len(value)) || out.Len() > maxExpansion {
 			return shell.Unknown
 		}
 		out.WriteString(value)
@@ -141,8 +141,9 @@ func (m *Makefile) function(name, text string, locals map[string]string, depth i
 	case name == "subst" && len(args) == 3 && len(args[1]) < 256 && args[0] != "":
 		return each(func(word string) string { return strings.ReplaceAll(word, args[0], args[1]) })
 	case (name == "filter" || name == "filter-out") && len(args) == 2:
+		patterns := strings.Fields(args[0])
 		return each(func(word string) string {
-			if m.spend(len(args[0])) && slices.ContainsFunc(strings.Fields(args[0]), func(pattern string) bool {
+			if m.spend(len(patterns)) && slices.ContainsFunc(patterns, func(pattern string) bool {
 				_, ok := stemOf(pattern, word)
 				return ok
 			}) == (name == "filter") {

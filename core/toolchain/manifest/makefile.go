@@ -32,6 +32,7 @@ type Makefile struct {
 
 type makeRule struct {
 	target   string
+	lists    []string // of prerequisites, unexpanded
 	needs    []string
 	recipe   []string
 	vars     map[string]string
@@ -53,7 +54,7 @@ const builtinRules = `
 // ReadMakefile reads a makefile, which may be "", for a make that runs in dir with some variables given.
 func ReadMakefile(view *disk.View, file, dir string, given map[string]string) *Makefile {
 	m := &Makefile{
-		view: view, dir: dir, fixed: given, rules: map[string]*makeRule{}, current: map[string]bool{}, budget: 4 * maxExpansion, open: file == "",
+		view: view, dir: dir, fixed: given, rules: map[string]*makeRule{}, current: map[string]bool{}, budget: 32 * maxExpansion, open: file == "",
 		vars: map[string]string{"CC": "cc", "CXX": "c++", "AR": "ar", "RM": "rm -f", "MAKE": "make", "CURDIR": dir, "PWD": dir, "MAKEFILE_LIST": file},
 	}
 	text, _ := view.Text(file)
@@ -167,12 +168,7 @@ func (m *Makefile) statement(code string, doubtful bool) (rules []*makeRule) {
 		if target[0] != '.' && !strings.Contains(target, "%") {
 			m.first = cmp.Or(m.first, target)
 		}
-		list := m.expand(needs, nil, 0)
-		if pattern, sources, static := strings.Cut(list, ":"); static {
-			stem, _ := stemOf(strings.TrimSpace(pattern), target)
-			list = strings.ReplaceAll(sources, "%", stem)
-		}
-		if rule.needs = append(rule.needs, strings.Fields(list)...); hasInline {
+		if rule.lists = append(rule.lists, needs); hasInline {
 			rule.recipe = []string{inline}
 		}
 		rules = append(rules, rule)
@@ -195,7 +191,8 @@ func (m *Makefile) assign(vars map[string]string, code string, doubtful bool) {
 		return
 	case strings.HasSuffix(left, "+") && m.spend(len(old)):
 		value = strings.TrimSpace(old + " " + value)
-	case strings.HasSuffix(left, ":"):
+	case strings.HasSuffix(left, ":") && strings.Contains(value, name):
+		// Otherwise it is expanded when it is used: most are never used, and some list the whole tree.
 		value = strings.ReplaceAll(m.expand(value, nil, 0), "$", "$$")
 	}
 	if vars[name] = value; names[0] == "export" {
@@ -206,16 +203,32 @@ func (m *Makefile) assign(vars map[string]string, code string, doubtful bool) {
 // Open implements Tasks.
 func (m *Makefile) Open() bool { return m.open }
 
+// expanded fills in a rule's prerequisites. The rule may be nil.
+func (m *Makefile) expanded(rule *makeRule) *makeRule {
+	for ; rule != nil && len(rule.lists) > 0; rule.lists = rule.lists[1:] {
+		list := m.expand(rule.lists[0], nil, 0)
+		if pattern, sources, static := strings.Cut(list, ":"); static {
+			stem, _ := stemOf(strings.TrimSpace(pattern), rule.target)
+			list = strings.ReplaceAll(sources, "%", stem)
+		}
+		rule.needs = append(rule.needs, strings.Fields(list)...)
+	}
+	return rule
+}
+
 // rule returns how to make a target, with a pattern rule filled in, and the pattern's stem.
 func (m *Makefile) rule(target string) (*makeRule, string) {
-	own := m.rules[target]
+	own := m.expanded(m.rules[target])
 	if own != nil && (own.recipe != nil || m.phony(target)) {
 		return own, ""
 	}
 	for _, pattern := range m.patterns {
 		stem, matches := stemOf(pattern.target, target)
-		needs := strings.Fields(strings.ReplaceAll(strings.Join(pattern.needs, " "), "%", stem))
-		if matches && pattern.recipe != nil && !slices.ContainsFunc(needs, func(need string) bool {
+		if !matches || pattern.recipe == nil {
+			continue
+		}
+		needs := strings.Fields(strings.ReplaceAll(strings.Join(m.expanded(pattern).needs, " "), "%", stem))
+		if !slices.ContainsFunc(needs, func(need string) bool {
 			return need != "|" && m.rules[need] == nil && !m.view.IsFile(m.view.Abs(m.dir, need)) && !m.view.IsDir(m.view.Abs(m.dir, need))
 		}) {
 			if own != nil {
@@ -228,7 +241,7 @@ func (m *Makefile) rule(target string) (*makeRule, string) {
 }
 
 func (m *Makefile) phony(target string) bool {
-	return m.rules[".PHONY"] != nil && slices.Contains(m.rules[".PHONY"].needs, target)
+	return m.rules[".PHONY"] != nil && slices.Contains(m.expanded(m.rules[".PHONY"]).needs, target)
 }
 
 // upToDate reports whether make leaves a target alone.
@@ -242,7 +255,7 @@ func (m *Makefile) upToDate(target string) bool {
 	current := !m.Stale(file)
 	if rule != nil {
 		needs, _ := splitOrderOnly(rule.needs)
-		current = !m.phony(target) && m.view.Exists(file) && !m.Made(file) && m.spend(1000) && !slices.ContainsFunc(needs, func(need string) bool {
+		current = !m.phony(target) && m.view.Exists(file) && !m.Made(file) && m.spend(10_000) && !slices.ContainsFunc(needs, func(need string) bool {
 			return !m.upToDate(need) || m.view.ModTime(m.view.Abs(m.dir, need)).After(m.view.ModTime(file))
 		})
 	}
