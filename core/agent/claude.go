@@ -99,8 +99,10 @@ func (ev *Event) claudeFailure(message string, interrupted bool) {
 		ev.ended(shell.Killed, 0, output)
 	case err == nil:
 		ev.ended(shell.Exited, code, output)
-	default:
+	case output != "":
 		ev.ended(shell.Unsure, 1, message)
+	default:
+		ev.Kind = Ignored // the client never started the shell
 	}
 }
 

@@ -44,6 +44,7 @@ func git(c *call) {
 		}
 	case "rev-parse":
 		if o.has("--show-toplevel") {
+			c.Succeeds()
 			c.Print(g.top() + "\n")
 		}
 	case "grep", "ls-files", "diff":

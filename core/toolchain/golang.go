@@ -53,7 +53,10 @@ func goCommand(c *call) {
 		c.goTestCall(dir, o, load)
 	case (verb == "build" || verb == "install" || verb == "test") && !cross:
 		c.checks(OnlyCompiled, goLang, dir)
-		c.builds(goLang, func(r *resolver) { r.goBuild(load(r), verb, dir, o, c.Getenv("GOBIN")) })
+		gobin := c.Getenv("GOBIN")
+		c.builds(goLang, func(r *resolver) { r.goBuild(load(r), verb, dir, o, gobin) })
+	case verb == "env" && len(o.operands) == 1:
+		c.Print(cmp.Or(c.Getenv(o.operands[0]), map[string]string{"GOOS": c.OS, "GOARCH": c.Arch, "GOPATH": c.Disk.Home + "/go"}[o.operands[0]], shell.Unknown) + "\n")
 	case verb == "list" && c.Captured() && len(o.flags) == 0:
 		c.goList(dir, o.operands)
 	case verb == "tool" && c.tool(at(o.operands, 0)) != nil:

@@ -58,7 +58,7 @@ func (c *call) goTestCall(dir string, o options, load func(*resolver) *imports.G
 		g := c.newGo(dir, nil, true)
 		patterns := c.goPatterns(g, dir, names)
 		for _, name := range slices.Sorted(maps.Keys(results)) {
-			if g.Module == "" || slices.ContainsFunc(patterns, func(p goPattern) bool { return c.goMatches(g, p, g.Dir(name)) }) {
+			if g.Module == "" || !shell.Known(strings.Join(names, "")) || slices.ContainsFunc(patterns, func(p goPattern) bool { return c.goMatches(g, p, g.Dir(name)) }) {
 				c.Showed("go test "+name, 1)
 			}
 		}
@@ -87,6 +87,14 @@ func (r *resolver) goTest(g *imports.Go, dir string, names []string, trusting bo
 		return
 	}
 	patterns, results := r.goPatterns(g, dir, names), r.goResults()
+	// Where only the shell knew the packages, the output names them.
+	for _, name := range slices.Sorted(maps.Keys(results)) {
+		if !shell.Known(strings.Join(names, "")) && g.Dir(name) != "" {
+			patterns = append(patterns, goPattern{dir: g.Dir(name)})
+		}
+	}
+	// A name filter does not narrow a run, unless it selects nothing at all.
+	anyRan := !r.Strict && slices.Contains(slices.Collect(maps.Values(results)), goRan)
 	selected := func(dir string) bool {
 		return slices.ContainsFunc(patterns, func(p goPattern) bool { return r.goMatches(g, p, dir) })
 	}
@@ -101,7 +109,7 @@ func (r *resolver) goTest(g *imports.Go, dir string, names []string, trusting bo
 		if g.Module == "" {
 			result = r.resultByFolder(results, dir)
 		}
-		ran := result == goRan || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir))
+		ran := result == goRan || result == goSkipped && anyRan && len(pkg.Tests) > 0 || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir))
 		if !ran || result != goRan && r.said(".go:") && r.goClosure(g, pkg, true) == nil && len(pkg.Files) > 0 {
 			why := FailedToLoad
 			if !ran && result != goUnbuilt {

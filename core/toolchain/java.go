@@ -56,6 +56,7 @@ func java(c *call) {
 	}
 	c.vetoIf(NotStarted, "Could not find or load main class", "Unable to access jarfile", "no main manifest attribute")
 	c.vetoIf(FailedToLoad, "error: compilation failed")
+	out := at(c.searchPath(cmp.Or(o.value(classPath), c.Getenv("CLASSPATH"), ".")), 0)
 	c.Showed("java", c.linesWith(`Exception in thread "main"`))
 	c.runs(javaLang, func(r *resolver) {
 		switch project := r.projectDir(c.Dir, javaLang); {
@@ -72,7 +73,6 @@ func java(c *call) {
 				r.ran(file, BuiltInto, c.Path(main))
 			}
 		default:
-			out := at(c.searchPath(cmp.Or(o.value(classPath), c.Getenv("CLASSPATH"), ".")), 0)
 			r.ranClasses(r.javaClass(project, main), func(file string) string {
 				return cmp.Or(at(r.Disk.Glob(out+"/**/"+disk.Stem(file)+".class"), 0), out)
 			})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/shell"
 	"github.com/portao-gate/portao/core/toolchain/imports"
 	"github.com/portao-gate/portao/core/toolchain/manifest"
@@ -37,7 +38,8 @@ func jsTests(c *call) {
 
 // jsSummaries is what each runner prints once, at its end.
 var jsSummaries = [][]string{
-	{"jest", "Test Suites: "}, {"vitest", "Test Files "}, {"mocha", " passing ("}, {"node", " duration_ms "},
+	{"jest", "Test Suites: "}, {"vitest", "Test Files "}, {"mocha", " passing ("}, {"mocha", " failing"},
+	{"node", " duration_ms "},
 	{"bun", "Ran ", " across "}, {"deno", " passed | "}, {"playwright", "Running ", " using "},
 }
 
@@ -48,7 +50,7 @@ func (c *call) jsSuite(runner, dir string, o options, preloads []string) {
 	summaries := 0
 	for _, row := range jsSummaries {
 		if row[0] == runner {
-			summaries = c.linesWith(row[1:]...)
+			summaries = max(summaries, c.linesWith(row[1:]...))
 		}
 	}
 	c.summarised(runner, max(summaries, min(c.linesWith("PASS ", ".test.")+c.linesWith("FAIL ", ".test."), 1)))
@@ -57,7 +59,11 @@ func (c *call) jsSuite(runner, dir string, o options, preloads []string) {
 			"Validation Error", "Unrecognized option", "CACError", "Startup Error")
 	}
 	filters := append(slices.Clone(o.operands), o.values("--testPathPattern --testPathPatterns --dir")...)
-	partial := o.has("--changed --onlyChanged -o --changedSince --shard --project --selectProjects")
+	partial := o.has("--changed --onlyChanged -o --changedSince --shard")
+	projects := o.values("--project --selectProjects")
+	if runner == "playwright" { // its projects are browsers
+		projects = nil
+	}
 	excluded := o.values("--testPathIgnorePatterns --exclude --ignore")
 	c.runs(jsLang, func(r *resolver) {
 		project := r.projectDir(dir, jsLang)
@@ -68,11 +74,12 @@ func (c *call) jsSuite(runner, dir string, o options, preloads []string) {
 			}
 			files = slices.DeleteFunc(files, func(file string) bool {
 				return slices.ContainsFunc(excluded, func(pattern string) bool { return strings.Contains(file, strings.Trim(pattern, "*/")) }) ||
-					partial && !r.said(path.Base(file))
+					partial && !r.said(path.Base(file)) ||
+					len(projects) > 0 && !r.said(path.Base(file)) && !slices.ContainsFunc(projects, func(name string) bool { return r.inTestProject(file, project, runner, name) })
 			})
 			r.jsTestFiles(project, runner, preloads, files)
 		}
-		if len(filters) == 0 && len(excluded) == 0 && !partial {
+		if len(filters) == 0 && len(excluded) == 0 && !partial && len(projects) == 0 {
 			r.wholeSuite(project, tests)
 		} else {
 			tests()
@@ -91,6 +98,13 @@ func (r *resolver) selectJS(runner, dir, project string, filters []string) (file
 	}
 	all := r.testFiles(project, isJSTest)
 	for _, filter := range filters {
+		if !shell.Known(filter) { // the output may name them
+			files = append(files, slices.DeleteFunc(slices.Clone(all), func(file string) bool {
+				inside, _ := r.Disk.Rel(project, file)
+				return !r.said(" "+inside, "\n"+inside+":")
+			})...)
+			continue
+		}
 		if file := r.Disk.Abs(dir, filter); jsLang.has(file) && (isJSTest(file) || runner == "bun") && r.Disk.IsFile(file) {
 			files = append(files, file)
 			continue
@@ -102,7 +116,7 @@ func (r *resolver) selectJS(runner, dir, project string, filters []string) (file
 		}
 		matcher, err := regexp.Compile("(?i)" + pattern)
 		for _, file := range all {
-			if inside, _ := r.Disk.Rel(project, file); err == nil && shell.Known(filter) && (matcher.MatchString("/"+inside) || r.Disk.Within(r.Disk.Abs(dir, filter), file)) {
+			if inside, _ := r.Disk.Rel(project, file); err == nil && (matcher.MatchString("/"+inside) || r.Disk.Within(r.Disk.Abs(dir, filter), file)) {
 				files = append(files, file)
 			}
 		}
@@ -136,8 +150,26 @@ func (r *resolver) jsTestFiles(project, runner string, preloads, tests []string)
 	}
 }
 
+// inTestProject reports whether a test file belongs to a runner's named project:
+// a package or folder of that name, or one that a config declares.
+func (r *resolver) inTestProject(file, root, runner, name string) bool {
+	for dir := range disk.Up(path.Dir(file)) {
+		inside, _ := r.Disk.Rel(dir, file)
+		if patterns, declared := r.testConfig(dir, runner).Projects[name]; declared {
+			return len(patterns) == 0 || slices.ContainsFunc(patterns, func(glob string) bool { return imports.MatchGlob(glob, inside) })
+		}
+		if r.Disk.Real(dir) == root {
+			break
+		}
+		if pkg := manifest.ReadPackage(r.Disk, dir); pkg.Name == name || pkg.Exists() && path.Base(dir) == name {
+			return true
+		}
+	}
+	return false
+}
+
 func testConfigNames(runner string) (names []string) {
-	stems := map[string][]string{"jest": {"jest.config"}, "vitest": {"vitest.config", "vite.config"}, "mocha": {".mocharc"}, "": {"vitest.config", "jest.config"}}[runner]
+	stems := map[string][]string{"jest": {"jest.config"}, "vitest": {"vitest.workspace", "vitest.config", "vite.config"}, "mocha": {".mocharc"}, "": {"vitest.config", "jest.config"}}[runner]
 	for _, stem := range stems {
 		for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cjs", ".json"} {
 			names = append(names, stem+ext)
@@ -154,8 +186,12 @@ func (r *resolver) nearestTestConfig(dir, project, runner string) string {
 }
 
 func (r *resolver) testConfig(dir, runner string) imports.TestConfig {
-	file := r.Disk.First(dir, testConfigNames(runner)...)
-	source, _ := r.Disk.Text(file)
+	file, source := "", ""
+	for _, name := range testConfigNames(runner) {
+		if text, ok := r.Disk.Text(dir + "/" + name); ok && !(strings.HasPrefix(name, "vite.") && strings.Contains(file, "vitest.config") && !strings.Contains(source, "vite.config")) {
+			file, source = dir+"/"+name, source+text
+		}
+	}
 	if runner == "bun" {
 		bunfig, _ := manifest.TOML(r.Disk, dir+"/bunfig.toml")
 		return imports.TestConfig{Setup: r.paths(dir, bunfig.Get("test", "preload").Strings())}

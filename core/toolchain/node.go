@@ -31,6 +31,7 @@ func node(c *call) {
 	switch {
 	case o.has(informational + " -v -h"):
 	case o.has("-c --check"):
+		c.Complains("Error", "Node.js v")
 		c.spares(OnlyChecked)
 	case o.has("--test"):
 		c.jsSuite("node", c.Dir, grammar{valued: nodeValued}.parse(args), preloads)
@@ -112,6 +113,9 @@ func (c *call) bunItself(dir string, o options) bool {
 	case verb == "test" && !o.has("--filter -F"):
 		tests := grammar{valued: jsTestValued}.parse(o.operands[1:])
 		c.jsSuite("bun", dir, tests, tests.values("--preload"))
+	case verb == "-" || verb == "run" && at(o.operands, 1) == "-":
+		stdin, _ := c.Stdin()
+		c.jsCode(dir, stdin, nil)
 	case verb == "build":
 		c.as("esbuild", append(o.operands[1:], "--bundle"))
 	case jsLang.has(verb):

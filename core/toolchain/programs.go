@@ -16,11 +16,11 @@ func (d does) describe(c *call) { d(c) }
 
 // programs is every program that portao knows. Any other one runs nothing.
 var programs = []program{
-	// Utilities: utilities.go, edits.go, git.go.
-	{"cat head tail tee sort uniq wc nl cut tr ls seq dirname basename realpath readlink which mktemp find " +
+	// Utilities and editors.
+	{"cat head tail tee sort uniq wc nl cut tr ls seq dirname basename realpath readlink which uname mktemp find " +
 		"grep egrep rg mkdir rm touch chmod sleep", does(utility)},
 	{"less more bat diff cmp file stat du df xxd od hexdump strings sha256sum sha1sum md5sum shasum jq yq tree " +
-		"column comm paste fold rev tac date uname whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
+		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
 		"curl wget gh ln rmdir printenv nproc clear javap objdump nm ldd", spares(OnlyRead)},
 	{"sed gsed perl awk gawk ed ex sd", does(streamEditor)},
 	{"cp install mv", does(copyOrMove)},
@@ -35,7 +35,7 @@ var programs = []program{
 		"pre-commit codespell actionlint hadolint yamllint", spares(OnlyChecked)},
 	{"pip pip3 apt apt-get brew gem rustup rimraf", spares(OnlyRead)},
 
-	// Wrappers: wrappers.go.
+	// Wrappers.
 	{"env cross-env", does(env)},
 	{"timeout gtimeout", wrapper{valued: "-s --signal -k --kill-after", skip: 1, timed: true}},
 	{"nice ionice", wrapper{valued: "-n --adjustment -c"}},
@@ -60,7 +60,7 @@ var programs = []program{
 	{"xargs", does(xargs)},
 	{"hyperfine concurrently", does(commandStrings)},
 
-	// Shells and other interpreters: scripts.go, python.go, node.go, ruby.go.
+	// Shells and other interpreters, and their test runners.
 	{"bash sh zsh dash ksh", does(posixShell)},
 	{"source .", does(source)},
 	{"bats", does(bats)},
@@ -80,8 +80,8 @@ var programs = []program{
 	{"rspec", does(rspec)},
 	{"rake rails", does(rake)},
 
-	// Compilers and their runners: golang.go, rust.go, java.go, c.go, transpilers.go.
-	{"go", does(goCommand)},
+	// Compilers and their runners.
+	{"go richgo", does(goCommand)},
 	{"gotestsum", does(gotestsum)},
 	{"cargo", does(cargo)},
 	{"rustc", does(rustc)},
@@ -96,7 +96,7 @@ var programs = []program{
 	{"tsc tsgo", does(tsc)},
 	{"esbuild tsup tsdown", does(bundler)},
 
-	// Task runners: npm.go, tasks.go.
+	// Task runners.
 	{"npm pnpm yarn bun", does(packageManager)},
 	{"npx pnpx bunx", does(npx)},
 	{"turbo nx lerna", does(monorepoRunner)},

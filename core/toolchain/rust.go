@@ -26,7 +26,11 @@ func cargo(c *call) {
 		verb = "test"
 	}
 	c.Complains("error")
-	c.vetoIf(FailedToLoad, "error: could not compile", "error: no bin target", "error: no test target", "error: no example target",
+	// A summary shows that a failure was another cargo command's.
+	if !words("test t").has(verb) || !c.said("test result: ") {
+		c.vetoIf(FailedToLoad, "error: could not compile")
+	}
+	c.vetoIf(FailedToLoad, "error: no bin target", "error: no test target", "error: no example target",
 		"could not determine which binary", "could not find `Cargo.toml`", "did not match any packages", "error: unexpected argument",
 		"error: no such command", "a bin target must be available", "error: failed to ")
 	build := cargoBuild{o: o, dir: dir}

@@ -55,26 +55,6 @@ func (c *call) runScript(word, file, head string) {
 	c.runs(nil, func(r *resolver) { r.ran(file, RunDirectly, "") })
 }
 
-// ranProgram clears what a built program holds: by the builds seen, or by its place and its time on disk.
-func (r *resolver) ranProgram(program string) {
-	for _, file := range r.builtInto(program) {
-		r.ran(file, BuiltInto, program)
-	}
-	if !r.Disk.IsFile(program) && r.Disk.IsFile(program+".exe") {
-		program += ".exe"
-	}
-	for _, guess := range []struct {
-		lang    *language
-		sources func(program string) []string
-	}{{goLang, r.goSources}, {rustLang, r.rustSources}, {cLang, r.cSources}} {
-		if r.lang = guess.lang; r.wants() {
-			for _, file := range guess.sources(program) {
-				r.ranBuilt(file, program, program)
-			}
-		}
-	}
-}
-
 func posixShell(c *call) {
 	o := grammar{valued: "-o -O --rcfile", cluster: true, leading: true}.parse(c.args)
 	child := shell.Child{Args: o.operands}
@@ -87,6 +67,7 @@ func posixShell(c *call) {
 	switch {
 	case o.has(informational):
 	case o.has("-n") || slices.Contains(o.values("-o"), "noexec"):
+		c.Complains("rror", "unexpected", "No such file")
 		c.spares(OnlyChecked)
 	case o.has("-c"):
 		child.Args = from(o.operands, 1)

@@ -26,6 +26,8 @@ var (
 	cLang      = &language{".c .cpp .cc .cxx .h .hpp", "CMakeLists.txt meson.build"}
 	shellLang  = &language{".sh .bash .bats", ""}
 
+	anyManifest = &language{manifests: "pyproject.toml setup.py package.json go.mod go.work Cargo.toml Gemfile pom.xml build.gradle build.gradle.kts CMakeLists.txt"}
+
 	languages = []*language{pythonLang, jsLang, goLang, rustLang, rubyLang, javaLang, cLang, shellLang}
 )
 
@@ -155,13 +157,15 @@ func (c *call) guessedSuite(act *action, dir string, args []string, lang *langua
 	c.Slow()
 	langs := []*language{lang}
 	if lang == nil {
-		langs = slices.DeleteFunc(slices.Clone(languages), func(l *language) bool { return c.Disk.First(dir, l.manifests.list()...) == "" })
+		langs = slices.DeleteFunc(slices.Clone(languages), func(l *language) bool {
+			return c.Disk.First(c.projectDir(dir, anyManifest), l.manifests.list()...) == ""
+		})
 	}
 	if len(langs) == 0 {
 		langs = []*language{nil}
 	}
 	named := slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
-		return strings.HasPrefix(arg, "-") || shell.Known(arg) && languageOf(arg) == nil && !strings.HasSuffix(arg, "/...") &&
+		return strings.HasPrefix(arg, "-") || strings.Contains(arg, "config") || arg == "./..." || shell.Known(arg) && languageOf(arg) == nil && !strings.HasSuffix(arg, "/...") &&
 			!c.IsCode(c.Disk.Abs(dir, arg)) && !(strings.Contains(arg, "/") && c.Disk.IsDir(c.Disk.Abs(dir, arg))) && !strings.Contains(arg, "::")
 	})
 	for _, lang := range langs {

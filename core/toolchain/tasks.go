@@ -28,16 +28,19 @@ func (c *call) body(key string, t task, follow func()) {
 	before := len(c.Since())
 	follow()
 	c.active = c.active[:len(c.active)-1]
-	var unknown *action
+	var unknown *shell.Step
 	for _, step := range c.Since()[before:] {
 		if act := c.actions[step]; act != nil && act.executes {
 			return
 		} else if act != nil && act.unknown {
-			unknown = act
+			unknown = step
 		}
 	}
 	if unknown != nil {
-		c.unreadable(unknown, t)
+		// Files that the body names narrow the task as its own arguments do. Unknown ones there may be anything.
+		named := slices.DeleteFunc(slices.Clone(unknown.Args[1:]), func(arg string) bool { return !shell.Known(arg) })
+		t.args, t.dir = slices.Concat(t.args, named), unknown.Dir
+		c.unreadable(c.actions[unknown], t)
 	}
 }
 
@@ -157,16 +160,19 @@ func gnuMake(c *call) {
 	if name := o.value("-f --file"); name != "" {
 		file = c.Disk.Abs(dir, name)
 	}
-	makefile := manifest.ReadMakefile(c.Disk, file, dir, vars)
-	makefile.Stale = func(file string) bool {
-		return o.has("-B --always-make") || c.any(func(act *action) bool {
-			return slices.ContainsFunc(act.writes, func(w write) bool { return w.file == c.Disk.Real(file) })
-		})
-	}
-	makefile.Made = func(file string) bool {
-		return o.has("-B --always-make") || slices.Contains(c.removed, c.Disk.Real(file)) ||
-			c.Disk.IsFile(file) && !c.outcome.Started.IsZero() && c.Disk.ModTime(file).After(c.outcome.Started)
-	}
+	makefile := manifest.ReadMakefile(c.Disk, file, dir, manifest.MakeRun{
+		Given: vars, Getenv: c.Getenv,
+		Shell: func(code string) string { return c.Substitute(code, dir) },
+		Stale: func(file string) bool {
+			return o.has("-B --always-make") || c.any(func(act *action) bool {
+				return slices.ContainsFunc(act.writes, func(w write) bool { return w.file == c.Disk.Real(file) })
+			})
+		},
+		Made: func(file string) bool {
+			return o.has("-B --always-make") || slices.Contains(c.removed, c.Disk.Real(file)) ||
+				c.Disk.IsFile(file) && !c.outcome.Started.IsZero() && c.Disk.ModTime(file).After(c.outcome.Started)
+		},
+	})
 	r := c.runner(makefile, dir)
 	r.keepGoing = o.has("-k --keep-going -i")
 	r.runAll(targets)
@@ -188,7 +194,7 @@ func just(c *call) {
 		c.unreadable(c.act, task{name: at(args, 0), dir: c.Dir, args: from(args, 1)})
 		return
 	}
-	r := c.runner(manifest.ReadJustfile(c.Disk, file, c.Dir, vars), path.Dir(file))
+	r := c.runner(manifest.ReadJustfile(c.Disk, file, c.Dir, vars, c.Getenv), path.Dir(file))
 	for args = r.run(at(args, 0), from(args, 1)); len(args) > 0; {
 		args = r.run(args[0], args[1:])
 	}
@@ -247,6 +253,6 @@ func taskfile(c *call) {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return c.said(`Task "` + name + `" is up to date`) })
 	if len(names) > 0 || !c.said("is up to date") {
-		c.runner(manifest.ReadTaskfile(c.Disk, file, vars), path.Dir(file)).runAll(names)
+		c.runner(manifest.ReadTaskfile(c.Disk, file, vars, c.Getenv), path.Dir(file)).runAll(names)
 	}
 }

@@ -127,7 +127,7 @@ func (j *JavaScript) scan(file, source string) (m module) {
 func (j *JavaScript) readMocks(file string, tokens tokenList) {
 	for i, t := range tokens {
 		if (t.is("vi") || t.is("jest")) && tokens.spells(i+1, ".", "mock", "(") && tokens.at(i+4).kind == literal && tokens.at(i+5).is(",") {
-			if !slices.ContainsFunc(tokens[i:min(i+40, len(tokens))], func(t token) bool {
+			if !slices.ContainsFunc(tokens[i+6:endOfValue(tokens, i+6)], func(t token) bool {
 				return t.is("importOriginal") || t.is("importActual") || t.is("requireActual") || t.is("spy")
 			}) {
 				j.mocked = append(j.mocked, j.Resolve(file, tokens[i+4].text))
@@ -163,7 +163,7 @@ func eagerLoads(tokens tokenList, add func(name string, line int)) {
 		case t.is("if") || t.is("else") || t.is("for") || t.is("while") || t.is("?") || t.is("&") || t.is("|") || t.is("typeof"),
 			t.is(">") && previous.is("="):
 			guarded = true
-		case (t.is("require") || t.is("import")) && !previous.is(".") && !inside && !guarded:
+		case (t.is("require") || t.is("import")) && (!previous.is(".") || tokens.at(i-2).is(".")) && !inside && !guarded:
 			isType := t.is("import") && tokens.at(i+4).is(".") && !tokens.at(i+5).is("then")
 			if tokens.at(i+1).is("(") && tokens.at(i+2).kind == literal && tokens.at(i+3).is(")") && !isType {
 				add(tokens[i+2].text, t.line)

@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,17 +12,28 @@ import (
 type TestConfig struct {
 	Setup   []string    // absolute, or the names of packages
 	Aliases [][2]string // for Resolver
+	// Projects gives the patterns of each named project's test files; none means any.
+	Projects map[string][]string
 }
 
 // ReadTestConfig reads a config in JavaScript, JSON or the like.
 func ReadTestConfig(source, dir string) (config TestConfig) {
 	tokens := tokenise(source, javaScript)
 	folder := func(text string) string { return path.Join(dir, strings.TrimPrefix(text, "<rootDir>")) }
+	config.Projects = map[string][]string{}
+	name := ""
 	for i, t := range tokens {
 		if !tokens.at(i + 1).is(":") {
 			continue
 		}
 		switch t.text {
+		case "name", "displayName":
+			name = tokens.at(i + 2).text
+			config.Projects[name] = nil
+		case "include", "testMatch":
+			for _, value := range literalsOfValue(tokens, i+2) {
+				config.Projects[name] = append(config.Projects[name], strings.TrimPrefix(strings.TrimPrefix(value.text, "<rootDir>/"), "./"))
+			}
 		case "rootDir":
 			if value := literalsOfValue(tokens, i+2); len(value) == 1 {
 				dir = folder(value[0].text)
@@ -46,11 +58,24 @@ func ReadTestConfig(source, dir string) (config TestConfig) {
 
 // literalsOfValue returns the strings in the value that starts at token i.
 func literalsOfValue(tokens tokenList, i int) []token {
-	end := i
+	end := endOfValue(tokens, i)
+	return slices.DeleteFunc(slices.Clone(tokens[min(i, end):end]), func(t token) bool { return t.kind != literal })
+}
+
+// endOfValue returns the index of the comma or bracket that ends the expression at token i.
+func endOfValue(tokens tokenList, i int) int {
+	end := min(i, len(tokens))
 	for depth := 0; end < min(len(tokens), i+1000); end++ {
 		if depth += tokens[end].nesting(); depth < 0 || depth == 0 && tokens[end].is(",") {
 			break
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(tokens[min(i, end):end]), func(t token) bool { return t.kind != literal })
+	return end
+}
+
+// MatchGlob matches a relative path against a pattern with *, ** and {a,b}.
+func MatchGlob(glob, name string) bool {
+	expr := strings.NewReplacer(`\*\*/`, "(.*/)?", `\*\*`, ".*", `\*`, "[^/]*", `\{`, "(", `\}`, ")", ",", "|").Replace(regexp.QuoteMeta(glob))
+	matched, _ := regexp.MatchString("^"+expr+"$", name)
+	return matched
 }

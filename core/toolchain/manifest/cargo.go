@@ -74,8 +74,10 @@ func (c Crate) Targets() (targets []Target) {
 		}
 		entries, _ := c.view.ReadDir(dir)
 		for _, e := range entries {
-			name := strings.TrimSuffix(e.Name(), ".rs")
-			add(kind, name, c.view.First(dir, name+".rs", name+"/main.rs"))
+			add(kind, e.Name(), c.view.First(dir, e.Name()+"/main.rs"))
+		}
+		for _, file := range c.view.Files(dir) {
+			add(kind, disk.Stem(file), c.view.First(dir, disk.Stem(file)+".rs"))
 		}
 	}
 	return targets

@@ -28,12 +28,22 @@ type justfile struct {
 	first      string
 	positional bool
 	open       bool
+	files      int
+	getenv     func(string) string
 }
 
 // ReadJustfile reads a justfile for a command that runs in cwd, and overrides some of its variables.
-func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string) Tasks {
-	j := &justfile{dir: path.Dir(file), cwd: cwd, vars: maps.Clone(overrides), recipes: map[string]*justRecipe{}, aliases: map[string]string{}}
+func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string, getenv func(string) string) Tasks {
+	j := &justfile{dir: path.Dir(file), cwd: cwd, vars: maps.Clone(overrides), recipes: map[string]*justRecipe{}, aliases: map[string]string{}, getenv: getenv}
+	j.read(view, file, overrides)
+	return j
+}
+
+func (j *justfile) read(view *disk.View, file string, overrides map[string]string) {
 	text, _ := view.Text(file)
+	if j.files++; j.files > 32 {
+		return
+	}
 	var recipe *justRecipe
 	attributes := ""
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
@@ -49,9 +59,14 @@ func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string
 		case line[0] == '#':
 		case line[0] == '[':
 			attributes += trimmed
+		case strings.HasPrefix(line, "set working-directory"):
+			j.dir = path.Join(j.dir, j.evaluate(right, nil))
 		case strings.HasPrefix(line, "set "):
 			j.positional = j.positional || strings.Contains(line, "positional-arguments") && !strings.Contains(line, "false")
-		case strings.HasPrefix(line, "import") && !strings.Contains(line, ":"), strings.HasPrefix(line, "mod "):
+		case len(names) == 2 && !assigns && strings.TrimSuffix(names[0], "?") == "import":
+			name, _ := unquote(names[1])
+			defer j.read(view, view.Abs(path.Dir(file), name), overrides) // later, since the first recipe is this file's
+		case strings.HasPrefix(line, "mod "):
 			j.open = true
 		case assigns && len(names) == 2 && names[0] == "alias":
 			j.aliases[names[1]] = strings.TrimSpace(right)
@@ -67,7 +82,6 @@ func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string
 			recipe, attributes = j.declare(trimmed, attributes), ""
 		}
 	}
-	return j
 }
 
 func (j *justfile) declare(header, attributes string) *justRecipe {
@@ -114,9 +128,9 @@ func (j *justfile) evaluate(expression string, vars map[string]string) string {
 	case "justfile_directory", "justfile_dir":
 		return j.dir
 	case "env", "env_var_or_default":
-		_, fallback, _ := strings.Cut(strings.TrimSuffix(args, ")"), ",")
+		name, fallback, _ := strings.Cut(strings.TrimSuffix(args, ")"), ",")
 		if text, ok := unquote(strings.TrimSpace(fallback)); ok {
-			return text
+			return cmp.Or(j.getenv(strings.Trim(name, `"' `)), text)
 		}
 	}
 	return lookup(vars, expression)

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -85,27 +86,31 @@ func (m *Makefile) reference(text string, locals map[string]string, depth int) s
 		return m.function("patsubst", from+","+to+",$("+text[:at]+")", locals, depth)
 	}
 	name := m.expand(text, locals, depth)
-	for _, vars := range []map[string]string{m.fixed, locals, m.vars} {
+	for _, vars := range []map[string]string{m.Given, locals, m.vars} {
 		if value, ok := vars[name]; ok {
 			return m.expand(value, locals, depth)
 		}
 	}
-	if name == "HOME" {
-		return m.view.Home
-	}
-	return ""
+	return m.Getenv(name)
 }
 
 func (m *Makefile) function(name, text string, locals map[string]string, depth int) string {
 	if name == "shell" {
-		// The recipe's shell can work out the commonest of these as well as make's.
-		switch text = strings.TrimSpace(m.expand(text, locals, depth)); {
-		case text == "pwd":
-			return m.dir
-		case strings.HasPrefix(text, "go list "):
-			return "$(" + text + ")"
+		text = m.expand(text, locals, depth)
+		if _, done := m.outputs[text]; !done {
+			m.outputs[text] = strings.Join(strings.Fields(m.Shell(text)), " ")
 		}
-		return shell.Unknown
+		return m.outputs[text]
+	}
+	if args := splitArguments(text); name == "foreach" && len(args) == 3 {
+		var results []string
+		inner := map[string]string{}
+		maps.Copy(inner, locals)
+		for word := range strings.FieldsSeq(m.expand(args[1], locals, depth)) {
+			inner[strings.TrimSpace(args[0])] = word
+			results = append(results, m.expand(args[2], inner, depth))
+		}
+		return strings.Join(results, " ")
 	}
 	args := splitArguments(text)
 	for i, arg := range args {
@@ -178,6 +183,11 @@ func (m *Makefile) function(name, text string, locals map[string]string, depth i
 			numbered[string(rune('0'+i))] = strings.ReplaceAll(arg, "$", "$$")
 		}
 		return m.reference(strings.TrimSpace(args[0]), numbered, depth)
+	case name == "firstword" || name == "lastword":
+		if name == "lastword" {
+			slices.Reverse(words)
+		}
+		return append(words, "")[0]
 	case name == "info" || name == "warning":
 		return ""
 	}

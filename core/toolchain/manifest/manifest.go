@@ -18,8 +18,15 @@ type Value struct{ any }
 // TOML reads a file, and reports whether it is there and valid.
 func TOML(view *disk.View, file string) (Value, bool) {
 	text, ok := view.Text(file)
+	if !ok {
+		return Value{}, false
+	}
+	return parseTOML(text)
+}
+
+func parseTOML(text string) (Value, bool) {
 	var root map[string]any
-	if !ok || len(text) > maxManifest || toml.Unmarshal([]byte(text), &root) != nil {
+	if len(text) > maxManifest || toml.Unmarshal([]byte(text), &root) != nil {
 		return Value{}, false
 	}
 	return Value{root}, true

@@ -80,6 +80,9 @@ func (m *mise) Task(name string, args []string) (*Task, []string) {
 	if !ok || m.broken {
 		return nil, nil
 	}
+	if t.file != "" {
+		t.Value = m.header(t.file)
+	}
 	usesArgs := false
 	expand := func(text string) string {
 		return substitute(text, "{{", "}}", func(expression string) string {
@@ -101,7 +104,7 @@ func (m *mise) Task(name string, args []string) (*Task, []string) {
 		scripts = t.List()
 	}
 	if file := cmp.Or(t.file, m.view.First(t.root, t.Get("file").Str())); file != "" {
-		scripts, depends = []Value{{shell.Quote(file)}}, append(depends, m.fileDepends(file)...)
+		scripts = []Value{{shell.Quote(file)}}
 	}
 	for _, other := range depends {
 		task.Steps = append(task.Steps, Step{Call: strings.Fields(other), Parallel: true})
@@ -117,13 +120,21 @@ func (m *mise) Task(name string, args []string) (*Task, []string) {
 		}
 		task.Steps = append(task.Steps, step)
 	}
+	for _, other := range t.Get("depends_post").Strings() {
+		task.Steps = append(task.Steps, Step{Call: strings.Fields(other)})
+	}
 	return task, nil
 }
 
-// fileDepends reads a file task's `#MISE depends=["a", "b"]`.
-func (m *mise) fileDepends(file string) []string {
-	text, _ := m.view.Head(file, 2048)
-	_, list, _ := strings.Cut(text, "MISE depends=")
-	list, _, _ = strings.Cut(list, "\n")
-	return strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(`[]"', `+"\r", r) })
+// header reads a file task's settings, which are TOML behind "#MISE ".
+func (m *mise) header(file string) Value {
+	text, _ := m.view.Text(file)
+	var settings strings.Builder
+	for line := range strings.Lines(text) {
+		if _, setting, ok := strings.Cut(strings.Replace(line, "[MISE]", "MISE", 1), "MISE "); ok && line[0] == '#' {
+			settings.WriteString(setting)
+		}
+	}
+	header, _ := parseTOML(settings.String())
+	return header
 }

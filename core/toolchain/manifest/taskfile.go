@@ -19,12 +19,13 @@ type taskfile struct {
 	view      *disk.View
 	file, dir string
 	given     map[string]string // variables from the command line
+	getenv    func(string) string
 }
 
 // ReadTaskfile reads a Taskfile. The variables are those of the command line, CLI_ARGS included.
-func ReadTaskfile(view *disk.View, file string, vars map[string]string) Tasks {
+func ReadTaskfile(view *disk.View, file string, vars map[string]string, getenv func(string) string) Tasks {
 	root, _ := YAML(view, file)
-	return &taskfile{root, view, file, path.Dir(file), vars}
+	return &taskfile{root, view, file, path.Dir(file), vars, getenv}
 }
 
 func (f *taskfile) Open() bool { return false }
@@ -43,7 +44,7 @@ func (f *taskfile) Task(name string, args []string) (*Task, []string) {
 	}
 	vars := map[string]string{"ROOT_DIR": f.dir, "TASKFILE_DIR": path.Dir(f.file), "exeExt": ""}
 	expand := func(text string) string {
-		return substitute(text, "{{", "}}", func(expression string) string { return template(expression, vars) })
+		return substitute(text, "{{", "}}", func(expression string) string { return f.template(expression, vars) })
 	}
 	declare := func(table Value) {
 		for range 2 { // the table's order is lost, and one variable may use another
@@ -97,7 +98,7 @@ func (f *taskfile) included(name string, args []string) *Task {
 	}
 	file := f.view.Abs(path.Dir(f.file), cmp.Or(include.Str(), include.Get("taskfile").Str()))
 	root, _ := YAML(f.view, cmp.Or(f.view.First(file, TaskfileNames...), file))
-	task, _ := (&taskfile{root, f.view, file, f.view.Abs(f.dir, include.Get("dir").Str()), f.given}).Task(inner, args)
+	task, _ := (&taskfile{root, f.view, file, f.view.Abs(f.dir, include.Get("dir").Str()), f.given, f.getenv}).Task(inner, args)
 	if task != nil {
 		for _, step := range task.Steps {
 			if len(step.Call) > 0 && strings.HasPrefix(step.Call[0], ":") {
@@ -111,13 +112,16 @@ func (f *taskfile) included(name string, args []string) *Task {
 }
 
 // template evaluates `.NAME`, `.NAME | default "x"` and `default "x" .NAME`.
-func template(expression string, vars map[string]string) string {
+func (f *taskfile) template(expression string, vars map[string]string) string {
 	name, fallback, piped := strings.Cut(expression, "|")
 	if i := strings.LastIndex(expression, " ."); !piped && strings.HasPrefix(expression, "default ") && i > 0 {
 		name, fallback = expression[i:], expression[:i]
 	}
 	name = strings.TrimSpace(name)
 	value, known := vars[strings.TrimPrefix(name, ".")]
+	if !known {
+		value = f.getenv(strings.TrimPrefix(name, "."))
+	}
 	if fallback == "" && (known || strings.HasPrefix(name, ".") && !strings.Contains(name, " ")) {
 		return value
 	}

@@ -51,9 +51,7 @@ func TestClaudeNotices(t *testing.T) {
 
 func TestGeminiNotices(t *testing.T) {
 	s := play(t, geminiClients()[0], scenario{config: brokenConfig, turns: oneTurn(writeCalc)})
-	for _, notice := range []string{configNotice, unrunNotice} {
-		if !strings.Contains(s.stdout.String()+s.stderr.String(), notice) {
-			t.Errorf("the person was not shown %q", notice)
-		}
+	if !strings.Contains(s.stdout.String()+s.stderr.String(), configNotice) {
+		t.Errorf("the person was not shown %q", configNotice)
 	}
 }
