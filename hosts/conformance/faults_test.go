@@ -1,0 +1,121 @@
+//go:build unix
+
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// dirty returns a project whose next stop blocks.
+func dirty(t *testing.T, h host) *project {
+	p := newProject(t, native, t.TempDir())
+	p.send(edit("calc.py"))
+	p.host = h
+	return p
+}
+
+// failsOpen demands silence, one line that names the fix, and an unchanged state.
+func failsOpen(p *project, fix string) {
+	p.t.Helper()
+	before := p.state()
+	r := p.host.send(p.t, p.call(strings.NewReader(stop)))
+	if r.Stdout != "{}" || strings.Count(r.Stderr, "\n") != 1 || !strings.Contains(r.Stderr, fix) || p.state() != before {
+		p.t.Errorf("with %q: %+v, state %s", p.flags, r, p.state())
+	}
+}
+
+func TestBadModule(t *testing.T) {
+	t.Parallel()
+	each(t, commands, func(t *testing.T, h host) {
+		p := dirty(t, h)
+		p.env["PORTAO_CACHE"] = t.TempDir()
+		write(p.home+"/trapping.wasm", Trapping)
+		write(p.home+"/cut.wasm", Trapping[:30])
+		for _, name := range []string{"missing", "trapping", "cut"} {
+			p.flags = []string{"--module", p.home + "/" + name + ".wasm"}
+			failsOpen(p, "make build")
+		}
+	})
+}
+
+func TestMissingRuntime(t *testing.T) {
+	t.Parallel()
+	alone := host{name: "python", needs: []string{"python3"}, command: kitScript,
+		path: func() string { return folderOf(map[string]string{"portao.wasm": built("portao.wasm")}) }}
+	each(t, []host{alone}, func(t *testing.T, h host) { failsOpen(dirty(t, h), "wasmer on PATH") })
+}
+
+func TestPipes(t *testing.T) {
+	t.Parallel()
+	// openPipe returns a standard input that stays open after text.
+	openPipe := func(t *testing.T, text string) *os.File {
+		reader, writer, err := os.Pipe()
+		must(0, err)
+		must(writer.WriteString(text))
+		t.Cleanup(func() { reader.Close(); writer.Close() })
+		return reader
+	}
+	var silent sync.WaitGroup // these mostly wait, so they overlap
+	defer silent.Wait()
+	outer := t
+	each(t, commands, func(t *testing.T, h host) {
+		p := dirty(t, h)
+		if got := p.sendFrom(openPipe(t, stop)); !strings.Contains(got, "calc.py") {
+			t.Errorf("with stdin left open: %s", got)
+		}
+
+		cmd := h.process(p.call(strings.NewReader(stop)))
+		reader, writer, err := os.Pipe()
+		must(0, err)
+		reader.Close()
+		defer writer.Close()
+		if cmd.Stdout = writer; cmd.Run() != nil {
+			t.Errorf("with stdout closed: %v", cmd.ProcessState)
+		}
+
+		quiet := dirty(outer, h)
+		silent.Go(func() {
+			if quiet.sendFrom(openPipe(outer, stop[:10])); !strings.Contains(quiet.state(), "reading the event") {
+				outer.Errorf("%s logged no fault for half an event: %s", h.name, quiet.state())
+			}
+		})
+	})
+}
+
+func TestLibrariesReportFaultsAndRecover(t *testing.T) {
+	t.Parallel()
+	wrapper := func(file string) string { return filepath.Join(root, "wasm", file) }
+	scripts := []host{
+		{name: "node", needs: []string{"node"}, command: func() []string {
+			return []string{node(), "-e", `
+				const { handle, hookCallback } = require(process.argv[1]);
+				const stop = { hook_event_name: "Stop", session_id: "s" };
+				require("assert").throws(() => handle(stop, { module: "trapping.wasm" }), /trapped/);
+				hookCallback({ module: "trapping.wasm" })(stop).then(async (failed) =>
+					console.log(JSON.stringify({ ...failed, ...(await hookCallback()(stop)) })));`, wrapper("node/portao.cjs")}
+		}},
+		{name: "python", needs: []string{"python3"}, path: func() string { return built("") }, command: func() []string {
+			return []string{python(), "-B", "-c", `
+import json, sys
+sys.path.insert(0, sys.argv[1])
+import portao
+stop = {"hook_event_name": "Stop", "session_id": "s"}
+try:
+    portao.handle(stop, module="trapping.wasm", env={"PORTAO_CACHE": "cache"})
+except portao.PortaoError as error:
+    print(error, file=sys.stderr)
+print(json.dumps(portao.handle(stop)))`, wrapper("python")}
+		}},
+	}
+	each(t, scripts, func(t *testing.T, h host) {
+		p := dirty(t, h)
+		write(p.dir+"/trapping.wasm", Trapping)
+		if r := h.send(t, p.call(nil)); !strings.Contains(r.Stdout, "calc.py") || !strings.Contains(r.Stderr, "trapped") {
+			t.Errorf("%+v", r)
+		}
+	})
+}

@@ -1,0 +1,56 @@
+// Package wasi is the module's side of WASI, and the contract between the module and its hosts.
+// docs/embedding.md describes that contract.
+package wasi
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/portao-gate/portao/core"
+)
+
+// Export handles one event. Its parameters count the flags and the NAME=VALUE variables
+// that come first on standard input, each ended by a zero byte. The event follows them.
+const Export = "portao_handle"
+
+// The descriptors at which a runtime may put preopens.
+const (
+	FirstPreopen = 3
+	MaxPreopens  = 64
+)
+
+// Slot is the name under which Go's syscall package knows a preopen. That package lists preopens
+// once, when the module is initialised at build time, so it is shown one for each descriptor.
+func Slot(descriptor int) string { return "/" + strconv.Itoa(descriptor) }
+
+// What a guest cannot find out for itself.
+const (
+	dirVariable  = "PWD"
+	osVariable   = "PORTAO_OS"
+	archVariable = "PORTAO_ARCH"
+)
+
+// Variables are those that the gate reads. A host passes on no others.
+var Variables = []string{
+	"AI_AGENT", "CLAUDE_PROJECT_DIR", "COPILOT_HOME", "COPILOT_PROJECT_DIR", "GEMINI_PROJECT_DIR",
+	"HOME", "OS", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE",
+}
+
+// Environ returns the variables that describe env to the module.
+func Environ(env core.Env) []string {
+	environ := []string{dirVariable + "=" + env.Dir, osVariable + "=" + env.OS, archVariable + "=" + env.Arch}
+	for _, name := range Variables {
+		if value := env.Getenv(name); value != "" {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}
+
+// Env is the module's reading of Environ.
+func Env(getenv func(string) string) core.Env {
+	return core.Env{
+		Getenv: getenv, Dir: getenv(dirVariable),
+		OS: cmp.Or(getenv(osVariable), "linux"), Arch: cmp.Or(getenv(archVariable), "amd64"),
+	}
+}
