@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"hash/fnv"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,11 +22,12 @@ import (
 const (
 	entryPrefix = "module-"
 	sealName    = "seal"
+	standInName = "stand-in.wasm"
 	keptEntries = 3
 )
 
 // load compiles a module, through the cache if it can. A fault of the cache costs time, never the event.
-func load(module []byte, warn func(error)) (*wazero.Runner, error) {
+func load(module *io.SectionReader, warn func(error)) (*wazero.Runner, error) {
 	root, err := cacheRoot()
 	if err == nil {
 		var runner *wazero.Runner
@@ -32,11 +35,21 @@ func load(module []byte, warn func(error)) (*wazero.Runner, error) {
 			return runner, nil
 		}
 	}
-	runner, moduleErr := wazero.New(context.Background(), module, wazero.Config{})
+	data, moduleErr := readAll(module)
+	if moduleErr != nil {
+		return nil, moduleErr
+	}
+	runner, moduleErr := wazero.New(context.Background(), data, wazero.Config{})
 	if moduleErr == nil {
 		warn(fmt.Errorf("every event is slow without a cache (%w); set PORTAO_CACHE to a writable folder", err))
 	}
 	return runner, moduleErr
+}
+
+func readAll(module *io.SectionReader) ([]byte, error) {
+	data := make([]byte, module.Size())
+	_, err := io.ReadFull(io.NewSectionReader(module, 0, module.Size()), data)
+	return data, err
 }
 
 func cacheRoot() (string, error) {
@@ -48,19 +61,34 @@ func cacheRoot() (string, error) {
 }
 
 // entry is the folder in which wazero caches one module. It is whole once it has a seal.
+//
+// Even with a cache, wazero first decodes and validates every function, which is half of a start.
+// So an entry holds a stand-in, the module without its bodies, with the real machine code filed as its own.
 type entry struct {
 	dir    string
-	module []byte
+	module *io.SectionReader
 }
 
-func newEntry(root string, module []byte) entry {
-	build, _ := debug.ReadBuildInfo() // another version of wazero compiles afresh
-	name := fmt.Sprintf("%s%08x%08x", entryPrefix, crc32.ChecksumIEEE(module), crc32.ChecksumIEEE(fmt.Append(nil, build)))
-	return entry{filepath.Join(root, name), module}
+func newEntry(root string, module *io.SectionReader) entry {
+	hash := fnv.New64a()
+	sum := crc32.NewIEEE()
+	io.Copy(sum, io.NewSectionReader(module, 0, module.Size())) // rebuild reports a module that cannot be read
+	build, _ := debug.ReadBuildInfo()                           // another version of wazero compiles afresh
+	fmt.Fprint(hash, sum.Sum32(), module.Size(), build)
+	return entry{filepath.Join(root, fmt.Sprintf("%s%016x", entryPrefix, hash.Sum64())), module}
 }
 
-func (e entry) compile() (*wazero.Runner, error) {
-	return wazero.New(context.Background(), e.module, wazero.Config{CacheDir: e.dir})
+func (e entry) compile(module []byte) (*wazero.Runner, error) {
+	return wazero.New(context.Background(), module, wazero.Config{CacheDir: e.dir})
+}
+
+// compiled lists the files that wazero has written.
+func (e entry) compiled() []string {
+	names, _ := fs.Glob(os.DirFS(e.dir), "*/*")
+	for i, name := range names {
+		names[i] = filepath.Join(e.dir, name)
+	}
+	return names
 }
 
 func (e entry) load(warn func(error)) (*wazero.Runner, error) {
@@ -93,17 +121,29 @@ func (e entry) open() (*wazero.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	if string(seal) != e.fingerprint() {
-		return nil, errors.New("the seal does not match")
+	standIn, err := os.ReadFile(filepath.Join(e.dir, standInName))
+	if err != nil || string(seal) != e.fingerprint() {
+		return nil, errDamaged
 	}
-	return e.compile()
+	runner, err := e.compile(standIn)
+	// A change means that wazero missed the real code, and compiled the stand-in itself.
+	if err == nil && string(seal) != e.fingerprint() {
+		return nil, errors.Join(errDamaged, runner.Close())
+	}
+	return runner, err
 }
 
+var errDamaged = errors.New("the seal does not match")
+
 func (e entry) rebuild() (*wazero.Runner, error) {
-	if err := os.RemoveAll(e.dir); err != nil {
+	module, err := readAll(e.module)
+	if err = errors.Join(err, os.RemoveAll(e.dir)); err != nil {
 		return nil, err
 	}
-	runner, err := e.compile()
+	runner, err := e.compile(module)
+	if err == nil {
+		err = e.addStandIn(module)
+	}
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(e.dir))
 	}
@@ -111,13 +151,33 @@ func (e entry) rebuild() (*wazero.Runner, error) {
 	return runner, os.WriteFile(filepath.Join(e.dir, sealName), []byte(e.fingerprint()), 0o600)
 }
 
+// addStandIn compiles the stand-in, only to learn its file's name, and moves the module's file there.
+func (e entry) addStandIn(module []byte) error {
+	// Where wazero only interprets there is no file, and the module stands for itself.
+	if real := e.compiled(); len(real) == 1 {
+		module = hollow(module)
+		runner, err := e.compile(module)
+		if err != nil {
+			return err
+		}
+		runner.Close()
+		for _, file := range e.compiled() {
+			if file != real[0] {
+				if err := os.Rename(real[0], file); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return os.WriteFile(filepath.Join(e.dir, standInName), module, 0o600)
+}
+
 // fingerprint covers both ends of each cached file. wazero has a checksum for the machine code
 // between them, but trusts the tables around it, and a wrong offset would crash the process.
 func (e entry) fingerprint() string {
 	var text strings.Builder
-	names, _ := fs.Glob(os.DirFS(e.dir), "*/*")
-	for _, name := range names {
-		file, err := os.Open(filepath.Join(e.dir, name))
+	for _, name := range e.compiled() {
+		file, err := os.Open(name)
 		if err != nil {
 			continue
 		}
@@ -125,7 +185,7 @@ func (e entry) fingerprint() string {
 			head, tail := make([]byte, 256<<10), make([]byte, 64)
 			file.ReadAt(head, 0) // what cannot be read stays zero, and differs
 			file.ReadAt(tail, info.Size()-int64(len(tail)))
-			fmt.Fprintln(&text, name, info.Size(), crc32.ChecksumIEEE(head), crc32.ChecksumIEEE(tail))
+			fmt.Fprintln(&text, info.Name(), info.Size(), crc32.ChecksumIEEE(head), crc32.ChecksumIEEE(tail))
 		}
 		file.Close()
 	}

@@ -1,18 +1,20 @@
 package command
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/portao-gate/portao/hosts/conformance"
+	"github.com/portao-gate/portao/hosts/wazero"
 )
 
 // warnings loads a small module, which must succeed.
 func warnings(t *testing.T, module string) (lines []string) {
 	t.Helper()
-	runner, err := load([]byte(module), func(err error) { lines = append(lines, err.Error()) })
+	runner, err := load(io.NewSectionReader(strings.NewReader(module), 0, int64(len(module))), func(err error) { lines = append(lines, err.Error()) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,5 +65,24 @@ func TestCacheKeepsFewEntriesAndOtherFiles(t *testing.T) {
 	}
 	if left, _ := filepath.Glob(root + "/module-*"); len(left) != keptEntries+1 || filepath.Base(left[keptEntries]) != "module-notes" {
 		t.Errorf("left %q", left)
+	}
+}
+
+// The stand-in traps, so it must never run as itself.
+func TestStandInNeverReplacesTheModule(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("PORTAO_CACHE", root)
+	sound := strings.ReplaceAll(conformance.Trapping, "\x03\x00\x00\x0b", "\x03\x00\x01\x0b") // nop
+	for _, step := range []string{"cold", "warm", "changed", "repaired"} {
+		if files, _ := filepath.Glob(root + "/*/" + standInName); step == "changed" {
+			os.WriteFile(files[0], []byte(conformance.Trapping+"\x00\x03\x01ax"), 0o600)
+		}
+		runner, err := load(io.NewSectionReader(strings.NewReader(sound), 0, int64(len(sound))), func(error) {})
+		if err == nil {
+			_, err = runner.Handle(wazero.Request{})
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", step, err)
+		}
 	}
 }

@@ -2,10 +2,8 @@
 package command
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -49,9 +47,8 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) {
 			warn(fmt.Errorf("internal error: %v; %s", p, moduleFix))
 		}
 	}()
-	// Loading allocates once and frees next to nothing, so collecting would only slow it down.
-	debug.SetGCPercent(math.MaxInt32)
-	debug.SetMemoryLimit(128 << 20)
+	// Loading from the cache frees next to nothing, so a collection then would only slow it down.
+	debug.SetGCPercent(800)
 	dir, _ := os.Getwd() // with none, paths in events are still absolute
 	request := wazero.Request{Event: newPatientReader(stdin, time.Now().Add(hosts.StdinTimeout)), Flags: flags, Dir: dir, Getenv: os.Getenv}
 	response, err := run(module, request, warn)
@@ -78,7 +75,8 @@ func cutModule(args []string) (module string, rest []string) {
 	return "", args
 }
 
-func readModule(file string) ([]byte, error) {
+// openModule leaves the file open, so that it stays the same module if it is replaced meanwhile.
+func openModule(file string) (*io.SectionReader, error) {
 	if file == "" {
 		self, err := os.Executable()
 		if err == nil {
@@ -89,13 +87,21 @@ func readModule(file string) ([]byte, error) {
 		}
 		file = filepath.Join(filepath.Dir(self), "portao.wasm")
 	}
-	return os.ReadFile(file)
+	opened, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	info, err := opened.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return io.NewSectionReader(opened, 0, info.Size()), nil
 }
 
 func run(file string, request wazero.Request, warn func(error)) (wazero.Response, error) {
-	module, err := readModule(file)
+	module, err := openModule(file)
 	if err != nil {
-		return wazero.Response{}, errors.New("cannot read the module: " + err.Error())
+		return wazero.Response{}, fmt.Errorf("cannot read the module: %w", err)
 	}
 	runner, err := load(module, warn)
 	if err != nil {
