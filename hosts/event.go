@@ -10,7 +10,7 @@ import (
 
 // Limits on an event.
 const (
-	maxString = 16 << 20 // the rest of a longer string is dropped
+	maxString = 48 << 20 // the rest of a longer string is dropped
 	maxEvent  = 64 << 20 // what is kept of all its strings
 	maxDepth  = 200
 	// shortString is kept whatever came before it, so that an oversized edit still names its file.

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/spf13/afero"
@@ -14,7 +15,12 @@ type readOnly struct {
 	fs       afero.Fs
 	now      func() time.Time
 	deadline time.Time
+	heavy    func() // may be nil
+	seen     int64  // the bytes of the files looked at, and something for each
 }
+
+// heavyText is an amount of text from which even careless work on it would be noticed.
+const heavyText = 32 << 10
 
 func lstat(files afero.Fs, name string) (fs.FileInfo, error) {
 	if links, ok := files.(afero.Lstater); ok {
@@ -41,7 +47,17 @@ func readDir(files afero.Fs, name string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-func (r *readOnly) Lstat(name string) (fs.FileInfo, error) { return lstat(r.fs, name) }
+func (r *readOnly) Lstat(name string) (fs.FileInfo, error) {
+	info, err := lstat(r.fs, name)
+	// A transcript is read from its end, whatever its size.
+	if r.seen += 100; err == nil && !info.IsDir() && !strings.HasSuffix(name, ".jsonl") {
+		r.seen += info.Size()
+	}
+	if r.seen > heavyText && r.heavy != nil {
+		r.heavy()
+	}
+	return info, err
+}
 
 func (r *readOnly) Readlink(name string) (string, error) {
 	if links, ok := r.fs.(afero.LinkReader); ok {

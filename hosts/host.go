@@ -31,13 +31,18 @@ type Host struct {
 	Env   core.Env
 	Now   func() time.Time
 	Sleep func(time.Duration)
+	// Heavy, if set, is called when an event turns out to need more than the usual work.
+	// A host that can interrupt the gate then starts to watch its time, and calls abandon before it does.
+	Heavy func(abandon func(why error))
 	// Random gives numbers that differ between processes. If nil, the runtime's own are used.
 	Random func() uint64
+
+	heavy func() // calls Heavy once
 }
 
 // Gate returns a fresh gate for the project that an agent works in. The agent may be nil.
 func (h Host) Gate(from *agent.Agent) *core.Gate {
-	return core.New(h.Env, &readOnly{fs: h.Fs, now: h.Now, deadline: h.Now().Add(readTimeout)}, from)
+	return core.New(h.Env, &readOnly{fs: h.Fs, heavy: h.heavy, now: h.Now, deadline: h.Now().Add(readTimeout)}, from)
 }
 
 // Hook handles one event; args are the hook's flags. It never fails: whatever
@@ -67,6 +72,12 @@ func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	if clipped && ev.Kind == agent.AfterCommand {
 		faults = append(faults, errors.New("a command's event was too large to judge, and cleared nothing"))
 		ev.Clipped = true
+	}
+	if plain := h; h.Heavy != nil {
+		h.heavy = sync.OnceFunc(func() { h.Heavy(func(why error) { plain.report(ev, why, stderr) }) })
+		if len(ev.Command) > heavyText {
+			h.heavy()
+		}
 	}
 	verdict, err := h.handle(ev)
 	faults = append(faults, err)

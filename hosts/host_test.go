@@ -49,7 +49,7 @@ func TestEventIsReadInAnyPiecesWithoutWaitingForTheEnd(t *testing.T) {
 
 func TestOversizedEventStillMarksAndClearsNothing(t *testing.T) {
 	p := hosttest.New(t, nil)
-	huge := strings.Repeat(`\u00e9\\x`, 2<<20)
+	huge := strings.Repeat(`\u00e9\\x`, 6<<20)
 	p.Raw(`{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "Write", "tool_input": {"content": "` + huge + `", "file_path": "a.py"}}`)
 	p.Holds("a.py")
 	p.Raw(`{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "Bash", "tool_input": {"command": "python3 a.py"}, "tool_response": {"stdout": "` + huge + `"}}`)

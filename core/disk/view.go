@@ -15,6 +15,7 @@ const (
 	MaxFileSize = 4 << 20 // a larger source or manifest counts as unreadable
 	MaxFiles    = 50_000  // files and folders opened
 	maxBytes    = 512 << 20
+	maxLookups  = 500_000
 	maxLinks    = 40
 )
 
@@ -81,6 +82,10 @@ func (v *View) lookup(p string, links int) entry {
 			e.err = parent.err
 		}
 	}
+	if len(v.entries) > maxLookups {
+		v.exhausted = true
+		return entry{real: e.real, err: ErrLimit}
+	}
 	if e.err == nil {
 		e.info, e.err = v.fs.Lstat(e.real)
 		v.note(e.err)
@@ -100,11 +105,11 @@ func (v *View) note(err error) {
 	v.exhausted = v.exhausted || err == ErrLimit
 }
 
-// maxPath is past any system's limit; such a name is text, not a path.
-const maxPath = 4096
+// MaxPath is past any system's limit; such a name is text, not a path.
+const MaxPath = 4096
 
 func (v *View) entry(p string) entry {
-	if len(p) > maxPath || !path.IsAbs(p) {
+	if len(p) > MaxPath || !path.IsAbs(p) {
 		return entry{real: p, err: fs.ErrInvalid}
 	}
 	if e, cached := v.entries[p]; cached {

@@ -48,7 +48,7 @@ func (sh *shell) program(step *Step, f frame) cond {
 }
 
 // Path resolves a name against the call's folder. The result may be [Unknown].
-func (c *Call) Path(name string) string { return resolve(c.sh.run, c.Dir, name) }
+func (c *Call) Path(name string) string { return Resolve(c.sh.cmd.Disk, c.Dir, name) }
 
 // Getenv returns a variable that the command line set, or "".
 func (c *Call) Getenv(name string) string {

@@ -68,6 +68,9 @@ func (r *run) touch(p string) {
 	if r.touched == nil {
 		r.touched = map[string]bool{}
 	}
+	if len(r.touched) > 256 {
+		p = Unknown // too many to compare with each test
+	}
 	r.touched[p] = true
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/portao-gate/portao/core/disk"
 )
 
 // input is a command's standard input.
@@ -190,14 +192,14 @@ func (x *expander) heredoc(r *syntax.Redirect) string {
 	return stripped.String()
 }
 
-// resolve makes a name absolute. The result is not Known if the name or the folder is not.
 func (sh *shell) resolve(name string, when cond) string {
-	return resolve(sh.run, sh.dir(when), name)
+	return Resolve(sh.cmd.Disk, sh.dir(when), name)
 }
 
-func resolve(r *run, dir, name string) string {
-	if !Known(name) || !Known(dir) && !r.cmd.Disk.IsAbs(name) {
+// Resolve makes a name absolute. The result is [Unknown] if the name is, or the folder that it needs.
+func Resolve(view *disk.View, dir, name string) string {
+	if !Known(name) || len(dir)+len(name) > disk.MaxPath || !Known(dir) && !view.IsAbs(name) {
 		return Unknown
 	}
-	return r.cmd.Disk.Abs(dir, name)
+	return view.Abs(dir, name)
 }

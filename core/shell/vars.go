@@ -143,11 +143,16 @@ type environ struct {
 	sh        *shell
 	when      cond
 	defaulted []string // names used as ${name:-default}: if nothing assigned them, they are unset
-	vague     bool     // a value that is not known was read
+	short     bool     // values longer than shortValue count as unknown
+	specials  int
+	vague     bool // a value that is not known was read
 }
 
 func (e *environ) Get(name string) expand.Variable {
 	value := e.lookup(name)
+	if e.short && (len(value.Str) > shortValue || len(value.List) > shortValue) {
+		value = str(Unknown)
+	}
 	e.vague = e.vague || !Known(value.Str) || slices.ContainsFunc(value.List, func(s string) bool { return !Known(s) })
 	e.sh.spend(0, len(value.Str)+16*len(value.List))
 	if e.sh.Err != nil {

@@ -11,6 +11,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+const (
+	maxSpecials = 64  // braces and slashes in a word, which make its expansion slow
+	shortValue  = 256 // in a word that replaces text
+)
+
 // expander expands the words of one command.
 type expander struct {
 	sh *shell
@@ -28,6 +33,7 @@ func (sh *shell) expander(f frame) *expander { return &expander{sh: sh, f: f, su
 func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, computed bool) {
 	sh := x.sh
 	env = &environ{sh: sh, when: x.f.when}
+	replacements := 0
 	shallow := walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
@@ -46,9 +52,14 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 					computed = true
 				}
 			}
-			if node.Repl != nil && node.Repl.All {
-				sh.spend(0, maxText/64) // each of these can square the size of a value
+			if node.Repl != nil && node.Repl.All { // each of these can square the size of a value
+				env.short = true
+				if replacements++; replacements > 2 || node.End().Offset()-node.Pos().Offset() > shortValue {
+					sh.Err = ErrLimit
+				}
 			}
+		case *syntax.Lit:
+			env.specials += strings.Count(node.Value, "{") + strings.Count(node.Value, "/")
 		}
 		return true
 	})
@@ -87,6 +98,12 @@ func plain(word *syntax.Word) (string, bool) {
 	return text, text != "" && !strings.ContainsAny(text, `\*?[{~`)
 }
 
+// quoted reports whether a word is one string in double quotes, in which nothing multiplies.
+func quoted(word *syntax.Word) bool {
+	_, ok := word.Parts[0].(*syntax.DblQuoted)
+	return ok && len(word.Parts) == 1
+}
+
 func (x *expander) fields(words ...*syntax.Word) []string {
 	var fields []string
 	for _, word := range words {
@@ -95,13 +112,13 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 			continue
 		}
 		cfg, env, computed := x.config(word)
-		if x.sh.Err != nil || strings.Count(word.Lit(), "{") > maxDepth {
-			x.sh.Err = ErrLimit
-			return append(fields, Unknown)
+		if x.sh.Err != nil || env.specials > maxSpecials && !quoted(word) {
+			fields = append(fields, Unknown)
+			continue
 		}
 		start, failed := len(fields), false
 		for field, err := range expand.FieldsSeq(cfg, word) {
-			if failed = err != nil || !x.sh.spend(0, len(field)+64); failed {
+			if failed = err != nil || !x.sh.spend(0, len(field)+256); failed {
 				break
 			}
 			fields = append(fields, field)

@@ -56,6 +56,7 @@ type Analysis struct {
 	lost       bool
 	compared   int  // dirty files looked at, over all steps
 	hasBuilt   bool // some step so far builds
+	taskCalls  int
 	temps      int
 }
 
@@ -75,9 +76,15 @@ type action struct {
 	effects []func(*resolver)
 }
 
+// outputEnds is how much is read from each end of a long output. Clients themselves keep far less.
+const outputEnds = 128 << 10
+
 // Analyse follows a command.
 func Analyse(p *Project, cmd shell.Command) *Analysis {
 	a := &Analysis{Project: p, outcome: cmd.Outcome, programs: programs, actions: map[*shell.Step]*action{}}
+	if output := a.outcome.Output; len(output) > 2*outputEnds {
+		a.outcome.Output, a.outcome.Whole = output[:outputEnds]+"\n"+output[len(output)-outputEnds:], false
+	}
 	a.outcome.Output = plainText(a.outcome.Output)
 	cmd.Outcome = a.outcome
 	a.Trace = shell.Follow(cmd, a)
@@ -122,7 +129,7 @@ func (a *Analysis) Lost() bool { return a.lost || a.Trace.Strayed > 0 }
 
 // Limit returns the limit that the command is past, if any.
 func (a *Analysis) Limit() error {
-	if errors.Is(a.Trace.Err, shell.ErrLimit) || a.compared > maxCompared {
+	if errors.Is(a.Trace.Err, shell.ErrLimit) || a.compared > maxCompared || a.taskCalls > shell.MaxSteps {
 		return shell.ErrLimit
 	}
 	if a.Disk.Exhausted() {

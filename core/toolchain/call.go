@@ -212,9 +212,7 @@ func (c *call) script(file string) {
 func (a *Analysis) paths(dir string, names []string) []string {
 	files := make([]string, len(names))
 	for i, name := range names {
-		if files[i] = shell.Unknown; shell.Known(name) && (shell.Known(dir) || a.Disk.IsAbs(name)) {
-			files[i] = a.Disk.Abs(dir, name)
-		}
+		files[i] = shell.Resolve(a.Disk, dir, name)
 	}
 	return files
 }

@@ -98,7 +98,7 @@ func (a *Analysis) goPatterns(g *imports.Go, dir string, names []string) (patter
 		name, recursive := strings.CutSuffix(name, "...")
 		folder := g.Dir(strings.TrimSuffix(name, "/"))
 		if strings.HasPrefix(name, ".") || a.Disk.IsAbs(name) {
-			folder = a.paths(dir, []string{name})[0]
+			folder = shell.Resolve(a.Disk, dir, name)
 		} else if name == "all" || name == "work" {
 			for _, module := range g.Workspace {
 				patterns = append(patterns, goPattern{module, true})
@@ -252,7 +252,7 @@ func (r *resolver) goBuild(g *imports.Go, verb, dir string, o options, gobin str
 		if goLang.has(at(o.operands, 0)) {
 			name = disk.Stem(o.operands[0])
 		}
-		output := r.paths(dir, []string{cmp.Or(o.value("-o"), ".")})[0]
+		output := shell.Resolve(r.Disk, dir, cmp.Or(o.value("-o"), "."))
 		switch {
 		case verb == "test":
 			name += ".test"

@@ -37,7 +37,7 @@ func (c *call) transfer(dir string, o options, move bool) {
 	if target == "" {
 		names, target = names[:max(len(names)-1, 0)], at(names, len(names)-1)
 	}
-	destination := c.paths(dir, []string{target})[0]
+	destination := shell.Resolve(c.Disk, dir, target)
 	for i, source := range c.paths(dir, names) {
 		to, inside := destination, path.Join(destination, path.Base(source))
 		isFile := c.Disk.IsFile(source) || !c.Disk.Exists(source) && path.Ext(source) != ""

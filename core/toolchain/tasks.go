@@ -74,8 +74,11 @@ func (c *call) runner(tasks manifest.Tasks, dir string) *runner {
 
 // run follows a task once, and returns the arguments that it did not take.
 func (r *runner) run(name string, args []string) []string {
+	key := r.name + " " + r.dir + " " + name + " " + strings.Join(args, " ")
+	if r.taskCalls++; r.done[key] || r.taskCalls > shell.MaxSteps || len(r.active) > maxTaskDepth {
+		return nil
+	}
 	t, rest := r.tasks.Task(name, args)
-	key := r.name + " " + r.dir + " " + name + " " + strings.Join(args[:len(args)-len(rest)], " ")
 	switch {
 	case t == nil && (r.tasks.Open() || r.Silent() && len(r.active) == 0):
 		// A runner that did not complain found the task somewhere that portao cannot read.
@@ -84,8 +87,6 @@ func (r *runner) run(name string, args []string) []string {
 	case t == nil:
 		r.Refuses()
 		return nil
-	case r.done[key] || len(r.done) > shell.MaxSteps || len(r.active) > maxTaskDepth:
-		return rest
 	}
 	r.done[key] = true
 	r.body(key, task{name: name, dir: r.dir, args: args}, func() {

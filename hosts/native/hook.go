@@ -2,6 +2,7 @@
 package native
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -28,7 +29,24 @@ func Host() hosts.Host {
 // Hook handles the event on standard input.
 func Hook(args []string) {
 	reserveStack(0)
-	Host().Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))
+	host := Host()
+	host.Heavy = func(abandon func(error)) { go watch(abandon) }
+	host.Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))
+}
+
+// The last resort, should some input get past the core's own limits.
+const (
+	maxTime   = 15 * time.Second
+	maxMemory = 1 << 30
+)
+
+func watch(abandon func(error)) {
+	var memory runtime.MemStats
+	for start := time.Now(); time.Since(start) < maxTime && memory.HeapInuse < maxMemory; runtime.ReadMemStats(&memory) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	abandon(errors.New("an event took too much time or memory, and was abandoned"))
+	os.Exit(0)
 }
 
 // reserveStack grows the stack once, while there is little on it to move.

@@ -40,14 +40,14 @@ func (w *Walk) Java(file string, roots ...string) {
 			}
 			start, name := i, tokens[i].text
 			for ; tokens.at(i+1).is(".") && !isUpper(tokens[i].text) && tokens.at(i+2).text != ""; i += 2 {
-				name += "/" + tokens[i+2].text
+				name = extend(name, "/"+tokens[i+2].text)
 			}
 			switch {
 			case tokens.at(start - 1).is("package"):
 				own, packages[0], root = name, name, strings.TrimSuffix(root, "/"+name)
-			case strings.HasSuffix(name, "/*"):
+			case strings.HasSuffix(name, "/*") && len(packages) < 32:
 				packages = append(packages, path.Dir(name))
-			case isUpper(path.Base(name)) && !tried[name]:
+			case isUpper(path.Base(name)) && !tried[name] && len(tried) < 2000:
 				tried[name] = true
 				for _, pkg := range append(packages, "") {
 					for _, dir := range append([]string{root}, roots...) {
@@ -90,7 +90,7 @@ func (w *Walk) Rust(root string, testing bool, features []string) map[string]boo
 			case tokens.spells(i, "#", "[", "path", "="):
 				explicit = tokens.at(i + 4).text
 			case t.is("mod") && tokens.at(i+2).is("{"):
-				next.dir = path.Join(next.dir, tokens[i+1].text)
+				next.dir = extend(next.dir, "/"+tokens[i+1].text)
 			case t.is("mod") && tokens.at(i+2).is(";") && !next.off:
 				found := withSuffix(w.Disk, path.Join(next.dir, tokens[i+1].text), ".rs", "/mod.rs")
 				if explicit != "" {

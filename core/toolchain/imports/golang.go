@@ -138,11 +138,13 @@ func (g *Go) read(dir string, files []string, constrained bool) *GoPackage {
 		parsed, _ := parser.ParseFile(gotoken.NewFileSet(), "", source, parser.ImportsOnly|parser.SkipObjectResolution)
 		pkg.IsMain = pkg.IsMain || parsed.Name.Name == "main"
 		for _, spec := range parsed.Imports {
-			if name, err := strconv.Unquote(spec.Path.Value); err == nil && !slices.Contains(*imports, name) {
+			if name, err := strconv.Unquote(spec.Path.Value); err == nil {
 				*imports = append(*imports, name)
 			}
 		}
 	}
+	slices.Sort(pkg.imports)
+	pkg.imports = slices.Compact(pkg.imports)
 	return pkg
 }
 

@@ -68,6 +68,8 @@ func declarationAt(tokens tokenList, i int) (d declaration, ok bool) {
 				d.bindings, d.bare = nil, false
 			}
 			return d, true
+		case t.is("import") || t.is("export"):
+			return d, false
 		case t.is("{") || t.is("}"):
 			if braced = t.is("{"); !braced && !tokens.at(n+1).is("from") {
 				return d, false
@@ -92,10 +94,13 @@ func declarationAt(tokens tokenList, i int) (d declaration, ok bool) {
 	return d, false
 }
 
+// maxDeclarations bounds the imports followed from one file.
+const maxDeclarations = 5000
+
 func declarations(tokens tokenList) (found []declaration) {
 	for i := 0; i < len(tokens); i++ {
 		if tokens[i].is("import") || tokens[i].is("export") {
-			if d, ok := declarationAt(tokens, i); ok {
+			if d, ok := declarationAt(tokens, i); ok && len(found) < maxDeclarations {
 				found, i = append(found, d), d.end
 			}
 		}
@@ -126,7 +131,7 @@ func (j *JavaScript) scan(file, source string) (m module) {
 // readMocks notes modules that a test replaces with a factory, and so never loads.
 func (j *JavaScript) readMocks(file string, tokens tokenList) {
 	for i, t := range tokens {
-		if (t.is("vi") || t.is("jest")) && tokens.spells(i+1, ".", "mock", "(") && tokens.at(i+4).kind == literal && tokens.at(i+5).is(",") {
+		if (t.is("vi") || t.is("jest")) && tokens.spells(i+1, ".", "mock", "(") && tokens.at(i+4).kind == literal && tokens.at(i+5).is(",") && len(j.mocked) < 256 {
 			if !slices.ContainsFunc(tokens[i+6:endOfValue(tokens, i+6)], func(t token) bool {
 				return t.is("importOriginal") || t.is("importActual") || t.is("requireActual") || t.is("spy")
 			}) {

@@ -60,7 +60,7 @@ func (p *Python) Test(file string) bool {
 		files = slices.Insert(files, 0, root+"/__init__.py")
 	}
 	if !slices.Contains(p.Path, root) {
-		p.Path, p.modules = slices.Insert(p.Path, 0, root), nil
+		p.Path, p.modules = prepend(p.Path, root), nil
 	}
 	return p.follow(entries(files...), p.scan)
 }

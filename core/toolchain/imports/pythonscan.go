@@ -90,7 +90,7 @@ func dottedNames(tokens tokenList) []string {
 		case t.is("as"):
 			aliased = true
 		case !aliased && (t.kind == word || t.is(".")):
-			name += t.text
+			name = extend(name, t.text)
 		}
 	}
 	return names
@@ -110,7 +110,7 @@ func (s *pythonScan) statement(st tokenList) {
 		s.ended = true
 	case st.spells(0, "sys", ".", "path"):
 		if dir := s.pathIn(st[3:]); dir != "" {
-			s.Path = slices.Insert(s.Path, 0, dir)
+			s.Path = prepend(s.Path, dir)
 		}
 	case st.spells(0, "pytest_plugins"):
 		for _, t := range st {

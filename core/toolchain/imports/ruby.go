@@ -64,7 +64,7 @@ func (r *Ruby) scan(file, source string) (m module) {
 		}
 		switch {
 		case st[0].is("$LOAD_PATH") || st.spells(0, "$", ":"):
-			r.Path = slices.Insert(r.Path, 0, path.Join(beside, name), path.Join(r.Dir, name))
+			r.Path = prepend(r.Path, path.Join(beside, name), path.Join(r.Dir, name))
 		case conditional:
 		case st[0].is("require_relative"), st.spells(0, "require", "File"):
 			m.edges = append(m.edges, edge{r.find(path.Join(beside, name)), path.Join(beside, name), st[0].line})

@@ -58,10 +58,13 @@ func (w *Walk) head(source string, d dialect, words ...string) tokenList {
 	return w.tokens
 }
 
+// maxTokens bounds memory. Imports beyond it are not followed.
+const maxTokens = 200_000
+
 func tokeniseTo(end int, tokens tokenList, source string, d dialect) tokenList {
 	depth := 0
 	line, lineStart, last := 1, 0, -1
-	for i := 0; i < len(source); {
+	for i := 0; i < len(source) && len(tokens) < maxTokens; {
 		c, rest := source[i], source[i:]
 		t := token{line: line, column: i - lineStart, glued: last == i}
 		size, keep := 1, true
@@ -131,10 +134,10 @@ func through(text string, from int, end string, escapes bool) int {
 }
 
 // maxInline bounds the search for a closing quote, which keeps minified files linear.
-const maxInline = 2000
+const maxInline = 4000
 
 func closedOnLine(text string) int {
-	for i := 1; i < len(text) && text[i] != '\n' && (i < maxInline || text[0] != '/'); i++ {
+	for i := 1; i < len(text) && text[i] != '\n' && i < maxInline; i++ {
 		if text[i] == '\\' {
 			i++
 		} else if text[i] == text[0] {
@@ -202,4 +205,12 @@ func Strings(source string, slashComments bool) []string {
 		}
 	}
 	return found
+}
+
+// extend adds to a name, up to a length that no real one has.
+func extend(name, more string) string {
+	if len(name) > 2048 {
+		return name
+	}
+	return name + more
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
+
+	"github.com/portao-gate/portao/core/toolchain/manifest"
 )
 
 // TSConfig is a tsconfig.json with what it extends. Its folders are absolute, or "".
@@ -57,12 +59,15 @@ func (r *Resolver) ReadConfig(file string) *TSConfig {
 }
 
 func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
-	text, ok := r.View.Text(file)
+	text, ok := manifest.Text(r.View, file)
 	if *budget--; !ok || *budget < 0 {
 		return
 	}
 	dir, root := path.Dir(file), gjson.ParseBytes(pretty.Spec([]byte(text)))
 	for _, parent := range root.Get("extends").Array() {
+		if *budget <= 0 {
+			break
+		}
 		base := path.Join(dir, parent.Str)
 		for _, pkg := range r.packages(dir) {
 			if rest, ok := strings.CutPrefix(parent.Str, pkg.Name+"/"); ok {

@@ -65,7 +65,7 @@ func useAt(tokens tokenList, i int) use {
 // needsValue reports whether a declaration in a TypeScript file survives compilation.
 func (j *JavaScript) needsValue(file, source string, d declaration, uses func() map[string]use) bool {
 	// Most imports are plainly called, which spares reading the whole file.
-	if !d.reexport && slices.ContainsFunc(d.bindings, func(b binding) bool { return strings.Contains(source, " "+b.local+"(") }) {
+	if !d.reexport && len(source) < 64<<10 && slices.ContainsFunc(d.bindings, func(b binding) bool { return strings.Contains(source, " "+b.local+"(") }) {
 		return true
 	}
 	target := j.Resolve(file, d.from)

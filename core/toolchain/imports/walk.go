@@ -6,6 +6,7 @@ package imports
 
 import (
 	"path"
+	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
 )
@@ -119,6 +120,11 @@ func (w *Walk) follow(start module, scan func(file, source string) module) bool 
 		stack = append(stack, next)
 	}
 	return true
+}
+
+// prepend adds folders to the front of a search path, up to a length that no real one has.
+func prepend(searchPath []string, dirs ...string) []string {
+	return slices.Concat(dirs, searchPath[:min(len(searchPath), 64)])
 }
 
 // Inline stands for code on the command line, as the importer of a file.

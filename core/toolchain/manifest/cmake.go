@@ -15,8 +15,8 @@ type CMake struct {
 	Tests   [][2]string
 	Targets map[string]*CMakeTarget
 
-	view  *disk.View
-	files int
+	view *disk.View
+	work int
 }
 
 // CMakeTarget is an executable or a library.
@@ -32,11 +32,11 @@ func ReadCMake(view *disk.View, dir string) *CMake {
 	return c
 }
 
+const maxCMakeWords = 1_000_000
+
 func (c *CMake) read(dir string, vars map[string]string) {
-	text, _ := c.view.Text(dir + "/CMakeLists.txt")
-	if c.files++; c.files > 500 {
-		return
-	}
+	text, _ := Text(c.view, dir+"/CMakeLists.txt")
+	c.work += 1000 + len(text)/8
 	var code strings.Builder
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
@@ -46,7 +46,10 @@ func (c *CMake) read(dir string, vars map[string]string) {
 	for statement := range strings.SplitSeq(code.String(), ")") {
 		name, rest, _ := strings.Cut(statement, "(")
 		args := strings.Fields(strings.ReplaceAll(substitute(rest, "${", "}", func(name string) string { return vars[name] }), `"`, " "))
-		if len(args) > 0 {
+		if c.work += len(args) + 1; c.work > maxCMakeWords {
+			return
+		}
+		if len(args) > 0 && len(args[len(args)-1]) < 4096 {
 			c.command(strings.ToLower(strings.TrimSpace(name)), args, dir, vars)
 		}
 	}
@@ -104,11 +107,12 @@ func (c *CMake) Sources(name string) (sources []string) {
 		if target := c.Targets[names[i]]; target != nil {
 			sources = append(sources, target.sources...)
 			for _, link := range target.links {
-				if !slices.Contains(names, link) {
+				if len(names) < 128 && !slices.Contains(names, link) {
 					names = append(names, link)
 				}
 			}
 		}
 	}
-	return sources
+	slices.Sort(sources)
+	return slices.Compact(sources)
 }

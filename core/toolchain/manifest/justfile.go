@@ -40,10 +40,10 @@ func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string
 }
 
 func (j *justfile) read(view *disk.View, file string, overrides map[string]string) {
-	text, _ := view.Text(file)
 	if j.files++; j.files > 32 {
 		return
 	}
+	text, _ := Text(view, file)
 	var recipe *justRecipe
 	attributes := ""
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
@@ -58,7 +58,7 @@ func (j *justfile) read(view *disk.View, file string, overrides map[string]strin
 			}
 		case line[0] == '#':
 		case line[0] == '[':
-			attributes += trimmed
+			attributes = attributes[:min(len(attributes), 1024)] + trimmed
 		case strings.HasPrefix(line, "set working-directory"):
 			j.dir = path.Join(j.dir, j.evaluate(right, nil))
 		case strings.HasPrefix(line, "set "):

@@ -64,7 +64,7 @@ func ReadMakefile(view *disk.View, file, dir string, run MakeRun) *Makefile {
 		view: view, dir: dir, MakeRun: run, outputs: map[string]string{}, rules: map[string]*makeRule{}, current: map[string]bool{}, budget: 32 * maxExpansion, open: file == "",
 		vars: map[string]string{"CC": "cc", "CXX": "c++", "AR": "ar", "RM": "rm -f", "MAKE": "make", "CURDIR": dir, "PWD": dir, "MAKEFILE_LIST": file},
 	}
-	text, _ := view.Text(file)
+	text, _ := Text(view, file)
 	m.parse(text, 0)
 	m.parse(builtinRules, 0)
 	return m
@@ -75,6 +75,9 @@ func (m *Makefile) parse(text string, depth int) {
 	var branches []shell.Certainty // of the open conditionals
 	defining, fresh := "", false
 	for line := range strings.SplitSeq(strings.NewReplacer("\\\n\t", " ", "\\\n", " ").Replace(text), "\n") {
+		if len(branches) > 64 {
+			return
+		}
 		skipped, doubtful := slices.Contains(branches, shell.No), slices.Contains(branches, shell.Maybe)
 		code, _, _ := strings.Cut(strings.TrimSpace(line), "#")
 		keyword, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
@@ -121,7 +124,7 @@ func (m *Makefile) include(names string, required bool, depth int) {
 		files := m.view.Glob(m.view.Abs(m.dir, name))
 		m.open = m.open || required && len(files) == 0
 		for _, file := range files {
-			if text, _ := m.view.Text(file); depth < 4 && path.Ext(file) != ".d" && m.spend(len(text)+100) {
+			if text, _ := Text(m.view, file); depth < 4 && path.Ext(file) != ".d" && m.spend(len(text)+100) {
 				m.parse(text, depth+1)
 			}
 		}

@@ -15,9 +15,17 @@ import (
 // Value is part of a TOML or YAML document. Its methods return nothing where the shape is another.
 type Value struct{ any }
 
+// Text reads a manifest or task file, unless it is larger than any real one.
+func Text(view *disk.View, file string) (string, bool) {
+	if text, ok := view.Text(file); ok && len(text) <= maxManifest {
+		return text, true
+	}
+	return "", false
+}
+
 // TOML reads a file, and reports whether it is there and valid.
 func TOML(view *disk.View, file string) (Value, bool) {
-	text, ok := view.Text(file)
+	text, ok := Text(view, file)
 	if !ok {
 		return Value{}, false
 	}
@@ -26,28 +34,29 @@ func TOML(view *disk.View, file string) (Value, bool) {
 
 func parseTOML(text string) (Value, bool) {
 	var root map[string]any
-	if len(text) > maxManifest || toml.Unmarshal([]byte(text), &root) != nil {
+	if toml.Unmarshal([]byte(text), &root) != nil {
 		return Value{}, false
 	}
 	return Value{root}, true
 }
 
-// Limits that keep the YAML parser's recursion and time in bounds.
+// Limits on a manifest. The YAML parser needs the last three to bound its recursion and time.
 const (
-	maxManifest = 256 << 10
-	maxYAMLLine = 2000
-	maxBrackets = 2000
+	maxManifest  = 256 << 10
+	maxYAMLLines = 4000
+	maxYAMLLine  = 2000
+	maxBrackets  = 2000
 )
 
 // YAML reads a file, and reports whether it is there and valid.
 func YAML(view *disk.View, file string) (root Value, ok bool) {
-	text, ok := view.Text(file)
+	text, ok := Text(view, file)
 	for line := range strings.Lines(text) {
 		ok = ok && len(line) <= maxYAMLLine
 	}
 	brackets := strings.Count(text, "[") + strings.Count(text, "{") - 2*min(strings.Count(text, "{{."), maxBrackets/2)
 	defer func() { ok = recover() == nil && ok }() // the parser panics on some malformed input
-	ok = ok && len(text) <= maxManifest && brackets <= maxBrackets && yaml.Unmarshal([]byte(text), &root.any) == nil
+	ok = ok && strings.Count(text, "\n") <= maxYAMLLines && brackets <= maxBrackets && yaml.Unmarshal([]byte(text), &root.any) == nil
 	return root, ok
 }
 

@@ -128,7 +128,7 @@ func (m *mise) Task(name string, args []string) (*Task, []string) {
 
 // header reads a file task's settings, which are TOML behind "#MISE ".
 func (m *mise) header(file string) Value {
-	text, _ := m.view.Text(file)
+	text, _ := Text(m.view, file)
 	var settings strings.Builder
 	for line := range strings.Lines(text) {
 		if _, setting, ok := strings.Cut(strings.Replace(line, "[MISE]", "MISE", 1), "MISE "); ok && line[0] == '#' {

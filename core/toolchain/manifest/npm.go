@@ -21,7 +21,7 @@ type Package struct {
 
 // ReadPackage reads the package.json in a folder.
 func ReadPackage(view *disk.View, dir string) Package {
-	text, _ := view.Text(dir + "/package.json")
+	text, _ := Text(view, dir+"/package.json")
 	if !json.Valid([]byte(text)) {
 		return Package{Dir: dir}
 	}
@@ -120,7 +120,7 @@ func dependenciesFirst(members []Package) (ordered []Package) {
 // ReadDeno reads the nearest deno.json as a package whose scripts are its tasks.
 func ReadDeno(view *disk.View, dir string) Package {
 	file := view.Nearest(dir, "deno.json", "deno.jsonc")
-	text, _ := view.Text(file)
+	text, _ := Text(view, file)
 	tasks := gjson.GetBytes(pretty.Spec([]byte(text)), "tasks")
 	return Package{Result: gjson.Parse(`{"scripts": ` + cmp.Or(tasks.Raw, "{}") + "}"), Dir: path.Dir(file)}
 }
