@@ -23,7 +23,7 @@ packages: bin/portao.wasm
 WRAPPER_TOOLS = PATH="$(CURDIR)/.cache/node/node_modules/.bin:$(CURDIR)/.cache/conda/bin:$$PATH"
 lint-wrappers:
 	GOOS=wasip1 GOARCH=wasm go vet ./wasm ./hosts/wasi
-	$(WRAPPER_TOOLS) NODE_PATH=.cache/node/node_modules eslint --config wasm/node/eslint.config.cjs wasm/node
+	$(WRAPPER_TOOLS) NODE_PATH=.cache/node/node_modules eslint --config wasm/node/eslint.config.cjs wasm/node hosts/conformance
 	$(WRAPPER_TOOLS) tsc --project wasm/node
 	$(WRAPPER_TOOLS) ruff check --cache-dir .cache/ruff wasm/python
 	$(WRAPPER_TOOLS) ruff format --cache-dir .cache/ruff --check wasm/python

@@ -223,7 +223,7 @@ function main(args) {
     print(1, USAGE);
     return;
   }
-  // Node's own modules load slowly once a flag has changed.
+  // Node's own modules load slowly once a flag of V8 has changed.
   loadWasi();
   // One event is too short to repay optimising, or checking functions that it never calls.
   require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");

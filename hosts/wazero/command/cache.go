@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
@@ -91,11 +92,13 @@ func (e entry) compiled() []string {
 	return names
 }
 
+// load opens the entry, and first builds or repairs it if need be.
+// Hooks run in parallel: one compiles, and the others wait for its result and then open it together.
 func (e entry) load(warn func(error)) (*wazero.Runner, error) {
+	seen := e.sealedAt()
 	if runner, err := e.open(); err == nil {
 		return runner, nil
 	}
-	// Hooks run in parallel. One compiles, and the others wait for its result.
 	root := filepath.Dir(e.dir)
 	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, err
@@ -104,15 +107,24 @@ func (e entry) load(warn func(error)) (*wazero.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
-	runner, fault := e.open()
-	if fault == nil {
-		return runner, nil
+	if sealed := e.sealedAt(); !sealed.IsZero() && !sealed.Equal(seen) {
+		unlock()
+		return e.open()
 	}
-	if runner, err = e.rebuild(); err == nil && !errors.Is(fault, fs.ErrNotExist) {
+	defer unlock()
+	runner, err := e.rebuild()
+	if err == nil && !seen.IsZero() {
 		warn(fmt.Errorf("the cache was damaged and has been rebuilt; if that recurs, delete %s", root))
 	}
 	return runner, err
+}
+
+// sealedAt returns when the entry was finished, or the zero time.
+func (e entry) sealedAt() time.Time {
+	if info, err := os.Stat(filepath.Join(e.dir, sealName)); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
 }
 
 // open loads a sealed entry.
@@ -148,7 +160,8 @@ func (e entry) rebuild() (*wazero.Runner, error) {
 		return nil, errors.Join(err, os.RemoveAll(e.dir))
 	}
 	e.prune()
-	return runner, os.WriteFile(filepath.Join(e.dir, sealName), []byte(e.fingerprint()), 0o600)
+	seal := filepath.Join(e.dir, sealName) // it appears whole, or a reader would take it for damage
+	return runner, errors.Join(os.WriteFile(seal+".new", []byte(e.fingerprint()), 0o600), os.Rename(seal+".new", seal))
 }
 
 // addStandIn compiles the stand-in, only to learn its file's name, and moves the module's file there.
