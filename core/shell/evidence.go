@@ -166,7 +166,7 @@ func blames(text, name string) bool {
 		last = name // "./x.py: /usr/bin/python: bad interpreter"
 	}
 	lead, ok := strings.CutSuffix(last, name)
-	if !ok || lead != "" && !strings.ContainsAny(lead[len(lead)-1:], " '`\"\x98") {
+	if !ok || lead != "" && lead == strings.TrimRight(lead, " '`\"‘") {
 		return false
 	}
 	speaker := fields[0][strings.LastIndexAny(fields[0], "/ ")+1:]

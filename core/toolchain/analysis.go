@@ -44,20 +44,23 @@ type Analysis struct {
 	Trace *shell.Trace
 
 	*Project
-	outcome    shell.Outcome
-	programs   []program
-	actions    map[*shell.Step]*action
-	listed     []string          // folders that some step searched, from which a later one may get file names
-	active     []string          // tasks and scripts being followed, to catch recursion
+	outcome  shell.Outcome
+	failures *imports.Failures // read from the output when first needed
+	programs []program         // the table, which could not name itself
+	actions  map[*shell.Step]*action
+
+	// What earlier steps leave for later ones.
+	listed     []string          // folders that were searched, from which file names may come
 	configured map[string]string // CMake build folders, and their sources
 	moves      [][2]string
 	removed    []string
-	failures   *imports.Failures
-	lost       bool
-	compared   int  // dirty files looked at, over all steps
-	hasBuilt   bool // some step so far builds
-	taskCalls  int
-	temps      int
+	hasBuilt   bool
+	temps      int      // names that mktemp has given
+	active     []string // tasks and scripts being followed, to catch recursion
+
+	lost      bool // a script is not where the command would look
+	compared  int  // dirty files looked at, over all steps
+	taskCalls int
 }
 
 // action is what one step does.

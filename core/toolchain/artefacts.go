@@ -10,14 +10,15 @@ import (
 
 // sources returns the files that follow reaches, and false if one of them failed to compile.
 func (r *resolver) sources(follow func(*imports.Walk)) (files []string, compiled bool) {
-	w := r.walkWith(func(file, _ string) { files = append(files, file) })
 	compiled = true
-	w.Done = func() bool { return false }
-	w.Broken = func(file string) {
-		compiled = false
-		r.miss(file, FailedToLoad)
-	}
-	follow(w)
+	follow(&imports.Walk{
+		Disk: r.Disk, Failures: r.failed(), Done: func() bool { return false },
+		Loaded: func(file, _ string) { files = append(files, file) },
+		Broken: func(file string) {
+			compiled = false
+			r.miss(file, FailedToLoad)
+		},
+	})
 	return files, compiled
 }
 
@@ -47,12 +48,12 @@ func (r *resolver) artefactName(file string) string {
 
 // builtInto returns the dirty files whose edits went into an artefact.
 func (r *resolver) builtInto(artefact string) (files []string) {
-	artefact = r.artefactName(artefact)
-	for _, t := range r.all() {
-		if slices.Contains(t.Builds, artefact) {
+	for _, t := range r.files {
+		if len(t.Builds) > 0 && slices.Contains(t.Builds, r.artefactName(artefact)) {
 			files = append(files, t.File)
 		}
 	}
+	slices.Sort(files)
 	return files
 }
 
@@ -82,11 +83,16 @@ func (r *resolver) newer(artefact string, t *tracked) bool {
 	})
 }
 
+// ranArtefact clears the files that were seen to be built into an artefact.
+func (r *resolver) ranArtefact(artefact string) {
+	for _, file := range r.builtInto(artefact) {
+		r.ran(file, BuiltInto, artefact)
+	}
+}
+
 // ranProgram clears what a built program holds: by the builds seen, or by its place and its time on disk.
 func (r *resolver) ranProgram(program string) {
-	for _, file := range r.builtInto(program) {
-		r.ran(file, BuiltInto, program)
-	}
+	r.ranArtefact(program)
 	if !r.Disk.IsFile(program) && r.Disk.IsFile(program+".exe") {
 		program += ".exe"
 	}

@@ -43,7 +43,7 @@ func cc(c *call) {
 	}
 	for _, input := range inputs {
 		if c.failed().Broke(c.Disk.Real(input)) {
-			c.vetoIf(FailedToLoad, "")
+			c.veto(FailedToLoad)
 		}
 	}
 	c.builds(cLang, func(r *resolver) {

@@ -74,18 +74,9 @@ func (c *call) isInstalled(word string) bool {
 	if !local {
 		return inBin || c.Disk.Windows
 	}
-	_, checker := c.tool(c.name).(spares)
-	return inBin && (path.Dir(inside) != "." && !c.isScript(file) || isEnvironment(inside) ||
-		words("rspec rails rake bundle").has(c.name) || checker && !c.isScript(file) && c.tool(c.name) == spares(OnlyChecked))
-}
-
-func isEnvironment(dir string) bool {
-	return strings.Contains(dir, "node_modules") || strings.Contains(dir, "env") || strings.HasPrefix(dir, ".") && dir != "."
-}
-
-func (c *call) isScript(file string) bool {
-	head, _ := c.Disk.Head(file, 2)
-	return strings.HasPrefix(head, "#!")
+	// Projects keep tools in node_modules, in virtual environments, as Ruby's binstubs, and as downloaded linters.
+	return inBin && (strings.Contains(inside, "node_modules") || strings.Contains(inside, "env") || strings.HasPrefix(inside, ".") ||
+		words("rspec rails rake bundle gotestsum").has(c.name) || c.tool(c.name) == spares(OnlyChecked))
 }
 
 func (c *call) inProject(file string) bool { return c.Disk.Within(c.Root, c.Disk.Real(file)) }
@@ -101,6 +92,7 @@ func (c *call) unknownProgram(name string) {
 	if c.Getenv(inPythonProject) == "" || !c.consoleScript(name) {
 		c.act.unknown = true
 		c.spares(UnknownProgram)
+		c.then(func(r *resolver) { r.ranArtefact(r.Disk.Home + "/go/bin/" + name) }) // where "go install" puts it
 	}
 }
 
@@ -131,7 +123,7 @@ func (c *call) as(name string, args []string) {
 	c.tool(name).describe(&other)
 }
 
-// in returns the call as if it had started in another folder.
+// in returns the folder that an option names, or the call's own if it names none.
 func (c *call) in(dir string) string {
 	if dir == "" {
 		return c.Dir
@@ -180,9 +172,14 @@ func (c *call) builds(lang *language, build func(*resolver)) {
 // vetoIf says that the call ran nothing, if the output holds one of the marks.
 func (c *call) vetoIf(why Reason, marks ...string) {
 	if c.said(marks...) {
-		c.act.veto = why
-		c.Failed(c.name + " " + string(why))
+		c.veto(why)
 	}
+}
+
+// veto says that the output shows the call to have failed before it ran anything.
+func (c *call) veto(why Reason) {
+	c.act.veto = why
+	c.Failed(c.name + " " + string(why))
 }
 
 // summarised takes the number of summaries, of which a test runner prints one each time that it runs.

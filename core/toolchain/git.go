@@ -36,8 +36,10 @@ func git(c *call) {
 		g.stash()
 	case "mv":
 		c.transfer(dir, o, true)
-	case "rm", "clean":
-		c.remove(c.paths(dir, append(o.operands, map[string][]string{"clean": {shell.Unknown}}[verb]...)))
+	case "rm":
+		c.remove(c.paths(dir, o.operands))
+	case "clean":
+		c.remove([]string{shell.Unknown})
 	case "apply":
 		if !o.has("--check --stat --numstat --summary --cached") || o.has("--apply") {
 			c.patches(c.Disk.Abs(dir, o.value("--directory")), c.patchText(at(o.operands, 0)), g.top())

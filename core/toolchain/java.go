@@ -61,9 +61,7 @@ func java(c *call) {
 	c.runs(javaLang, func(r *resolver) {
 		switch project := r.projectDir(c.Dir, javaLang); {
 		case o.has("-jar"):
-			for _, file := range r.builtInto(c.Path(o.value("-jar"))) {
-				r.ran(file, BuiltInto, c.Path(o.value("-jar")))
-			}
+			r.ranArtefact(c.Path(o.value("-jar")))
 			if module, _, built := strings.Cut(strings.Replace(c.Path(o.value("-jar")), "/build/libs/", "/target/", 1), "/target/"); built {
 				r.ranClasses(r.javaMains(module), func(string) string { return c.Path(o.value("-jar")) })
 			}

@@ -20,6 +20,9 @@ const jsTestValued words = "-t --testNamePattern --test-name-pattern -g --grep -
 
 func jsTests(c *call) {
 	o := grammar{valued: jsTestValued}.parse(c.args)
+	if c.name == "vitest" {
+		o.operands = o.own() // it ignores what follows "--"
+	}
 	verb := at(o.operands, 0)
 	switch {
 	case c.name == "playwright" && verb != "test", c.name == "vitest" && words("list init").has(verb):
@@ -29,9 +32,6 @@ func jsTests(c *call) {
 		if verb == "related" {
 			o.flags = append(o.flags, [2]string{"--findRelatedTests", ""})
 		}
-	}
-	if c.name == "vitest" && o.dashes >= 0 {
-		o.operands = o.operands[:min(max(o.dashes-1, 0), len(o.operands))] // it ignores what follows "--"
 	}
 	c.jsSuite(c.name, c.in(o.value("--rootDir --root")), o, o.values("-r --require --import --file"))
 }
@@ -129,8 +129,7 @@ func (r *resolver) selectJS(runner, dir, project string, filters []string) (file
 
 // jsTestFiles loads each test file after the set-up files of its project.
 func (r *resolver) jsTestFiles(project, runner string, preloads, tests []string) {
-	why := NamedTest
-	j := r.newJavaScript(&why)
+	j := r.newJavaScript(NamedTest)
 	configs := map[string]imports.TestConfig{}
 	for _, test := range tests {
 		dir := cmp.Or(r.nearestTestConfig(path.Dir(test), project, runner), project)
@@ -139,13 +138,13 @@ func (r *resolver) jsTestFiles(project, runner string, preloads, tests []string)
 			config = r.testConfig(dir, runner)
 			configs[dir] = config
 		}
-		j.Aliases, why = config.Aliases, TestSetup
+		j.Aliases, r.entry = config.Aliases, TestSetup
 		for _, name := range slices.Concat(preloads, config.Setup) {
 			if file := j.File(r.Disk.Abs(project, name)); file != "" {
 				j.Script(file)
 			}
 		}
-		why = NamedTest
+		r.entry = NamedTest
 		j.Script(test)
 	}
 }

@@ -52,18 +52,16 @@ func node(c *call) {
 
 // newJavaScript returns a process whose entry points run for the given reason.
 // A source that stands in for a compiled file counts only if that was built since its edit.
-func (r *resolver) newJavaScript(why *Reason) *imports.JavaScript {
-	resolver := &imports.Resolver{View: r.Disk}
-	return &imports.JavaScript{Resolver: resolver, Walk: r.walkWith(func(file, via string) {
-		switch built := resolver.Built(file); {
-		case built != "":
+func (r *resolver) newJavaScript(why Reason) *imports.JavaScript {
+	j := &imports.JavaScript{Resolver: &imports.Resolver{View: r.Disk}, Walk: r.walk(why)}
+	j.Loaded = func(file, via string) {
+		if built := j.Built(file); built != "" {
 			r.ranBuilt(file, transpiled, built)
-		case via == "":
-			r.ran(file, *why, "")
-		default:
-			r.ran(file, ImportedBy, via)
+		} else {
+			r.loaded(file, via)
 		}
-	})}
+	}
+	return j
 }
 
 // transpiled is the name under which a TypeScript build is recorded, wherever it writes.
@@ -76,14 +74,11 @@ func (c *call) jsProgram(dir string, preloads []string, file string) {
 		c.vetoIf(NotStarted, "Cannot find module '"+c.Disk.Native(file)+"'", `Module not found "`)
 	}
 	if imports.Unresolved(c.outcome.Output) {
-		c.vetoIf(FailedToLoad, "")
+		c.veto(FailedToLoad)
 	}
 	c.runs(jsLang, func(r *resolver) {
-		for _, source := range r.builtInto(file) {
-			r.ran(source, BuiltInto, file)
-		}
-		why := RunDirectly
-		j := r.newJavaScript(&why)
+		r.ranArtefact(file)
+		j := r.newJavaScript(RunDirectly)
 		var entries []string
 		for _, name := range preloads {
 			entries = append(entries, j.Resolve(dir+"/x.js", name))
@@ -98,8 +93,8 @@ func (c *call) jsCode(dir, code string, args []string) {
 		return
 	}
 	c.runs(jsLang, func(r *resolver) {
-		if why := RunDirectly; !imports.Unresolved(r.outcome.Output) && !(r.said("[eval]:", "[stdin]:") && r.said("\nSyntaxError") && !r.said("at JSON.parse")) {
-			r.newJavaScript(&why).Code(code, dir)
+		if !imports.Unresolved(r.outcome.Output) && !(r.said("[eval]:", "[stdin]:") && r.said("\nSyntaxError") && !r.said("at JSON.parse")) {
+			r.newJavaScript(RunDirectly).Code(code, dir)
 		}
 	})
 	c.inlineEdits(code, args, true)

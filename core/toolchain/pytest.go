@@ -65,14 +65,7 @@ func pytest(c *call) {
 
 // pytestFiles imports each test file after the conftest.py files above it.
 func (r *resolver) pytestFiles(dir string, roots, tests []string) {
-	why := TestSetup
-	p := r.newPython(r.walkWith(func(file, via string) {
-		if via == "" {
-			r.ran(file, why, "")
-		} else {
-			r.ran(file, ImportedBy, via)
-		}
-	}), dir, append(roots, dir)...)
+	p := r.newPython(r.walk(TestSetup), dir, append(roots, dir)...)
 	configured := map[string]bool{}
 	for _, test := range tests {
 		project := r.projectDir(path.Dir(test), pythonLang)
@@ -81,13 +74,13 @@ func (r *resolver) pytestFiles(dir string, roots, tests []string) {
 			p.Path = append(p.Path, r.paths(project, r.pythonPathOption(project))...)
 		}
 		loaded := true
-		why = TestSetup
+		r.entry = TestSetup
 		for _, folder := range slices.Backward(slices.Collect(disk.Up(path.Dir(r.Disk.Real(test))))) {
 			if conftest := folder + "/conftest.py"; r.Disk.Within(project, folder) && r.Disk.IsFile(conftest) {
 				loaded = loaded && p.Test(conftest)
 			}
 		}
-		if why = NamedTest; loaded {
+		if r.entry = NamedTest; loaded {
 			p.Test(test)
 		}
 	}

@@ -86,7 +86,7 @@ func (c *call) pythonScript(file string, args []string) {
 	}
 	c.script(file)
 	if c.linesWith("can't open file '", path.Base(file)+"'") > 0 && !c.Disk.Exists(file) {
-		c.vetoIf(NotStarted, "can't open file")
+		c.veto(NotStarted)
 	}
 	c.runsPython(path.Dir(c.Disk.Real(file)), func(p *imports.Python) { p.Script(file) })
 	if !pythonLang.has(file) {

@@ -23,8 +23,9 @@ type resolver struct {
 	start   shell.Certainty
 	veto    Reason
 	lang    *language
-	left    int  // dirty files of lang that the step has not reached
-	unheard bool // it is a build that may have failed unseen
+	entry   Reason // why the entry points of its walk run
+	left    int    // dirty files of lang that the step has not reached
+	unheard bool   // it is a build that may have failed unseen
 }
 
 // tracked is a dirty file in the course of the command.
@@ -224,20 +225,19 @@ func (r *resolver) ran(file string, why Reason, via string) {
 	r.emit(Effect{Kind: Ran, File: t.File, Reason: why, Via: via})
 }
 
-// walk returns a walk whose entry points run for the given reason.
+// walk returns a walk whose entry points run for the given reason, until r.entry says otherwise.
 func (r *resolver) walk(why Reason) *imports.Walk {
-	return r.walkWith(func(file, via string) {
-		if via == "" {
-			r.ran(file, why, "")
-		} else {
-			r.ran(file, ImportedBy, via)
-		}
-	})
+	r.entry = why
+	return &imports.Walk{
+		Disk: r.Disk, Failures: r.failed(), Done: r.done, Loaded: r.loaded,
+		Broken: func(file string) { r.miss(file, FailedToLoad) },
+	}
 }
 
-func (r *resolver) walkWith(loaded func(file, via string)) *imports.Walk {
-	return &imports.Walk{
-		Disk: r.Disk, Failures: r.failed(), Done: r.done, Loaded: loaded,
-		Broken: func(file string) { r.miss(file, FailedToLoad) },
+func (r *resolver) loaded(file, via string) {
+	if via == "" {
+		r.ran(file, r.entry, "")
+	} else {
+		r.ran(file, ImportedBy, via)
 	}
 }
