@@ -224,8 +224,11 @@ func (v *View) Text(p string) (string, bool) {
 
 // ReadDir lists a folder in name order.
 func (v *View) ReadDir(dir string) ([]fs.DirEntry, error) {
-	if !v.IsDir(dir) || !v.spend(0) {
+	if !v.Exists(dir) {
 		return nil, fs.ErrNotExist
+	}
+	if !v.IsDir(dir) || !v.spend(0) {
+		return nil, fs.ErrInvalid
 	}
 	entries, err := v.fs.ReadDir(v.Real(dir))
 	v.note(err)

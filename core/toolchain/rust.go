@@ -32,7 +32,7 @@ func cargo(c *call) {
 	}
 	c.vetoIf(FailedToLoad, "error: no bin target", "error: no test target", "error: no example target",
 		"could not determine which binary", "could not find `Cargo.toml`", "did not match any packages", "error: unexpected argument",
-		"error: no such command", "a bin target must be available", "error: failed to ")
+		"error: no such command", "cargo --list", "a bin target must be available", "error: failed to ")
 	build := cargoBuild{o: o, dir: dir}
 	switch {
 	case o.has(informational+" -h -V --list") || words("test t").has(verb) && slices.Contains(o.operands, "--list"):

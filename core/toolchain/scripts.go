@@ -178,6 +178,9 @@ func (c *call) batsScripts(test string) {
 	text, _ := c.Disk.Text(test)
 	env := map[string]string{"BATS_TEST_DIRNAME": path.Dir(test)}
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(text))) {
+		if _, body, ok := strings.Cut(line, " { "); ok { // a function or a test on one line
+			line = strings.TrimSuffix(strings.TrimSpace(body), "}")
+		}
 		line = strings.TrimPrefix(strings.TrimSpace(line), "run ")
 		if name, ok := strings.CutPrefix(line, "load "); ok {
 			line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(name, ".bash") + ".bash"

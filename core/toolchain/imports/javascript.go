@@ -25,8 +25,11 @@ func (j *JavaScript) Script(files ...string) bool {
 // Code runs inline code in a folder.
 func (j *JavaScript) Code(source, dir string) { j.follow(j.scan(dir+"/[eval].js", source), j.scan) }
 
-// Unresolved reports whether the output shows that Node could not link the ES modules, and so ran none.
+// Unresolved reports whether the output shows that Node or Bun could not link the ES modules, and so ran none.
 func Unresolved(output string) bool {
+	if strings.Contains(output, "SyntaxError: Export named '") && strings.Contains(output, "\nBun v") {
+		return true
+	}
 	return strings.Contains(output, "node:internal/modules/esm/") && slices.ContainsFunc([]string{
 		"ERR_MODULE_NOT_FOUND", "does not provide an export named", "ERR_UNKNOWN_FILE_EXTENSION",
 		"ERR_UNSUPPORTED_DIR_IMPORT", "SyntaxError: Named export",
