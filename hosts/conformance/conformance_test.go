@@ -124,7 +124,8 @@ var scenarios = map[string]func(*project){
 		p.expect(ran("python3 "+deep), "")
 	},
 	"large event that arrives late": func(p *project) {
-		text := event("PostToolUse", object{"tool_name": "Write", "tool_input": object{"content": strings.Repeat("x = 1\n", 500_000), "file_path": "big.py"}})
+		// It is large enough to make both the guest and Node collect garbage.
+		text := event("PostToolUse", object{"tool_name": "Write", "tool_input": object{"content": strings.Repeat("x = 1\n", 3<<20), "file_path": "big.py"}})
 		half, wait := len(text)/2, pause(250*time.Millisecond)
 		p.sendFrom(io.MultiReader(wait, strings.NewReader(text[:half]), wait, strings.NewReader(text[half:])))
 		p.expect(stop, "big.py")

@@ -79,7 +79,11 @@ class Instance {
    */
   constructor(module, command = {}) {
     const wasi = new (loadWasi())({ version: "preview1", preopens: preopens(), ...command });
-    const { fd_read, fd_write } = wasi.wasiImport;
+    // Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
+    const calls = Object.fromEntries(
+      Object.entries(wasi.wasiImport).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => call(...args)]),
+    );
+    const { fd_read, fd_write } = calls;
     /** @type {Record<string, (...args: number[]) => number>} */
     const overrides = {
       fd_read: (fd, list, length, result) =>
@@ -94,7 +98,7 @@ class Instance {
         throw new Error(`exit status ${status}`);
       },
     };
-    const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: { ...wasi.wasiImport, ...overrides } });
+    const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: { ...calls, ...overrides } });
     if (!exports.portao_handle) throw new Error("not portao's module");
     this.exports = /** @type {Record<string, (...args: number[]) => void>} */ (exports);
     this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);

@@ -46,7 +46,9 @@ const [file, options] = process.argv.slice(1);
 const wasi = new (require("node:wasi").WASI)({ version: "preview1", ...JSON.parse(options) });
 require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
 const compiled = new WebAssembly.Module(require("node:fs").readFileSync(file));
-process.exit(wasi.start(new WebAssembly.Instance(compiled, wasi.getImportObject())));
+// Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
+const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, (...args) => call(...args)]);
+process.exit(wasi.start(new WebAssembly.Instance(compiled, { wasi_snapshot_preview1: Object.fromEntries(calls) })));
 """
 
 
