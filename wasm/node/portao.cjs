@@ -72,6 +72,8 @@ class Instance {
   input;
   /** @type {Record<number, Buffer[]>} */
   #output = {};
+  /** Closes the preopens and any file that a trap left open, which Node would not. */
+  close;
 
   /**
    * @param {WebAssembly.Module} module
@@ -83,7 +85,10 @@ class Instance {
     const calls = Object.fromEntries(
       Object.entries(wasi.wasiImport).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => call(...args)]),
     );
-    const { fd_read, fd_write } = calls;
+    const { fd_close, fd_read, fd_write } = calls;
+    this.close = () => {
+      for (let fd = 3; fd < 64; fd++) fd_close(fd);
+    };
     /** @type {Record<string, (...args: number[]) => number>} */
     const overrides = {
       fd_read: (fd, list, length, result) =>
@@ -198,8 +203,13 @@ function handle(event, options = {}) {
   const instance = gate.idle ?? new Instance(gate.module);
   gate.idle = undefined; // so that one that traps is not used again
   instance.input = input;
-  const { stdout, stderr } = instance.call("portao_handle", flags.length, variables.length);
-  if (instance.memory.buffer.byteLength <= MAX_IDLE_MEMORY) gate.idle = instance;
+  let stdout, stderr;
+  try {
+    ({ stdout, stderr } = instance.call("portao_handle", flags.length, variables.length));
+    if (instance.memory.buffer.byteLength <= MAX_IDLE_MEMORY) gate.idle = instance;
+  } finally {
+    if (!gate.idle) instance.close();
+  }
   if (stderr.length > 0) onNotice(stderr.toString());
   return stdout.length > 0 ? JSON.parse(stdout.toString()) : {};
 }
