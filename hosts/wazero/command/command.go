@@ -9,10 +9,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts"
 	"github.com/portao-gate/portao/hosts/native"
 	"github.com/portao-gate/portao/hosts/wazero"
 )
@@ -50,10 +48,13 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) {
 	// Loading from the cache frees next to nothing, so a collection then would only slow it down.
 	debug.SetGCPercent(800)
 	dir, _ := os.Getwd() // with none, paths in events are still absolute
-	request := wazero.Request{Event: newPatientReader(stdin, time.Now().Add(hosts.StdinTimeout)), Flags: flags, Dir: dir, Getenv: os.Getenv}
+	event := newPatientReader(stdin)
+	request := wazero.Request{Event: event, Flags: flags, Dir: dir, Getenv: os.Getenv}
 	response, err := run(module, request, warn)
 	if err != nil {
 		warn(fmt.Errorf("%w; %s", err, moduleFix))
+	} else if event.fault != nil {
+		warn(event.fault)
 	}
 	if len(response.Answer) > 0 {
 		stdout.Write(response.Answer) // a reader that has gone needs no answer

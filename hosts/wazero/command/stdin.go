@@ -4,16 +4,22 @@ import (
 	"errors"
 	"io"
 	"time"
+
+	"github.com/portao-gate/portao/hosts"
 )
 
-// patientReader waits for late input until a deadline. It reads ahead, while the module loads.
+var errSilent = errors.New("no whole event arrived on standard input in time")
+
+// patientReader reads ahead while the module loads, and then waits a while for late input.
+// The wait starts at the first Read: a machine that is slow to load the module is slow to send the event too.
 type patientReader struct {
 	chunks   chan []byte
 	rest     []byte
 	deadline time.Time
+	fault    error
 }
 
-func newPatientReader(r io.Reader, deadline time.Time) *patientReader {
+func newPatientReader(r io.Reader) *patientReader {
 	chunks := make(chan []byte, 16)
 	go func() {
 		defer close(chunks) // after any error, the gate reports an event that was cut short
@@ -28,16 +34,20 @@ func newPatientReader(r io.Reader, deadline time.Time) *patientReader {
 			}
 		}
 	}()
-	return &patientReader{chunks: chunks, deadline: deadline}
+	return &patientReader{chunks: chunks}
 }
 
 func (r *patientReader) Read(p []byte) (int, error) {
+	if r.deadline.IsZero() {
+		r.deadline = time.Now().Add(hosts.StdinTimeout)
+	}
 	if len(r.rest) == 0 {
 		select {
 		case r.rest = <-r.chunks:
-		// Input that keeps coming is read even past the deadline: a slow compilation loses no event.
+		// Input that keeps coming is read even past the deadline: a slow machine loses no event.
 		case <-time.After(max(time.Until(r.deadline), 250*time.Millisecond)):
-			return 0, errors.New("timed out")
+			r.fault = errSilent // WASI can tell the module only that reading failed
+			return 0, r.fault
 		}
 	}
 	if r.rest == nil {
