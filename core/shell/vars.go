@@ -140,12 +140,12 @@ func storedAs(name string) string {
 
 // environ shows the variables to the expander.
 type environ struct {
-	sh        *shell
-	when      cond
-	defaulted []string // names used as ${name:-default}: if nothing assigned them, they are unset
-	short     bool     // values longer than shortValue count as unknown
-	specials  int
-	vague     bool // a value that is not known was read
+	sh              *shell
+	when            cond
+	defaulted       []string // names used as ${name:-default}: if nothing assigned them, they are unset
+	short           bool     // values longer than shortValue count as unknown
+	braces, slashes int      // in the word
+	vague           bool     // a value that is not known was read
 }
 
 func (e *environ) Get(name string) expand.Variable {

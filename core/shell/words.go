@@ -11,9 +11,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// Limits on a word. Past them it is unknown.
 const (
-	maxSpecials = 64  // braces and slashes in a word, which make its expansion slow
-	shortValue  = 256 // in a word that replaces text
+	maxBraces      = 8
+	maxBraceFields = 1024
+	maxSlashes     = 64
+	shortValue     = 256 // for ${name//a/b}
 )
 
 // expander expands the words of one command.
@@ -59,7 +62,8 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 				}
 			}
 		case *syntax.Lit:
-			env.specials += strings.Count(node.Value, "{") + strings.Count(node.Value, "/")
+			env.braces += strings.Count(node.Value, "{")
+			env.slashes += strings.Count(node.Value, "/")
 		}
 		return true
 	})
@@ -112,13 +116,13 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 			continue
 		}
 		cfg, env, computed := x.config(word)
-		if x.sh.Err != nil || env.specials > maxSpecials && !quoted(word) {
+		if x.sh.Err != nil || (env.braces > maxBraces || env.slashes > maxSlashes) && !quoted(word) {
 			fields = append(fields, Unknown)
 			continue
 		}
 		start, failed := len(fields), false
 		for field, err := range expand.FieldsSeq(cfg, word) {
-			if failed = err != nil || !x.sh.spend(0, len(field)+256); failed {
+			if failed = err != nil || env.braces > 0 && len(fields)-start > maxBraceFields || !x.sh.spend(0, len(field)+256); failed {
 				break
 			}
 			fields = append(fields, field)
