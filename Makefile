@@ -1,15 +1,21 @@
 # Builds are static and reproducible. Installing, WebAssembly and the live tests are in mk/.
 export CGO_ENABLED := 0
+# The hook never lives long enough to collect garbage, and the newer collector makes each process touch more memory.
+export GOEXPERIMENT := $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -buildvcs=false
+# afero links net/http and its ciphers, whose set-up every event would pay for.
+HOOK_TAGS = -tags nethttpomithttp2,purego
 LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/cli.version=$(VERSION)
 
 .PHONY: build bin/portao demo test test-race lint fuzz bench
 build: bin/portao
 
 # Go keeps its own cache, so a binary is always offered to it.
+# On Linux a copy starts faster than the file that the linker wrote, which is cached in smaller pages.
 bin/portao:
-	$(GO_BUILD) -ldflags '$(LDFLAGS)' -o $@ ./cmd/portao
+	$(GO_BUILD) $(HOOK_TAGS) -ldflags '$(LDFLAGS)' -o .cache/portao ./cmd/portao
+	@mkdir -p bin && install -m 755 .cache/portao $@
 
 demo: bin/portao
 	@sh mk/demo.sh bin/portao

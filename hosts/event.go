@@ -21,7 +21,7 @@ const (
 // It clips long strings as they pass, so that an event of any size takes bounded memory.
 func readEvent(r io.Reader) (event string, clipped bool, err error) {
 	var s eventScanner
-	for chunk := make([]byte, 4<<10); ; {
+	for chunk := make([]byte, 64<<10); ; {
 		n, readErr := r.Read(chunk)
 		if done, err := s.scan(chunk[:n]); done || err != nil {
 			return s.kept.String(), s.clipped, err
@@ -30,9 +30,6 @@ func readEvent(r io.Reader) (event string, clipped bool, err error) {
 			return "", false, errors.New("standard input ended before a whole JSON event")
 		} else if readErr != nil {
 			return "", false, fmt.Errorf("reading the event: %w", readErr)
-		}
-		if n == len(chunk) && n < 256<<10 {
-			chunk = make([]byte, 4*n)
 		}
 	}
 }

@@ -21,21 +21,19 @@ const (
 
 // replace rewrites a state file with what change returns, safely against other processes of any host.
 //
-// WASI has no flock, so writers queue on a lock file with a lease. A lease alone would lose updates
-// when a slow holder is taken for dead. So each writer creates a temporary file, deletes every other
-// writer's, and only then reads: of two that overlap, at most one still has a file to rename.
+// WASI has no flock, and a lock file with a lease would lose updates when a slow holder is taken for dead.
+// So each writer creates a temporary file, makes sure that no other writer has one, and only then reads:
+// of two that overlap, at most one still has a file to rename. A writer that is alone needs nothing more.
+// The others queue on a lock file, whose holder deletes any temporary file that is in its way.
 func (s *Store) replace(name string, change func() (string, error)) error {
 	lock := s.Dir + "/" + name + lockSuffix
-	var err error
-	for range maxRestarts {
+	err := s.commit(name, false, change)
+	for try := 0; try < maxRestarts && errors.Is(err, errOvertaken); try++ {
 		if err = s.acquire(lock); err != nil {
 			return err
 		}
-		err = s.commit(name, change)
-		if !errors.Is(err, errOvertaken) {
-			_ = s.host.Fs.Remove(lock) // otherwise the lease ends it
-			return err
-		}
+		err = s.commit(name, true, change)
+		_ = s.host.Fs.Remove(lock) // otherwise the lease ends it
 	}
 	return err
 }
@@ -79,7 +77,7 @@ func (s *Store) acquire(lock string) error {
 	return errors.New("timed out waiting for the state's lock")
 }
 
-func (s *Store) commit(name string, change func() (string, error)) (err error) {
+func (s *Store) commit(name string, locked bool, change func() (string, error)) (err error) {
 	files := s.host.Fs
 	own := name + temporaryInfix + strconv.FormatUint(s.random(), 36)
 	temporary := s.Dir + "/" + own
@@ -87,7 +85,7 @@ func (s *Store) commit(name string, change func() (string, error)) (err error) {
 	if err != nil {
 		return err
 	}
-	text, err := "", s.evict(name, own)
+	text, err := "", s.standAlone(name, own, locked)
 	if err == nil {
 		text, err = change()
 	}
@@ -105,11 +103,16 @@ func (s *Store) commit(name string, change func() (string, error)) (err error) {
 	return err
 }
 
-// evict deletes the temporary files of a session's other writers.
-func (s *Store) evict(name, own string) error {
+// standAlone makes sure that a session has no other writer: by deleting their
+// temporary files if this one holds the lock, and otherwise by giving way.
+func (s *Store) standAlone(name, own string, locked bool) error {
 	entries, err := readDir(s.host.Fs, s.Dir)
 	for _, e := range entries {
-		if e.Name() != own && strings.HasPrefix(e.Name(), name+temporaryInfix) {
+		rival := e.Name() != own && strings.HasPrefix(e.Name(), name+temporaryInfix)
+		if !locked && (rival || e.Name() == name+lockSuffix) {
+			return errOvertaken
+		}
+		if rival {
 			if removeErr := s.host.Fs.Remove(s.Dir + "/" + e.Name()); !errors.Is(removeErr, fs.ErrNotExist) {
 				err = errors.Join(err, removeErr)
 			}

@@ -1,9 +1,4 @@
 // Command portao is a hook that keeps a coding agent from ending its turn on code that nobody ran.
-//
-// The hook is over in a millisecond, so the runtime need not watch for changes in its share of the processors.
-//
-//go:debug updatemaxprocs=0
-//go:debug containermaxprocs=0
 package main
 
 import (

@@ -12,20 +12,24 @@ import (
 // maxFrames allows about a hundred levels of nesting, and fits every WASI runtime's stack.
 const maxFrames = 2000
 
+const piece = 256
+
 // shallowReader feeds the parser in small pieces, and fails once the call stack is too deep.
 // The parser recurses without a limit, and a Go stack overflow cannot be recovered.
 type shallowReader struct {
 	io.Reader
-	started bool
+	given int
 }
 
 func (r *shallowReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
-	if r.started && runtime.Callers(maxFrames, frame[:]) > 0 {
+	// Walking the stack is slow, and so little text cannot nest deeply.
+	if r.given >= piece && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, ErrLimit
 	}
-	r.started = true
-	return r.Reader.Read(p[:min(len(p), 256)])
+	n, err := r.Reader.Read(p[:min(len(p), piece)])
+	r.given += n
+	return n, err
 }
 
 // parse returns the statements that come before any error.

@@ -176,6 +176,9 @@ func (a *Analysis) said(marks ...string) bool {
 
 // linesWith counts the output's lines that hold all the marks.
 func (a *Analysis) linesWith(marks ...string) (n int) {
+	if !a.said(marks[0]) {
+		return 0
+	}
 	for line := range strings.Lines(a.outcome.Output) {
 		if !slices.ContainsFunc(marks, func(mark string) bool { return !strings.Contains(line, mark) }) {
 			n++

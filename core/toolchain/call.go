@@ -186,7 +186,7 @@ func (c *call) veto(why Reason) {
 // An error in place of any summary, where the end of its output can be seen, means that it gave up.
 func (c *call) summarised(runner string, summaries int) {
 	c.Showed(runner, summaries)
-	if summaries > 0 || !c.EndHeard() || c.said("ssert", "xpect", "FAIL", "PASS", "passed", "Duration ", "Time: ") {
+	if summaries > 0 || !c.EndHeard() || !c.said("rror", "RROR", ":") || c.said("ssert", "xpect", "FAIL", "PASS", "passed", "Duration ", "Time: ") {
 		return
 	}
 	for line := range strings.Lines(c.outcome.Output) {

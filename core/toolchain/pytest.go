@@ -24,14 +24,7 @@ func pytest(c *call) {
 	if o.has(informational + " -h -V --collect-only --collectonly --co --fixtures --markers --setup-plan --cache-show") {
 		return
 	}
-	summaries := 0
-	for line := range strings.Lines(c.outcome.Output) {
-		line = strings.Trim(line, "= \n")
-		if strings.Contains(line, " in ") && strings.Contains(line, "s") && line[0] >= '0' && line[0] <= '9' &&
-			(strings.Contains(line, " passed") || strings.Contains(line, " failed") || strings.Contains(line, " error")) {
-			summaries++
-		}
-	}
+	summaries := c.pytestSummaries()
 	c.summarised("pytest", max(summaries, min(c.linesWith("test session starts")+c.linesWith("FAILED ", ".py::"), 1)))
 	if summaries == 0 {
 		c.vetoIf(NoTests, "no tests ran", " deselected in ", "error: unrecognized arguments", "ERROR: usage: ")
@@ -61,6 +54,21 @@ func pytest(c *call) {
 			tests()
 		}
 	})
+}
+
+// pytestSummaries counts lines such as "== 1 failed, 2 passed in 0.1s ==".
+func (a *Analysis) pytestSummaries() (n int) {
+	if !a.said(" in ") {
+		return 0
+	}
+	for line := range strings.Lines(a.outcome.Output) {
+		counts, _, timed := strings.Cut(strings.TrimLeft(line, "= "), " in ")
+		if fields := strings.Fields(strings.ReplaceAll(counts, ",", "")); timed && len(fields) > 1 &&
+			strings.Trim(fields[0], "0123456789") == "" && anyIn(fields, "passed failed error errors") {
+			n++
+		}
+	}
+	return n
 }
 
 // pytestFiles imports each test file after the conftest.py files above it.

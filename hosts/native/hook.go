@@ -28,7 +28,6 @@ func Host() hosts.Host {
 
 // Hook handles the event on standard input.
 func Hook(args []string) {
-	reserveStack(0)
 	host := Host()
 	host.Heavy = func(abandon func(error)) { go watch(abandon) }
 	host.Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))
@@ -47,19 +46,6 @@ func watch(abandon func(error)) {
 	}
 	abandon(errors.New("an event took too much time or memory, and was abandoned"))
 	os.Exit(0)
-}
-
-// reserveStack grows the stack once, while there is little on it to move.
-// Otherwise the runtime doubles it several times, and each time looks up every frame.
-//
-//go:noinline
-func reserveStack(i int) byte {
-	if i == 0 {
-		return 0
-	}
-	var room [24 << 10]byte
-	room[i/2] = 1
-	return room[i]
 }
 
 // Stdin returns standard input, which fails once hosts.StdinTimeout has passed.

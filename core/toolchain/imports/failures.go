@@ -43,10 +43,11 @@ func parseSite(text string) (s site, rest string, ok bool) {
 
 // ReadFailures reads the compile errors and stack traces of the supported languages.
 func ReadFailures(view *disk.View, output string) *Failures {
-	f := &Failures{disk: view, broken: map[string][]site{}, crashed: map[string][]site{}, missing: map[string]bool{}}
+	f := &Failures{disk: view}
 	if !strings.Contains(output, "rror") && !strings.Contains(output, "ERROR") && !strings.Contains(output, "Traceback") {
 		return f
 	}
+	f.broken, f.crashed, f.missing = map[string][]site{}, map[string][]site{}, map[string]bool{}
 	// tsc reports errors and still emits; ts-node and ts-jest stop at them.
 	typeErrorsStop := strings.Contains(output, "TSError") || strings.Contains(output, "Test suite failed to run")
 	lines := strings.Split(output, "\n")
