@@ -36,7 +36,7 @@ lint:
 FUZZTIME ?= 2m
 fuzz:
 	for target in $$(go test -list '^Fuzz' ./hosts | grep '^Fuzz'); do \
-		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./hosts || exit; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./hosts || exit; \
 	done
 
 # BENCH passes flags, as in `make bench BENCH='-only "native claude"'`.

@@ -37,6 +37,8 @@ type Config struct {
 	Problems []string
 	// Unknown lists keys of the "portao" object that mean nothing.
 	Unknown []string
+
+	typedIgnored bool
 }
 
 // Config reads the project's config.
@@ -143,7 +145,7 @@ func (c *Config) set(key string, value gjson.Result, g *Gate) (want string) {
 		if !ok {
 			return `a list of folders in the project, such as ["docs"]`
 		}
-		c.Ignored = folders
+		c.Ignored, c.typedIgnored = folders, true
 	case "executores_teste":
 		runners, ok := readRunners(value)
 		if !ok {
@@ -208,7 +210,9 @@ func (g *Gate) Skips(file string) string {
 	}
 	root := toolchain.Checkout(g.Disk.Style, g.Root, file)
 	for _, folder := range config.Ignored {
-		if g.Disk.Within(path.Join(root, folder), file) {
+		// A folder that the person typed in another letter case is still that folder, unless both exist.
+		dir := path.Join(root, folder)
+		if g.Disk.Within(dir, file) || config.typedIgnored && (disk.Style{FoldCase: true}).Within(dir, file) && !g.Disk.Exists(dir) {
 			return fmt.Sprintf("the folder %q is in pastas_ignoradas", folder)
 		}
 	}

@@ -14,7 +14,7 @@ func TestConfigAsPeopleWriteIt(t *testing.T) {
 	for _, text := range []string{
 		`{"portao": {"extensoes_codigo": [".lua"], "pastas_ignoradas": ["out"]}}`,
 		"\ufeff{\r\n\t\"portao\": {\r\n\t\"extensoes_codigo\": [\"LUA\"], \"pastas_ignoradas\": [\"./out/\"]}}\r\n",
-		`{"Portao": {"Extensoes_Codigo": ["*.lua"], "pastas_ignoradas": ["out\\"]}}`,
+		`{"Portao": {"Extensoes_Codigo": ["*.lua"], "pastas_ignoradas": ["OUT\\"]}}`,
 		`{"portao": {"extensoes_codigo": [" lua "], "pastas_ignoradas": ["/project/out/**"]}}`,
 	} {
 		p := hosttest.New(t, map[string]string{"mentor.config.json": text})

@@ -16,6 +16,7 @@ type State struct {
 	// The rest lasts until the turn ends.
 	blocked []string // agents whose stop the gate has blocked; "" is the main one
 	blocks  int      // main stops blocked, for an agent that forgets
+	turn    string   // a fingerprint of the turn in which they were
 	calls   []pendingCall
 	last    string // the key of the last command applied, which may arrive again
 }

@@ -71,6 +71,7 @@ func (g *Gate) DecodeState(text string) (*State, error) {
 		return true
 	})
 	s.blocked, s.blocks, s.last = stringsOf(more.Get("blocked")), max(int(more.Get("blocks").Int()), 0), more.Get("last").Str
+	s.turn = more.Get("turn").Str
 	if !whole {
 		return s, errors.New("a state file was damaged; marks in it may be lost")
 	}
@@ -131,6 +132,7 @@ func (s *State) Encode() string {
 	more.add("calls", calls.String())
 	more.add("blocked", array(s.blocked))
 	more.add("blocks", strconv.Itoa(s.blocks))
+	more.add("turn", quote(s.turn))
 	more.add("last", quote(s.last))
 	all := members{`"sujos": ` + array(dirty), `"avisados": ` + array(warned)}
 	all.add("portao", more.String())

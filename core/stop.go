@@ -28,6 +28,9 @@ func (g *Gate) concerned(ev *agent.Event, s *State) []*Mark {
 }
 
 func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
+	if ev.Agent.Forgetful && ev.Turn != "" && s.turn != fingerprint(ev.Turn) {
+		s.turn, s.blocks = fingerprint(ev.Turn), 0 // the last turn may have been interrupted
+	}
 	concerned := g.concerned(ev, s)
 	unwarned := slices.DeleteFunc(slices.Clone(concerned), func(m *Mark) bool { return m.Warned })
 	main, first := ev.Kind == agent.Stop, !ev.Continued && s.blocks == 0
@@ -75,7 +78,7 @@ func (s *State) block(ev *agent.Event, named []*Mark) {
 // endTurn drops what only mattered within the turn, unless subagents work on.
 func (s *State) endTurn(background []string) {
 	s.blocked = slices.DeleteFunc(s.blocked, func(id string) bool { return id == "" || !slices.Contains(background, id) })
-	s.blocks, s.last = 0, ""
+	s.blocks, s.turn, s.last = 0, "", ""
 	if len(background) > 0 {
 		return
 	}

@@ -191,6 +191,14 @@ func TestForgetfulAgentIsBlockedAtMostTwiceInATurn(t *testing.T) {
 	expect(t, p.Send("AfterAgent").Get("decision").Exists(), false)
 }
 
+func TestForgetfulAgentStartsAfreshWithANewPrompt(t *testing.T) {
+	p := hosttest.New(t, nil)
+	for _, prompt := range []string{"one", "one", "two"} {
+		p.Edit("calc.py")
+		expect(t, p.Send("AfterAgent", fields{"prompt": prompt}).Get("decision").Str, "block")
+	}
+}
+
 func TestUnknownAgentIsLeftAlone(t *testing.T) {
 	p := hosttest.New(t, map[string]string{"/t.jsonl": ""})
 	p.Edit("calc.py")

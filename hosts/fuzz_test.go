@@ -3,6 +3,7 @@ package hosts_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,10 +43,13 @@ func endsItsTurn(t *testing.T, p *hosttest.Project) {
 
 func FuzzEvents(f *testing.F) {
 	for _, text := range read(f, "recordings/*-basic.jsonl") {
-		f.Add(text)
+		for events := range slices.Chunk(slices.Collect(strings.Lines(text)), 3) {
+			f.Add(strings.Join(events, ""))
+		}
 	}
 	f.Fuzz(func(t *testing.T, events string) {
 		p := hosttest.New(t, nil)
+		p.Host.Sleep = func(d time.Duration) { p.Wait(100 * d) }
 		for event := range strings.Lines(events) {
 			if answer := p.Raw(event); strings.Count(answer, "\n") > 1 || strings.Contains(answer, `"allow"`) && !strings.Contains(event, "allow") {
 				t.Fatalf("answer %q", answer)

@@ -31,7 +31,9 @@ func decodeGemini(p payload, ev *Event, getenv Getenv) {
 	ev.WorkDir = input.Get("dir_path").Str
 	switch name := p["hook_event_name"].Str; {
 	case name == "AfterAgent":
-		ev.Kind = Stop
+		if ev.Kind = Stop; !isBlock(p["prompt"].Str) {
+			ev.Turn = p["prompt"].Str // it stays the same through blocks
+		}
 	case name == "BeforeTool" && tool == "run_shell_command":
 		ev.shellCall(BeforeCommand, input)
 	case name != "AfterTool" || response.Get("error").IsObject():

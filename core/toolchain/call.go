@@ -101,7 +101,7 @@ func (c *call) configuredRunners() {
 	for _, runner := range c.Runners {
 		n := len(runner.Words)
 		if len(c.Args) < n || programName(runner.Words[0]) != c.name || !slices.Equal(c.Args[1:n], runner.Words[1:]) ||
-			anyIn(c.Args[n:], informational+" --dry-run") {
+			anyIn(c.Args[n:], listing) {
 			continue
 		}
 		lang := &language{extensions: words(runner.Extension)}
@@ -115,6 +115,9 @@ func (c *call) configuredRunners() {
 
 // informational options make any tool print something and stop.
 const informational words = "--help --version"
+
+// listing options make a test runner, whichever it is, run nothing.
+const listing = informational + " --dry-run --list --listTests --collect-only --co --no-run"
 
 // as describes the call as one of another program, as for "python -m pytest".
 func (c *call) as(name string, args []string) {

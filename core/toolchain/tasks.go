@@ -47,7 +47,7 @@ func (c *call) body(key string, t task, follow func()) {
 // unreadable judges a task by its name alone.
 func (c *call) unreadable(act *action, t task) {
 	switch name := strings.ToLower(t.name); {
-	case anyIn(t.args, informational+" --listTests --collect-only --dry-run"):
+	case anyIn(t.args, listing):
 	case isTestTask(name):
 		act.unknown, act.sparing = false, ""
 		c.guessedSuite(act, t.dir, t.args, t.lang)
