@@ -137,6 +137,7 @@ func TestShellEditsNeedTheDisk(t *testing.T) {
 		"grep -rl old . | xargs sed -i s/old/new/", "sed -i '' s/old/new/ $(git grep -l old)", "find . -name '*.py' -exec sed -i s/old/new/ {} +",
 		"python3 -c \"import glob\nfor f in glob.glob('src/**/*.py'): open(f, 'w').write('')\"",
 		"python3 -c \"from pathlib import Path\n(Path('src') / 'a.py').write_text('')\"", "python3 /tmp/fix.py",
+		"dd if=/tmp/x of=src/a.py", "rsync -at /tmp/a.py src/",
 	} {
 		p := hosttest.New(t, map[string]string{"src/a.py": "old", "src/b.py": "other", "/tmp/fix.py": "open('src/a.py', 'w').write(s.replace('a', 'b'))"})
 		p.Run(run{Command: command, During: func() {

@@ -46,7 +46,11 @@ func (sh *shell) command(args []string, f frame) cond {
 
 func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bool) {
 	switch name {
-	case ":", "true", "alias", "unalias", "shopt", "trap", "umask", "ulimit", "hash", "disown":
+	case ":", "true", "alias", "unalias", "shopt", "umask", "ulimit", "hash", "disown":
+	case "trap": // its code counts as a step, but nothing shows that it started
+		if len(args) > 1 {
+			sh.subshell().eval(args[0], f.given(sh, sh.fresh()))
+		}
 	case "false":
 		return never, true
 	case "echo", "printf":
@@ -145,6 +149,8 @@ func (sh *shell) prefixed(name string, args []string, f frame) cond {
 		args = args[1:]
 	}
 	if len(args) == 0 {
+		// "exec 2>log" hides the rest of the command's complaints.
+		sh.cmd.Outcome.Whole = sh.cmd.Outcome.Whole && f.err != hidden
 		return always
 	}
 	if f.nesting++; f.nesting > maxDepth {

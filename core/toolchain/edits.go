@@ -158,3 +158,9 @@ func (c *call) perl() {
 		otherInterpreter(c)
 	}
 }
+
+func dd(c *call) {
+	if operands, _ := assignments(c.args); operands["of"] != "" {
+		c.writes(write{file: c.Path(operands["of"]), certain: true})
+	}
+}

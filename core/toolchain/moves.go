@@ -27,6 +27,13 @@ func copyOrMove(c *call) {
 	c.spares(OnlyRead)
 	c.Complains(c.name + ": ")
 	o := grammar{valued: "-t --target-directory -m -S", cluster: true}.parse(c.args)
+	if c.name == "rsync" {
+		o = grammar{valued: "-e --exclude --include", cluster: true}.parse(c.args)
+		if o.has("-n --dry-run") || strings.Contains(at(o.operands, len(o.operands)-1), ":") {
+			return
+		}
+		o.flags = [][2]string{{"-u", ""}} // it skips what is up to date
+	}
 	c.transfer(c.Dir, o, c.name == "mv")
 }
 

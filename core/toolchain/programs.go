@@ -23,7 +23,8 @@ var programs = []program{
 		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
 		"curl wget gh ln rmdir printenv nproc clear javap objdump nm ldd", spares(OnlyRead)},
 	{"sed gsed perl awk gawk ed ex sd", does(streamEditor)},
-	{"cp install mv", does(copyOrMove)},
+	{"cp install rsync mv", does(copyOrMove)},
+	{"dd", does(dd)},
 	{"patch apply_patch", does(patch)},
 	{"git", does(git)},
 
@@ -41,6 +42,7 @@ var programs = []program{
 	{"nice ionice", wrapper{valued: "-n --adjustment -c"}},
 	{"nohup setsid unbuffer caffeinate chronic corepack winpty valgrind", wrapper{}},
 	{"rtk", wrapper{optional: "proxy err test summary"}},
+	{"watch", wrapper{valued: "-n --interval"}},
 	{"stdbuf", wrapper{valued: "-i -o -e"}},
 	{"time", wrapper{valued: "-f -o --format --output"}},
 	{"sudo doas", wrapper{valued: "-u -g -p -D --user --group --chdir", chdir: "-D --chdir", inert: "-l -v -e"}},

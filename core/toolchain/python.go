@@ -144,7 +144,7 @@ func (c *call) pythonModule(name string, args []string) {
 	c.script(stem + ".py")
 	c.lost = c.lost && !c.Disk.IsDir(stem)
 	c.runs(pythonLang, func(r *resolver) {
-		if !r.Disk.Exists(stem+".py") && !r.Disk.Exists(stem) {
+		if !r.reporting && !r.Disk.Exists(stem+".py") && !r.Disk.Exists(stem) {
 			r.ran(stem+".py", RunDirectly, "")
 		}
 	})
