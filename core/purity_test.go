@@ -47,7 +47,7 @@ func TestCoreDoesNoIO(t *testing.T) {
 
 func TestCoreBuildsForWASI(t *testing.T) {
 	build := exec.Command("go", "build", "-trimpath", "./...")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

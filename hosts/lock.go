@@ -56,8 +56,8 @@ func (s *Store) acquire(lock string) error {
 			return nil
 		}
 		info, statErr := lstat(s.host.Fs, lock)
-		if statErr != nil && !errors.Is(err, fs.ErrExist) && (!s.gate.Disk.Windows || waited > lease) {
-			return err // Windows briefly refuses a name that was just deleted
+		if statErr != nil && !errors.Is(err, fs.ErrExist) && waited > lease {
+			return err // it can fail briefly: Windows refuses a name that was just deleted
 		}
 		pause := time.Millisecond + time.Duration(s.random()%uint64(min(waited/4, 20*time.Millisecond)+time.Millisecond))
 		if statErr == nil {
@@ -82,7 +82,9 @@ func (s *Store) commit(name string, locked bool, change func() (string, error)) 
 	own := name + temporaryInfix + strconv.FormatUint(s.random(), 36)
 	temporary := s.Dir + "/" + own
 	file, err := files.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errOvertaken // some filesystems look at a file again after they create it
+	} else if err != nil {
 		return err
 	}
 	text, err := "", s.standAlone(name, own, locked)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"sync"
 
 	"github.com/spf13/afero"
 	wasys "github.com/tetratelabs/wazero/experimental/sys"
@@ -18,6 +19,8 @@ import (
 type mount struct {
 	wasys.UnimplementedFS
 	files wasi.Confined
+	// names is shared by a Runner's instances: MemMapFs breaks if a file is removed while it is renamed.
+	names *sync.Mutex
 }
 
 func absolute(name string) string { return path.Join("/", name) }
@@ -61,10 +64,17 @@ func (m mount) Mkdir(name string, _ fs.FileMode) wasys.Errno {
 	return errno(m.files.Mkdir(absolute(name), 0o777))
 }
 
-func (m mount) Unlink(name string) wasys.Errno { return errno(m.files.Remove(absolute(name))) }
-func (m mount) Rmdir(name string) wasys.Errno  { return m.Unlink(name) }
+func (m mount) Unlink(name string) wasys.Errno {
+	m.names.Lock()
+	defer m.names.Unlock()
+	return errno(m.files.Remove(absolute(name)))
+}
+
+func (m mount) Rmdir(name string) wasys.Errno { return m.Unlink(name) }
 
 func (m mount) Rename(from, to string) wasys.Errno {
+	m.names.Lock()
+	defer m.names.Unlock()
 	return errno(m.files.Rename(absolute(from), absolute(to)))
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/spf13/afero"
@@ -52,6 +53,7 @@ type Response struct {
 
 // Runner holds the compiled module. It is safe for concurrent use.
 type Runner struct {
+	names   sync.Mutex // see mount
 	config  Config
 	runtime wazero.Runtime
 	cache   wazero.CompilationCache

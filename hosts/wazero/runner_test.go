@@ -67,7 +67,8 @@ func TestParallelEventsLoseNothing(t *testing.T) {
 	group.Wait()
 	state, _ := afero.ReadFile(files, "/project/.mentor/estado/s.json")
 	if n := gjson.GetBytes(state, "sujos.#").Int(); n != 32 {
-		t.Errorf("%d of 32 files are dirty", n)
+		log, _ := afero.ReadFile(files, "/project/.mentor/estado/faults.log")
+		t.Errorf("%d of 32 files are dirty; faults: %s", n, log)
 	}
 }
 

@@ -161,7 +161,7 @@ func (m *Makefile) statement(code string, doubtful bool) (rules []*makeRule) {
 	}
 	needs, inline, hasInline := strings.Cut(strings.TrimLeft(code[at:], ":"), ";")
 	for target := range strings.FieldsSeq(m.expand(code[:at], nil, 0)) {
-		target = strings.TrimPrefix(target, "./")
+		target = path.Clean(target)
 		rule := m.rules[target]
 		if rule == nil {
 			rule = &makeRule{target: target, vars: map[string]string{}}
@@ -175,7 +175,7 @@ func (m *Makefile) statement(code string, doubtful bool) (rules []*makeRule) {
 			m.assign(rule.vars, needs, doubtful)
 			continue
 		}
-		if target[0] != '.' && !strings.Contains(target, "%") {
+		if !strings.HasPrefix(target, ".") && !strings.Contains(target, "%") {
 			m.first = cmp.Or(m.first, target)
 		}
 		if rule.lists = append(rule.lists, needs); hasInline {

@@ -82,7 +82,9 @@ func splitOrderOnly(needs []string) (normal, orderOnly []string) {
 
 // Task implements Tasks. A target that is a plain file is a task with no steps.
 func (m *Makefile) Task(name string, args []string) (*Task, []string) {
-	name = strings.TrimPrefix(cmp.Or(name, m.expand("$(.DEFAULT_GOAL)", nil, 0), m.first), "./")
+	if name = cmp.Or(name, m.expand("$(.DEFAULT_GOAL)", nil, 0), m.first); name != "" {
+		name = path.Clean(name)
+	}
 	task := &Task{Dir: m.dir, Env: map[string]string{}}
 	rule, stem := m.rule(name)
 	if rule == nil && (name == "" || shell.Known(name) && !m.view.Exists(m.view.Abs(m.dir, name))) {
