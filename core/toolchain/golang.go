@@ -241,7 +241,7 @@ func (r *resolver) goBuild(g *imports.Go, verb, dir string, o options, gobin str
 		roots = append(roots, root)
 	} else if patterns := r.goPatterns(g, dir, o.operands); verb == "install" || o.has("-o") || len(patterns) == 1 && !patterns[0].recursive {
 		for _, dir := range r.goDirs(g, patterns, ".go") {
-			roots = append(roots, g.Package(dir))
+			roots = append(roots, g.Tested(dir))
 		}
 	}
 	for _, root := range roots {

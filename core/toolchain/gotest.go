@@ -105,7 +105,7 @@ func (r *resolver) goTest(g *imports.Go, dir string, names []string, trusting bo
 			return
 		}
 		tried[dir] = true
-		pkg, result := g.Package(dir), results[g.ImportPath(dir)]
+		pkg, result := g.Tested(dir), results[g.ImportPath(dir)]
 		if g.Module == "" {
 			result = r.resultByFolder(results, dir)
 		}

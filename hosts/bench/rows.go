@@ -122,6 +122,9 @@ func newProject(dir string, size int) *project {
 			must(file.WriteString(turn))
 		}
 		must(file.WriteString(encode(d.prompt) + "\n" + encode(d.said("Prediction: 5")) + "\n" + strings.SplitN(turn, "\n", 2)[1]))
+		if d.name == "codex" { // its events leave the exit status to the transcript
+			must(file.WriteString(encode(object{"payload": object{"item": object{"id": "call", "exit_code": 0}}}) + "\n"))
+		}
 		must(0, file.Close())
 	}
 	return p

@@ -36,6 +36,7 @@ type GoPackage struct {
 	IsMain       bool
 
 	imports, testImports []string
+	unread               []string // tests
 }
 
 // Load reads go.mod and go.work for a command that runs in dir.
@@ -104,23 +105,39 @@ func (g *Go) ImportPath(dir string) string {
 	return name
 }
 
-// Package reads a folder.
+// Package reads a folder, leaving its tests for Tested.
 func (g *Go) Package(dir string) *GoPackage {
 	if g.packages[dir] == nil {
-		files := slices.DeleteFunc(g.Disk.Files(dir), func(file string) bool { return !g.nameFits(path.Base(file)) })
-		g.packages[dir] = g.read(dir, files, true)
+		pkg := &GoPackage{Dir: dir}
+		var files []string
+		for _, file := range g.Disk.Files(dir) {
+			if fits := g.nameFits(path.Base(file)); fits && strings.HasSuffix(file, "_test.go") {
+				pkg.unread = append(pkg.unread, file)
+			} else if fits {
+				files = append(files, file)
+			}
+		}
+		g.packages[dir] = g.read(pkg, files, true)
 	}
 	return g.packages[dir]
 }
 
+// Tested reads a folder with its tests.
+func (g *Go) Tested(dir string) *GoPackage {
+	pkg := g.Package(dir)
+	g.read(pkg, pkg.unread, true).unread = nil
+	return pkg
+}
+
 // Named returns the package made of files named on the command line, whatever their constraints.
-func (g *Go) Named(files []string) *GoPackage { return g.read(path.Dir(files[0]), files, false) }
+func (g *Go) Named(files []string) *GoPackage {
+	return g.read(&GoPackage{Dir: path.Dir(files[0])}, files, false)
+}
 
 // headerSize nearly always holds a file's imports.
 const headerSize = 4 << 10
 
-func (g *Go) read(dir string, files []string, constrained bool) *GoPackage {
-	pkg := &GoPackage{Dir: dir}
+func (g *Go) read(pkg *GoPackage, files []string, constrained bool) *GoPackage {
 	for _, file := range files {
 		source, _ := g.Disk.Head(file, headerSize)
 		if len(source) == headerSize && !slices.ContainsFunc([]string{"\nfunc ", "\ntype ", "\nvar ", "\nconst "},
