@@ -112,7 +112,7 @@ func declarations(tokens tokenList) (found []declaration) {
 }
 
 func (j *JavaScript) scan(file, source string) (m module) {
-	tokens := j.head(source, javaScript, "import", "require", "from '", `from "`, `from"`, ".mock(")
+	tokens := j.head(source, javaScript, "import", "require", "from", "mock(")
 	j.readMocks(file, tokens)
 	add := func(name string, line int) {
 		if target := j.Resolve(file, name); !slices.Contains(j.mocked, target) || target == "" {
@@ -133,8 +133,8 @@ func (j *JavaScript) scan(file, source string) (m module) {
 
 // readMocks notes modules that a test replaces with a factory, and so never loads.
 func (j *JavaScript) readMocks(file string, tokens tokenList) {
-	for i, t := range tokens {
-		if (t.is("vi") || t.is("jest")) && tokens.spells(i+1, ".", "mock", "(") && tokens.at(i+4).kind == literal && tokens.at(i+5).is(",") && len(j.mocked) < 256 {
+	for i := range tokens {
+		if t := &tokens[i]; (t.is("vi") || t.is("jest")) && tokens.spells(i+1, ".", "mock", "(") && tokens.at(i+4).kind == literal && tokens.at(i+5).is(",") && len(j.mocked) < 256 {
 			if !slices.ContainsFunc(tokens[i+6:endOfValue(tokens, i+6)], func(t token) bool {
 				return t.is("importOriginal") || t.is("importActual") || t.is("requireActual") || t.is("spy")
 			}) {

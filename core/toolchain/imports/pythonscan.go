@@ -60,8 +60,8 @@ type pythonScan struct {
 }
 
 func (p *Python) scan(file, source string) module {
-	s := &pythonScan{Python: p, file: file, paths: map[string]string{}}
-	pythonStatements(p.head(source, hashComments, "import", "exec", "run_path", "run_module", "pytest_plugins"), file == "" || file == p.main, s.statement)
+	s := &pythonScan{Python: p, file: file, paths: map[string]string{}, module: module{edges: make([]edge, 0, 8)}}
+	pythonStatements(p.head(source, hashComments, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
 	return s.module
 }
 
@@ -80,9 +80,9 @@ func (s *pythonScan) addModule(line int, name string) {
 func dottedNames(tokens tokenList) []string {
 	var names []string
 	name, aliased := "", false
-	for _, t := range append(slices.Clip(tokens), token{text: ","}) {
-		switch {
-		case t.is(","):
+	for i := range len(tokens) + 1 {
+		switch t := tokens.at(i); {
+		case t.is(",") || i == len(tokens):
 			if name != "" {
 				names = append(names, name)
 			}

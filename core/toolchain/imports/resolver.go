@@ -19,6 +19,7 @@ type Resolver struct {
 	Aliases [][2]string
 
 	built      map[string]string // by the source that stands in for it
+	scripts    map[string]string
 	configs    map[string]*TSConfig
 	workspaces map[string][]manifest.Package
 }
@@ -27,7 +28,15 @@ var scriptSuffixes = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mt
 
 // File finds the script that a path means, with or without its extension, or a folder's entry point.
 func (r *Resolver) File(base string) string {
-	if file := r.script(base); file != "" || !r.View.IsDir(base) {
+	file, known := r.scripts[base]
+	if !known {
+		if r.scripts == nil {
+			r.scripts = map[string]string{}
+		}
+		file = r.script(base)
+		r.scripts[base] = file
+	}
+	if file != "" || !r.View.IsDir(base) {
 		return file
 	}
 	if main := manifest.ReadPackage(r.View, base).Get("main").Str; main != "" {

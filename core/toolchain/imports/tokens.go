@@ -43,6 +43,8 @@ func tokenise(source string, d dialect) tokenList { return tokeniseTo(len(source
 func (w *Walk) head(source string, d dialect, words ...string) tokenList {
 	end := -1
 	for _, word := range words {
+		// Searching is quickest from a rare letter, and a false match only costs tokens.
+		word = word[max(strings.IndexAny(word, "_xqpmf"), 0):]
 		for from := max(end, 0); ; from = end + 1 {
 			i := strings.Index(source[from:], word)
 			if i < 0 {
