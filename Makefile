@@ -12,10 +12,10 @@ LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/cli.vers
 build: bin/portao
 
 # Go keeps its own cache, so a binary is always offered to it.
-# On Linux a copy starts faster than the file that the linker wrote, which is cached in smaller pages.
+# Linux caches a file that was written in one piece in larger pages, so that copy starts faster than the linker's.
 bin/portao:
 	$(GO_BUILD) $(HOOK_TAGS) -ldflags '$(LDFLAGS)' -o .cache/portao ./cmd/portao
-	@mkdir -p bin && install -m 755 .cache/portao $@
+	@mkdir -p bin && dd if=.cache/portao of=$@.new bs=16777216 2>/dev/null && chmod 755 $@.new && mv $@.new $@
 
 demo: bin/portao
 	@sh mk/demo.sh bin/portao
