@@ -12,7 +12,7 @@ LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/cli.vers
 build: bin/portao
 
 # Go keeps its own cache, so a binary is always offered to it.
-# Linux caches a file that was written in one piece in larger pages, so that copy starts faster than the linker's.
+# Linux caches a file that was written in one piece in larger pages, so that copy starts faster until it leaves the cache.
 bin/portao:
 	$(GO_BUILD) $(HOOK_TAGS) -ldflags '$(LDFLAGS)' -o .cache/portao ./cmd/portao
 	@mkdir -p bin && dd if=.cache/portao of=$@.new bs=16777216 2>/dev/null && chmod 755 $@.new && mv $@.new $@
