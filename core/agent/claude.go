@@ -27,6 +27,10 @@ func isClaudeShell(tool string) bool {
 	return tool == "Bash" || tool == "Monitor" || tool == "PowerShell"
 }
 
+func isClaudeEditor(tool string) bool {
+	return tool == "Write" || tool == "Edit" || tool == "MultiEdit"
+}
+
 func decodeClaude(p payload, ev *Event, getenv Getenv) {
 	ev.Turn = p["prompt_id"].Str
 	ev.Real = ev.Transcript != "" && continuesQuietly(getenv("AI_AGENT"))
@@ -55,7 +59,7 @@ func decodeClaude(p payload, ev *Event, getenv Getenv) {
 		} else {
 			ev.claudeFailure(p["error"].Str, p["is_interrupt"].Bool())
 		}
-	case name == "PostToolUse" && (tool == "Write" || tool == "Edit" || tool == "MultiEdit"):
+	case name == "PostToolUse" && isClaudeEditor(tool):
 		ev.Kind, ev.File = Edited, input.Get("file_path").Str
 	case name == "PostToolUse" && tool == "NotebookEdit" && p["tool_response"].Get("error").Str == "":
 		ev.Kind, ev.File = Edited, input.Get("notebook_path").Str

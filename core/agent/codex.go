@@ -80,9 +80,13 @@ func codexExitCode(ev *Event, view *disk.View) {
 		}
 		if item := gjson.Get(line, "payload.item"); item.Get("id").Str == ev.Call && item.Get("exit_code").Type == gjson.Number {
 			ev.ended(shell.Exited, int(item.Get("exit_code").Int()), ev.Outcome.Output)
-			shellName := strings.ToLower(item.Get("command.0").Str)
-			ev.PowerShell = strings.Contains(shellName, "powershell") || strings.Contains(shellName, "pwsh")
+			ev.PowerShell = isPowerShell(item.Get("command.0").Str)
 			return
 		}
 	}
+}
+
+func isPowerShell(program string) bool {
+	program = strings.ToLower(program)
+	return strings.Contains(program, "powershell") || strings.Contains(program, "pwsh")
 }

@@ -71,7 +71,7 @@ func (r *Replay) claudeCall(block gjson.Result) {
 	switch {
 	case isClaudeShell(call.tool):
 		call.input = gjson.Parse(strings.Clone(input.Raw))
-	case call.tool == "Write" || call.tool == "Edit" || call.tool == "MultiEdit":
+	case isClaudeEditor(call.tool):
 		call.file = strings.Clone(input.Get("file_path").Str)
 	case call.tool == "NotebookEdit":
 		call.file = strings.Clone(input.Get("notebook_path").Str)

@@ -57,8 +57,7 @@ func (r *Replay) codexItem(body gjson.Result) *Event {
 		}
 		ev := r.event(AfterCommand)
 		ev.Call, ev.Command, ev.WorkDir = item.Get("id").Str, words[len(words)-1].Str, pathOfURL(item.Get("cwd").Str)
-		program := strings.ToLower(words[0].Str)
-		ev.PowerShell = strings.Contains(program, "powershell") || strings.Contains(program, "pwsh")
+		ev.PowerShell = isPowerShell(words[0].Str)
 		ev.Duration = time.Duration(body.Get("completed_at_ms").Int()-body.Get("started_at_ms").Int()) * time.Millisecond
 		ending, code := shell.Exited, item.Get("exit_code")
 		if code.Type != gjson.Number {

@@ -96,11 +96,7 @@ func cmake(c *call) {
 	switch {
 	case o.has(informational + " -E -P --install"):
 	case o.has("--build"):
-		targets := o.values("-t --target")
-		c.cmakeBuild(c.Path(o.value("--build")), slices.DeleteFunc(slices.Clone(targets), words("all test").has))
-		if slices.Contains(targets, "test") {
-			c.as("ctest", []string{"--test-dir", o.value("--build")})
-		}
+		c.cmakeBuild(c.Path(o.value("--build")), o.values("-t --target"))
 	default:
 		build := c.in(o.value("-B"))
 		if c.MakesDir(build); c.configured == nil {
@@ -113,8 +109,9 @@ func cmake(c *call) {
 // cmakeTarget is the name under which a target's build is recorded, wherever in the build folder it lands.
 func cmakeTarget(source, name string) string { return source + "/(cmake)/" + name }
 
-func (c *call) cmakeBuild(build string, targets []string) {
-	source := c.cmakeProject(build)
+// cmakeBuild builds targets in a build folder. CMake's own target "test" runs ctest.
+func (c *call) cmakeBuild(build string, names []string) {
+	source, targets := c.cmakeProject(build), slices.DeleteFunc(slices.Clone(names), words("all test").has)
 	c.checks(OnlyCompiled, cLang, source)
 	c.vetoIf(FailedToLoad, "ld returned 1 exit status", "CMake Error")
 	c.builds(cLang, func(r *resolver) {
@@ -125,6 +122,9 @@ func (c *call) cmakeBuild(build string, targets []string) {
 			}
 		}
 	})
+	if slices.Contains(names, "test") {
+		c.as("ctest", []string{"--test-dir", build})
+	}
 }
 
 func (r *resolver) ranCMakeTarget(project *manifest.CMake, source, name, program string) {

@@ -54,7 +54,8 @@ func (c *call) goTestCall(dir string, o options, load func(*resolver) *imports.G
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return !strings.ContainsAny(name, "./"+shell.Unknown) && name != "all" && name != "work"
 	})
-	if results := c.goResults(); len(results) > 0 {
+	results := c.goResults()
+	if len(results) > 0 {
 		g := c.newGo(dir, nil, true)
 		patterns := c.goPatterns(g, dir, names)
 		for _, name := range slices.Sorted(maps.Keys(results)) {
@@ -73,7 +74,7 @@ func (c *call) goTestCall(dir string, o options, load func(*resolver) *imports.G
 		c.act.veto = NoTests
 	}
 	// The go command reports on every package. With no report in sight where one would be, the event was made by hand.
-	byHand := c.EndHeard() && !c.outcome.Started.IsZero() && len(c.goResults()) == 0 && !c.said("FAIL", "PASS", "no test", "DONE ")
+	byHand := c.EndHeard() && !c.outcome.Started.IsZero() && len(results) == 0 && !c.said("FAIL", "PASS", "no test", "DONE ")
 	c.runs(goLang, func(r *resolver) { r.goTest(load(r), dir, names, byHand) })
 }
 

@@ -16,6 +16,9 @@ import (
 const cargoValued words = "-p --package --bin --test --example --bench -F --features --manifest-path --target --target-dir " +
 	"--profile -j --jobs --exclude --color --message-format --config -C -Z -E -P"
 
+// cargoSelectors are the options that choose among a crate's targets.
+const cargoSelectors words = "--lib --bin --bins --test --tests --example --examples --bench --benches --doc"
+
 func cargo(c *call) {
 	o := grammar{valued: cargoValued}.parse(slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool { return strings.HasPrefix(arg, "+") }))
 	verb, dir := at(o.own(), 0), c.in(o.value("-C"))
@@ -83,7 +86,7 @@ func (b cargoBuild) crates(r *resolver) []manifest.Crate {
 
 // targets returns those of a crate that options name, or else those of the default kinds.
 func (b cargoBuild) targets(c manifest.Crate, defaults words) []manifest.Target {
-	named := b.o.has("--lib --bin --bins --test --tests --example --examples --bench --benches --doc")
+	named := b.o.has(cargoSelectors)
 	return slices.DeleteFunc(c.Targets(), func(t manifest.Target) bool {
 		if !named {
 			return !defaults.has(t.Kind) && !b.o.has("--all-targets")
@@ -166,7 +169,7 @@ func (b cargoBuild) test(r *resolver) {
 		r.wholeSuite(r.projectDir(b.dir, rustLang), nil)
 		return
 	}
-	whole := !b.o.has("--lib --bin --bins --test --tests --example --examples --bench --benches --doc")
+	whole := !b.o.has(cargoSelectors)
 	for _, crate := range b.crates(r) {
 		if whole && !r.Strict {
 			r.wholeSuite(crate.Dir, nil)

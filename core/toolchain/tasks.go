@@ -151,10 +151,7 @@ func gnuMake(c *call) {
 		c.refusesIf("No rule to make target '"+target+"'", "No rule to make target `"+target+"'")
 	}
 	if build := c.cmakeProject(dir); build != "" && c.Disk.First(dir, "CMakeLists.txt") == "" {
-		c.cmakeBuild(dir, slices.DeleteFunc(slices.Clone(targets), words("all test").has))
-		if slices.Contains(targets, "test") {
-			c.as("ctest", []string{"--test-dir", dir})
-		}
+		c.cmakeBuild(dir, targets)
 		return
 	}
 	file := c.Disk.First(dir, "GNUmakefile", "makefile", "Makefile")

@@ -62,7 +62,7 @@ func utility(c *call) {
 	if filter := len(o.operands) == 0 && words("cat head tail sort uniq wc nl").has(c.name); filter || c.name == "rm" && o.has("-f") {
 		c.Succeeds()
 	}
-	if text, known := c.utilityOutput(o, files, stdin); known && c.Captured() {
+	if text, known := c.utilityOutput(o, files, stdin); known {
 		c.Succeeds()
 		c.Print(text)
 	}

@@ -102,7 +102,8 @@ func (m *Makefile) function(name, text string, locals map[string]string, depth i
 		}
 		return m.outputs[text]
 	}
-	if args := splitArguments(text); name == "foreach" && len(args) == 3 {
+	args := splitArguments(text)
+	if name == "foreach" && len(args) == 3 {
 		var results []string
 		inner := map[string]string{}
 		maps.Copy(inner, locals)
@@ -112,7 +113,6 @@ func (m *Makefile) function(name, text string, locals map[string]string, depth i
 		}
 		return strings.Join(results, " ")
 	}
-	args := splitArguments(text)
 	for i, arg := range args {
 		args[i] = m.expand(arg, locals, depth)
 	}
