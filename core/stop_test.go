@@ -80,7 +80,7 @@ func TestWhatIsTracked(t *testing.T) {
 		p := hosttest.New(t, nil)
 		p.Edited(name)
 		p.Holds(want)
-		if _, err := p.Host.Fs.Stat("/project/.mentor"); want == "" && err == nil {
+		if _, err := p.Fs.Stat("/project/.mentor"); want == "" && err == nil {
 			t.Errorf("%s: the state folder was made with nothing to store", name)
 		}
 	}

@@ -28,7 +28,8 @@ func (f foldedFs) find(name string) string {
 
 func windows(t *testing.T) *hosttest.Project {
 	p := hosttest.New(t, map[string]string{"/c/Proj/app/calc.py": ""})
-	p.Root, p.Host.Fs, p.Host.Env.OS, p.Host.Env.Dir = "/c/Proj", foldedFs{p.Host.Fs}, "windows", `C:\Proj`
+	p.Use(foldedFs{p.Fs})
+	p.Root, p.Host.Env.OS, p.Host.Env.Dir = "/c/Proj", "windows", `C:\Proj`
 	p.Env = map[string]string{"CLAUDE_PROJECT_DIR": `C:\Proj`, "USERPROFILE": `C:\Users\u`}
 	p.Common["cwd"] = `C:\Proj`
 	p.Edited(`C:\Proj\app\calc.py`)

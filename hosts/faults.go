@@ -25,8 +25,8 @@ func (s *Store) logFault(message string) error {
 		return err
 	}
 	log := s.Dir + "/" + FaultLog
-	if info, err := lstat(s.host.Fs, log); err == nil && (!info.Mode().IsRegular() || info.Size() > maxLog) {
-		if err := s.host.Fs.Remove(log); err != nil {
+	if info, err := s.host.Files.Lstat(log); err == nil && (!info.Mode().IsRegular() || info.Size() > maxLog) {
+		if err := s.host.Files.Remove(log); err != nil {
 			return err
 		}
 	}

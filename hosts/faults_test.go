@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/portao-gate/portao/hosts/aferofs"
 	"github.com/portao-gate/portao/hosts/hosttest"
 )
 
@@ -40,8 +41,8 @@ func (f *faultyFs) Remove(name string) error {
 func (f *faultyFs) Rename(a, b string) error {
 	return f.try(true, func() error { return f.Fs.Rename(a, b) })
 }
-func (f *faultyFs) MkdirAll(name string, mode fs.FileMode) error {
-	return f.try(true, func() error { return f.Fs.MkdirAll(name, mode) })
+func (f *faultyFs) Mkdir(name string, mode fs.FileMode) error {
+	return f.try(true, func() error { return f.Fs.Mkdir(name, mode) })
 }
 func (f *faultyFs) Open(name string) (afero.File, error) { return f.OpenFile(name, os.O_RDONLY, 0) }
 
@@ -67,11 +68,11 @@ type faultyFile struct {
 
 func (f faultyFile) Close() error { return f.fs.try(false, f.File.Close) }
 
-func (f faultyFile) Read(p []byte) (int, error) {
+func (f faultyFile) ReadAt(p []byte, at int64) (int, error) {
 	if err := f.fs.fails(false); err != nil {
 		return 0, err
 	}
-	return f.File.Read(p)
+	return f.File.ReadAt(p, at)
 }
 
 func (f faultyFile) WriteString(text string) (int, error) {
@@ -93,8 +94,8 @@ func TestAFaultAtAnyCallKeepsEarlierMarksAndIsReported(t *testing.T) {
 				p := hosttest.New(t, map[string]string{"new.py": ""})
 				p.Edit("old.py")
 				p.Edit("other.py")
-				host, faulty := p.Host, &faultyFs{Fs: p.Host.Fs, n: n, lasting: lasting}
-				host.Fs = faulty
+				host, faulty := p.Host, &faultyFs{Fs: p.Fs, n: n, lasting: lasting}
+				host.Files = aferofs.Files{Fs: faulty}
 				var stdout, stderr bytes.Buffer
 				host.Hook(nil, strings.NewReader(event), &stdout, &stderr)
 				if faulty.calls < n {
@@ -116,7 +117,7 @@ func TestAFaultAtAnyCallKeepsEarlierMarksAndIsReported(t *testing.T) {
 func TestForgetfulAgentIsNotTrappedByAReadOnlyFolder(t *testing.T) {
 	p := hosttest.New(t, nil)
 	p.Edit("calc.py")
-	p.Host.Fs = afero.NewReadOnlyFs(p.Host.Fs)
+	p.Use(afero.NewReadOnlyFs(p.Fs))
 	if answer := p.Send("AfterAgent"); answer.Get("decision").Exists() || !strings.Contains(answer.Get("systemMessage").Str, "portao doctor") {
 		t.Errorf("answer %s", answer.Raw)
 	}

@@ -11,8 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/spf13/afero"
-
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/agent"
 )
@@ -25,9 +23,9 @@ const (
 	pollInterval = 10 * time.Millisecond
 )
 
-// Host is the gate's surroundings. Paths given to Fs are in the core's spelling (see package disk).
+// Host is the gate's surroundings.
 type Host struct {
-	Fs    afero.Fs
+	Files Files
 	Env   core.Env
 	Now   func() time.Time
 	Sleep func(time.Duration)
@@ -42,7 +40,7 @@ type Host struct {
 
 // Gate returns a fresh gate for the project that an agent works in. The agent may be nil.
 func (h Host) Gate(from *agent.Agent) *core.Gate {
-	return core.New(h.Env, &readOnly{fs: h.Fs, heavy: h.heavy, now: h.Now, deadline: h.Now().Add(readTimeout)}, from)
+	return core.New(h.Env, &readOnly{FS: h.Files, heavy: h.heavy, now: h.Now, deadline: h.Now().Add(readTimeout)}, from)
 }
 
 // Hook handles one event; args are the hook's flags. It never fails: whatever

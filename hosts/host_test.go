@@ -66,7 +66,7 @@ func TestOddSessionIDsStayApartAndInside(t *testing.T) {
 		p.Common["session_id"] = id
 		p.Holds(fmt.Sprintf("f%d.py", i))
 	}
-	afero.Walk(p.Host.Fs, "/", func(name string, info os.FileInfo, _ error) error {
+	afero.Walk(p.Fs, "/", func(name string, info os.FileInfo, _ error) error {
 		if !info.IsDir() && filepath.Dir(name) != stateDir {
 			t.Errorf("wrote %s", name)
 		}
@@ -94,7 +94,7 @@ func TestExpiry(t *testing.T) {
 	p.Write(stateDir+"/young.json", state)
 	p.Wait(6 * 24 * time.Hour)
 	p.Stop()
-	left, _ := afero.Glob(p.Host.Fs, stateDir+"/*")
+	left, _ := afero.Glob(p.Fs, stateDir+"/*")
 	if got := strings.ReplaceAll(strings.Join(left, " "), stateDir+"/", ""); got != "notes.txt s.json theirs.json young.json" || p.Read(".mentor/other.json") == "" {
 		t.Errorf("left %s", got)
 	}
@@ -104,7 +104,8 @@ func TestExpiry(t *testing.T) {
 func onDisk(t *testing.T) *hosttest.Project {
 	p := hosttest.New(t, nil)
 	p.Root, _ = filepath.EvalSymlinks(t.TempDir())
-	p.Host.Fs, p.Host.Now, p.Host.Sleep = afero.NewOsFs(), time.Now, time.Sleep
+	p.Use(afero.NewOsFs())
+	p.Host.Now, p.Host.Sleep = time.Now, time.Sleep
 	p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
 	return p
 }
@@ -136,7 +137,7 @@ func TestDeadHoldersLockExpires(t *testing.T) {
 	p.Write(stateDir+"/s.json+dead", "")
 	p.Edit("calc.py")
 	p.Holds("calc.py")
-	if left, _ := afero.Glob(p.Host.Fs, stateDir+"/s.json?*"); len(left) > 0 {
+	if left, _ := afero.Glob(p.Fs, stateDir+"/s.json?*"); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
 }

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -33,7 +34,7 @@ func (s *Store) replace(name string, change func() (string, error)) error {
 			return err
 		}
 		err = s.commit(name, true, change)
-		_ = s.host.Fs.Remove(lock) // otherwise the lease ends it
+		_ = s.host.Files.Remove(lock) // otherwise the lease ends it
 	}
 	return err
 }
@@ -55,7 +56,7 @@ func (s *Store) acquire(lock string) error {
 		if err == nil {
 			return nil
 		}
-		info, statErr := lstat(s.host.Fs, lock)
+		info, statErr := s.host.Files.Lstat(lock)
 		if statErr != nil && !errors.Is(err, fs.ErrExist) && waited > lease {
 			return err // it can fail briefly: Windows refuses a name that was just deleted
 		}
@@ -66,7 +67,7 @@ func (s *Store) acquire(lock string) error {
 			}
 			// Clocks may disagree, so the wait for one holder is counted too.
 			if held += pause; held > lease || s.host.Now().Sub(holder) > lease {
-				if err := s.host.Fs.Remove(lock); err != nil && !errors.Is(err, fs.ErrNotExist) && held > 2*lease {
+				if err := s.host.Files.Remove(lock); err != nil && !errors.Is(err, fs.ErrNotExist) && held > 2*lease {
 					return err
 				}
 			}
@@ -78,10 +79,10 @@ func (s *Store) acquire(lock string) error {
 }
 
 func (s *Store) commit(name string, locked bool, change func() (string, error)) (err error) {
-	files := s.host.Fs
+	files := s.host.Files
 	own := name + temporaryInfix + strconv.FormatUint(s.random(), 36)
 	temporary := s.Dir + "/" + own
-	file, err := files.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := files.Create(temporary, os.O_EXCL)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errOvertaken // some filesystems look at a file again after they create it
 	} else if err != nil {
@@ -92,7 +93,7 @@ func (s *Store) commit(name string, locked bool, change func() (string, error)) 
 		text, err = change()
 	}
 	if err == nil {
-		_, err = file.WriteString(text)
+		_, err = io.WriteString(file, text)
 	}
 	if err = errors.Join(err, file.Close()); err == nil && text != "" {
 		if err = s.rename(temporary, s.file(name)); err == nil {
@@ -108,14 +109,14 @@ func (s *Store) commit(name string, locked bool, change func() (string, error)) 
 // standAlone makes sure that a session has no other writer: by deleting their
 // temporary files if this one holds the lock, and otherwise by giving way.
 func (s *Store) standAlone(name, own string, locked bool) error {
-	entries, err := readDir(s.host.Fs, s.Dir)
+	entries, err := s.host.Files.ReadDir(s.Dir)
 	for _, e := range entries {
 		rival := e.Name() != own && strings.HasPrefix(e.Name(), name+temporaryInfix)
 		if !locked && (rival || e.Name() == name+lockSuffix) {
 			return errOvertaken
 		}
 		if rival {
-			if removeErr := s.host.Fs.Remove(s.Dir + "/" + e.Name()); !errors.Is(removeErr, fs.ErrNotExist) {
+			if removeErr := s.host.Files.Remove(s.Dir + "/" + e.Name()); !errors.Is(removeErr, fs.ErrNotExist) {
 				err = errors.Join(err, removeErr)
 			}
 		}
@@ -125,10 +126,10 @@ func (s *Store) standAlone(name, own string, locked bool) error {
 
 // rename tries again on Windows, which will not replace a file that a reader has open.
 func (s *Store) rename(from, to string) error {
-	err := s.host.Fs.Rename(from, to)
+	err := s.host.Files.Rename(from, to)
 	for try := 0; try < 20 && s.gate.Disk.Windows && errors.Is(err, fs.ErrPermission); try++ {
 		s.host.Sleep(pollInterval)
-		err = s.host.Fs.Rename(from, to)
+		err = s.host.Files.Rename(from, to)
 	}
 	return err
 }

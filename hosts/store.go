@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/spf13/afero"
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/agent"
@@ -50,7 +49,7 @@ func (s *Store) file(name string) string { return s.Dir + "/" + name + ".json" }
 
 // readRegular reads a file that is neither a link nor a pipe. An absent one reads as "".
 func (s *Store) readRegular(name string, limit int64) (text string, found bool, err error) {
-	info, err := lstat(s.host.Fs, name)
+	info, err := s.host.Files.Lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", false, nil
 	} else if err != nil {
@@ -59,14 +58,14 @@ func (s *Store) readRegular(name string, limit int64) (text string, found bool, 
 	if !info.Mode().IsRegular() || info.Size() > limit {
 		return "", true, nil
 	}
-	file, err := s.host.Fs.Open(name)
+	file, err := s.host.Files.Open(name)
 	if err != nil {
 		return "", false, err
 	}
 	defer file.Close()
 	var data strings.Builder
 	// The file may have been replaced by a larger one since the lstat.
-	if _, err = io.CopyBuffer(&data, io.LimitReader(file, limit), make([]byte, info.Size()+512)); err != nil {
+	if _, err = io.CopyBuffer(&data, io.NewSectionReader(file, 0, limit), make([]byte, info.Size()+512)); err != nil {
 		return "", false, err
 	}
 	return data.String(), true, nil
@@ -142,24 +141,28 @@ func (s *Store) create() error {
 	if err := s.Check(); err != nil {
 		return err
 	}
-	if info, err := lstat(s.host.Fs, ignore); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+	if info, err := s.host.Files.Lstat(ignore); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
 		return nil
 	}
 	if !s.gate.Disk.IsDir(s.gate.Root) {
 		return fmt.Errorf("the project folder %s does not exist", s.gate.Disk.Native(s.gate.Root))
 	}
-	if err := s.host.Fs.MkdirAll(s.Dir, 0o777); err != nil {
-		return err
+	for _, dir := range []string{path.Dir(s.Dir), s.Dir} {
+		if err := s.host.Files.Mkdir(dir); err != nil {
+			if info, statErr := s.host.Files.Lstat(dir); statErr != nil || !info.IsDir() {
+				return err
+			}
+		}
 	}
 	return s.write(ignore, os.O_TRUNC, "*\n")
 }
 
 func (s *Store) write(name string, flag int, text string) error {
-	file, err := s.host.Fs.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+	file, err := s.host.Files.Create(name, flag)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(text)
+	_, err = io.WriteString(file, text)
 	return errors.Join(err, file.Close())
 }
 
@@ -178,7 +181,7 @@ func (s *Store) Sessions() ([]Session, error) {
 			sessions = append(sessions, Session{name, info.ModTime()})
 		}
 	}
-	slices.SortStableFunc(sessions, func(a, b Session) int { return b.Changed.Compare(a.Changed) })
+	slices.SortFunc(sessions, func(a, b Session) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Name, b.Name)) })
 	return sessions, err
 }
 
@@ -187,8 +190,14 @@ func (s *Store) list() ([]fs.FileInfo, error) {
 	if err := s.Check(); err != nil || s.gate.Disk.Gone(s.Dir) {
 		return nil, err
 	}
-	infos, err := afero.ReadDir(s.host.Fs, s.Dir)
-	return slices.DeleteFunc(infos, func(info fs.FileInfo) bool { return !info.Mode().IsRegular() }), err
+	entries, err := s.host.Files.ReadDir(s.Dir)
+	var infos []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			infos = append(infos, info)
+		}
+	}
+	return infos, err
 }
 
 // Expire removes the files of other sessions that are over a week old. A failure only postpones that.
@@ -205,7 +214,7 @@ func (s *Store) Expire(current string) {
 			ours = strings.Contains(text, `"sujos"`) || info.Size() <= int64(len("{}\r\n"))
 		}
 		if ours {
-			_ = s.host.Fs.Remove(name)
+			_ = s.host.Files.Remove(name)
 		}
 	}
 }

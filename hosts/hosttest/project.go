@@ -18,6 +18,7 @@ import (
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/hosts"
+	"github.com/portao-gate/portao/hosts/aferofs"
 )
 
 // Fields is a JSON object.
@@ -27,6 +28,7 @@ type Fields = map[string]any
 type Project struct {
 	T      testing.TB
 	Host   hosts.Host
+	Fs     afero.Fs // set by Use
 	Root   string
 	Env    map[string]string
 	Flags  []string
@@ -43,7 +45,6 @@ func New(t testing.TB, files map[string]string) *Project {
 	p := &Project{T: t, Root: "/project", Env: map[string]string{"CLAUDE_PROJECT_DIR": "/project", "HOME": "/home/user"}}
 	p.Common = Fields{"session_id": "s", "cwd": p.Root}
 	p.Host = hosts.Host{
-		Fs:  afero.NewMemMapFs(),
 		Env: core.Env{Getenv: func(name string) string { return p.Env[name] }, Dir: p.Root, OS: "linux", Arch: "amd64"},
 		Now: func() time.Time { return time.Unix(1_700_000_000, p.elapsed.Add(int64(time.Microsecond))) },
 		Sleep: func(d time.Duration) {
@@ -52,12 +53,16 @@ func New(t testing.TB, files map[string]string) *Project {
 			}
 		},
 	}
-	p.must(p.Host.Fs.MkdirAll(p.Root, 0o777))
+	p.Use(afero.NewMemMapFs())
+	p.must(p.Fs.MkdirAll(p.Root, 0o777))
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		p.writeAt(name, files[name], p.Host.Now().Add(-time.Hour).Truncate(time.Hour))
 	}
 	return p
 }
+
+// Use moves the project and its host to other files.
+func (p *Project) Use(files afero.Fs) { p.Fs, p.Host.Files = files, aferofs.Files{Fs: files} }
 
 func (p *Project) must(err error) {
 	if p.T.Helper(); err != nil {
@@ -77,20 +82,20 @@ func (p *Project) Path(name string) string {
 }
 
 func (p *Project) writeAt(name, text string, at time.Time) {
-	p.must(p.Host.Fs.MkdirAll(path.Dir(p.Path(name)), 0o777))
-	p.must(afero.WriteFile(p.Host.Fs, p.Path(name), []byte(text), 0o666))
-	p.must(p.Host.Fs.Chtimes(p.Path(name), at, at))
+	p.must(p.Fs.MkdirAll(path.Dir(p.Path(name)), 0o777))
+	p.must(afero.WriteFile(p.Fs, p.Path(name), []byte(text), 0o666))
+	p.must(p.Fs.Chtimes(p.Path(name), at, at))
 }
 
 // Write changes a file, without telling the gate.
 func (p *Project) Write(name, text string) { p.writeAt(name, text, p.Host.Now()) }
 
 // Remove deletes a file, without telling the gate.
-func (p *Project) Remove(name string) { p.must(p.Host.Fs.Remove(p.Path(name))) }
+func (p *Project) Remove(name string) { p.must(p.Fs.Remove(p.Path(name))) }
 
 // Read returns a file's text, or "".
 func (p *Project) Read(name string) string {
-	data, _ := afero.ReadFile(p.Host.Fs, p.Path(name))
+	data, _ := afero.ReadFile(p.Fs, p.Path(name))
 	return string(data)
 }
 

@@ -14,15 +14,16 @@ import (
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/hosts"
+	"github.com/portao-gate/portao/hosts/aferofs"
 )
 
 // Host returns the gate's surroundings in this process.
 func Host() hosts.Host {
 	dir, _ := os.Getwd() // with none, paths in events are still absolute
 	return hosts.Host{
-		Fs:  Fs(),
-		Env: core.Env{Getenv: os.Getenv, Dir: dir, OS: runtime.GOOS, Arch: runtime.GOARCH},
-		Now: time.Now, Sleep: time.Sleep,
+		Files: aferofs.Files{Fs: Fs()},
+		Env:   core.Env{Getenv: os.Getenv, Dir: dir, OS: runtime.GOOS, Arch: runtime.GOARCH},
+		Now:   time.Now, Sleep: time.Sleep,
 	}
 }
 

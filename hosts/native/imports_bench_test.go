@@ -24,7 +24,8 @@ func BenchmarkImports(b *testing.B) {
 			b.Run(fmt.Sprint(lang.name, "/", files), func(b *testing.B) {
 				p := hosttest.New(b, nil)
 				p.Root, _ = filepath.EvalSymlinks(b.TempDir())
-				p.Host.Fs, p.Host.Now = native.Fs(), time.Now
+				p.Use(native.Fs())
+				p.Host.Now = time.Now
 				p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
 				p.Write("go.mod", "module m\n")
 				for i := range files {

@@ -2,14 +2,13 @@ package wasi
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
 	"structs"
 	"syscall"
-
-	"github.com/spf13/afero"
 
 	"github.com/portao-gate/portao/core/disk"
 )
@@ -28,11 +27,9 @@ func fdPrestatDirName(descriptor int32, name *byte, length uint32) uint32
 
 type preopen struct{ dir, slot string }
 
-// preopened is the files that the runtime has mounted. It has the methods that Confined lets through.
-type preopened struct {
-	afero.Fs
-	mounts []preopen
-}
+// preopened is the files that the runtime has mounted.
+// It opens them without os.File, whose poller and finalizers would be a tenth of the code that an event runs.
+type preopened struct{ mounts []preopen }
 
 func findPreopens() (found preopened) {
 	for descriptor := FirstPreopen; descriptor < FirstPreopen+MaxPreopens; descriptor++ {
@@ -49,7 +46,7 @@ func findPreopens() (found preopened) {
 	return found
 }
 
-// slotted spells a path for package os, through the closest mount. Without one it is in no slot, and fails.
+// slotted spells a path for package syscall, through the closest mount. Without one it is in no slot, and fails.
 func (p preopened) slotted(name string) string {
 	closest, slotted := -1, "/unmounted"
 	for _, mount := range p.mounts {
@@ -60,64 +57,98 @@ func (p preopened) slotted(name string) string {
 	return slotted
 }
 
-// named puts the caller's spelling back into an error.
-func named(name string, err error) error {
+// failed describes an error, if any, with the caller's spelling of the path.
+func failed(op, name string, err error) error {
 	switch err := err.(type) {
+	case nil:
+		return nil
 	case *fs.PathError:
-		err.Path = name
-	case *os.LinkError:
-		return &fs.PathError{Op: err.Op, Path: name, Err: err.Err}
+		return failed(op, name, err.Err)
 	}
-	return err
+	return &fs.PathError{Op: op, Path: name, Err: err}
 }
 
-func (p preopened) Open(name string) (afero.File, error) { return p.OpenFile(name, os.O_RDONLY, 0) }
+func (p preopened) open(name string, flag int) (file, error) {
+	descriptor, err := syscall.Open(p.slotted(name), flag, 0)
+	return file{descriptor, name}, failed("open", name, err)
+}
 
-func (p preopened) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	file, err := afero.OsFs{}.OpenFile(p.slotted(name), flag, perm)
+func (p preopened) Open(name string) (disk.File, error) { return p.open(name, os.O_RDONLY) }
+
+func (p preopened) Create(name string, flag int) (io.WriteCloser, error) {
+	flag |= os.O_WRONLY | os.O_CREATE
+	created, err := p.open(name, flag)
 	// wasmer remembers a file that another process has removed, and will not create it until it is unlinked.
 	// Elsewhere such a refusal is a race, and does not repeat.
 	for try := 1; try <= 3 && errors.Is(err, fs.ErrExist) && p.absent(name); try++ {
 		if try == 3 {
 			_ = syscall.Unlink(p.slotted(name))
 		}
-		file, err = afero.OsFs{}.OpenFile(p.slotted(name), flag, perm)
+		created, err = p.open(name, flag)
 	}
-	return file, named(name, err)
+	return created, err
 }
 
 func (p preopened) absent(name string) bool {
-	_, _, err := p.LstatIfPossible(name)
+	_, err := p.Lstat(name)
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (p preopened) Stat(name string) (fs.FileInfo, error) {
-	info, err := os.Stat(p.slotted(name))
-	return info, named(name, err)
-}
-
-func (p preopened) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
+func (p preopened) Lstat(name string) (fs.FileInfo, error) {
 	info, err := os.Lstat(p.slotted(name))
-	return info, true, named(name, err)
+	return info, failed("lstat", name, err)
 }
 
-// ReadlinkIfPossible differs from os.Readlink for Node, which refuses
+// Readlink differs from os.Readlink for Node, which refuses
 // a short buffer with an error of its own, and may count a final zero byte.
-func (p preopened) ReadlinkIfPossible(name string) (string, error) {
+func (p preopened) Readlink(name string) (string, error) {
 	target := make([]byte, 4<<10+1)
 	n, err := syscall.Readlink(p.slotted(name), target)
-	if err != nil {
-		return "", &fs.PathError{Op: "readlink", Path: name, Err: err}
-	}
-	return strings.TrimSuffix(string(target[:n]), "\x00"), nil
+	return strings.TrimSuffix(string(target[:n]), "\x00"), failed("readlink", name, err)
 }
 
-func (p preopened) Mkdir(name string, perm fs.FileMode) error {
-	return named(name, os.Mkdir(p.slotted(name), perm))
+func (p preopened) Mkdir(name string) error {
+	return failed("mkdir", name, syscall.Mkdir(p.slotted(name), 0))
 }
 
-func (p preopened) Remove(name string) error { return named(name, os.Remove(p.slotted(name))) }
+func (p preopened) Remove(name string) error {
+	return failed("remove", name, os.Remove(p.slotted(name)))
+}
 
 func (p preopened) Rename(from, to string) error {
-	return named(from, os.Rename(p.slotted(from), p.slotted(to)))
+	return failed("rename", from, syscall.Rename(p.slotted(from), p.slotted(to)))
 }
+
+// file is an open file.
+type file struct {
+	descriptor int
+	name       string
+}
+
+func (f file) ReadAt(p []byte, at int64) (int, error) {
+	for done := 0; done < len(p); {
+		n, err := syscall.Pread(f.descriptor, p[done:], at+int64(done))
+		if err != nil {
+			return done, failed("read", f.name, err)
+		} else if n == 0 {
+			return done, io.EOF
+		}
+		done += n
+	}
+	return len(p), nil
+}
+
+func (f file) Write(p []byte) (int, error) {
+	for done := 0; done < len(p); {
+		n, err := syscall.Write(f.descriptor, p[done:])
+		if err != nil {
+			return done, failed("write", f.name, err)
+		} else if n == 0 {
+			return done, io.ErrShortWrite
+		}
+		done += n
+	}
+	return len(p), nil
+}
+
+func (f file) Close() error { return failed("close", f.name, syscall.Close(f.descriptor)) }

@@ -30,7 +30,7 @@ func host(environ []string) hosts.Host {
 		return ""
 	}
 	return hosts.Host{
-		Fs: Confined{files()}, Env: Env(getenv), Sleep: sleep, Random: random,
+		Files: Confined{files()}, Env: Env(getenv), Sleep: sleep, Random: random,
 		// Without its monotonic reading, all time is the host's wall clock.
 		Now: func() time.Time { return time.Now().Round(0) },
 	}

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/hosts/aferofs"
 )
 
 func matches(t *testing.T, pattern, text string) (found []string) {
@@ -52,23 +54,25 @@ func TestConfinedWritesOnlyState(t *testing.T) {
 	const state = "/p/.mentor/estado"
 	under := afero.NewMemMapFs()
 	afero.WriteFile(under, "/p/calc.py", []byte("code"), 0o666)
-	files := Confined{under}
-	write := func(name string) error { return afero.WriteFile(files, name, []byte("x"), 0o666) }
-	if err := errors.Join(files.MkdirAll(state, 0o777), files.MkdirAll(state, 0o777), write(state+"/a"), write(state+"/c"),
+	files := Confined{aferofs.Files{Fs: under}}
+	write := func(name string) error {
+		_, err := files.Create(name, os.O_TRUNC)
+		return err
+	}
+	if err := errors.Join(files.Mkdir("/p/.mentor"), files.Mkdir(state), write(state+"/a"), write(state+"/c"),
 		files.Rename(state+"/a", state+"/b"), files.Remove(state+"/b")); err != nil {
 		t.Error(err)
 	}
 	for i, err := range []error{
 		write("/p/calc.py"), write("/p/.mentor/notes"), write(state + "/../../calc.py"), write("/p/x.mentor/estado/a"),
-		files.Remove("/p/calc.py"), files.RemoveAll("/p"), files.Chmod("/p/calc.py", 0),
+		files.Remove("/p/calc.py"), files.Mkdir("/p/src"),
 		files.Rename(state+"/c", "/p/calc.py"), files.Rename("/p/calc.py", state+"/c"),
-		files.Mkdir("/p/src", 0o777), files.MkdirAll("/p/src", 0o777),
 	} {
 		if !errors.Is(err, fs.ErrPermission) {
 			t.Errorf("change %d: %v", i, err)
 		}
 	}
-	if text, err := afero.ReadFile(files, "/p/calc.py"); string(text) != "code" {
+	if text, err := afero.ReadFile(under, "/p/calc.py"); string(text) != "code" {
 		t.Errorf("read %q, %v", text, err)
 	}
 }

@@ -8,14 +8,14 @@ import (
 	"path"
 	"sync"
 
-	"github.com/spf13/afero"
 	wasys "github.com/tetratelabs/wazero/experimental/sys"
 	"github.com/tetratelabs/wazero/sys"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/hosts/wasi"
 )
 
-// mount shows an afero.Fs to the module, as its root.
+// mount shows files to the module, as its root. It has what the gate asks for, and no more.
 type mount struct {
 	wasys.UnimplementedFS
 	files wasi.Confined
@@ -40,28 +40,21 @@ func errno(err error) wasys.Errno {
 	return wasys.UnwrapOSError(err)
 }
 
-func stat(info fs.FileInfo, err error) (sys.Stat_t, wasys.Errno) {
+func (m mount) Lstat(name string) (sys.Stat_t, wasys.Errno) {
+	info, err := m.files.Lstat(absolute(name))
 	if err != nil {
 		return sys.Stat_t{}, errno(err)
 	}
 	return sys.NewStat_t(info), 0
 }
 
-func (m mount) Stat(name string) (sys.Stat_t, wasys.Errno) { return stat(m.files.Stat(absolute(name))) }
-
-func (m mount) Lstat(name string) (sys.Stat_t, wasys.Errno) {
-	info, _, err := m.files.LstatIfPossible(absolute(name))
-	return stat(info, err)
-}
-
 func (m mount) Readlink(name string) (string, wasys.Errno) {
-	target, err := m.files.ReadlinkIfPossible(absolute(name))
+	target, err := m.files.Readlink(absolute(name))
 	return target, errno(err)
 }
 
-// Mkdir and OpenFile use the native hook's permissions, since WASI has none to pass on.
 func (m mount) Mkdir(name string, _ fs.FileMode) wasys.Errno {
-	return errno(m.files.Mkdir(absolute(name), 0o777))
+	return errno(m.files.Mkdir(absolute(name)))
 }
 
 func (m mount) Unlink(name string) wasys.Errno {
@@ -78,31 +71,18 @@ func (m mount) Rename(from, to string) wasys.Errno {
 	return errno(m.files.Rename(absolute(from), absolute(to)))
 }
 
-var openFlags = map[wasys.Oflag]int{
-	wasys.O_RDWR: os.O_RDWR, wasys.O_WRONLY: os.O_WRONLY, wasys.O_APPEND: os.O_APPEND,
-	wasys.O_CREAT: os.O_CREATE, wasys.O_EXCL: os.O_EXCL, wasys.O_TRUNC: os.O_TRUNC,
-}
+var createFlags = map[wasys.Oflag]int{wasys.O_APPEND: os.O_APPEND, wasys.O_EXCL: os.O_EXCL, wasys.O_TRUNC: os.O_TRUNC}
 
 func (m mount) OpenFile(name string, flag wasys.Oflag, _ fs.FileMode) (wasys.File, wasys.Errno) {
-	var osFlag int
-	for theirs, ours := range openFlags {
-		if flag&theirs != 0 {
-			osFlag |= ours
-		}
+	switch {
+	case flag&wasys.O_DIRECTORY != 0 || name == ".":
+		return &folder{list: sync.OnceValues(func() ([]fs.DirEntry, error) { return m.files.ReadDir(absolute(name)) })}, 0
+	case flag&wasys.O_CREAT != 0:
+		file, err := m.files.Create(absolute(name), createFlags[flag&(wasys.O_APPEND|wasys.O_EXCL|wasys.O_TRUNC)])
+		return output{file: file}, errno(err)
 	}
-	f, err := m.files.OpenFile(absolute(name), osFlag, 0o666)
-	if err != nil {
-		return nil, errno(err)
-	}
-	return &file{file: f, appends: flag&wasys.O_APPEND != 0}, 0
-}
-
-// file has what the gate asks of an open file or folder.
-type file struct {
-	wasys.UnimplementedFile
-	file    afero.File
-	appends bool
-	entries []wasys.Dirent // not yet listed
+	file, err := m.files.Open(absolute(name))
+	return input{file: file}, errno(err)
 }
 
 // count is for reads and writes: WASI marks the end of a file with a count of zero.
@@ -113,35 +93,35 @@ func count(n int, err error) (int, wasys.Errno) {
 	return n, errno(err)
 }
 
-func (f *file) IsAppend() bool                              { return f.appends }
-func (f *file) Stat() (sys.Stat_t, wasys.Errno)             { return stat(f.file.Stat()) }
-func (f *file) Read(p []byte) (int, wasys.Errno)            { return count(f.file.Read(p)) }
-func (f *file) Pread(p []byte, at int64) (int, wasys.Errno) { return count(f.file.ReadAt(p, at)) }
-func (f *file) Write(p []byte) (int, wasys.Errno)           { return count(f.file.Write(p)) }
-func (f *file) Close() wasys.Errno                          { return errno(f.file.Close()) }
-
-func (f *file) IsDir() (bool, wasys.Errno) {
-	st, failure := f.Stat()
-	return st.Mode.IsDir(), failure
+type input struct {
+	wasys.UnimplementedFile
+	file disk.File
 }
 
-// Readdir lists n entries. An in-memory folder is not a snapshot: a listing in steps
-// would skip entries when others are removed meanwhile, so it is read whole.
-func (f *file) Readdir(n int) ([]wasys.Dirent, wasys.Errno) {
-	if f.entries == nil {
-		infos, err := f.file.Readdir(-1)
-		if err != nil {
-			return nil, errno(err)
-		}
-		f.entries = make([]wasys.Dirent, len(infos))
-		for i, info := range infos {
-			f.entries[i] = wasys.Dirent{Name: info.Name(), Type: info.Mode().Type()}
-		}
+func (f input) Pread(p []byte, at int64) (int, wasys.Errno) { return count(f.file.ReadAt(p, at)) }
+func (f input) Close() wasys.Errno                          { return errno(f.file.Close()) }
+
+type output struct {
+	wasys.UnimplementedFile
+	file io.WriteCloser
+}
+
+func (f output) Write(p []byte) (int, wasys.Errno) { return count(f.file.Write(p)) }
+func (f output) Close() wasys.Errno                { return errno(f.file.Close()) }
+
+// folder is read whole: in memory, a listing in steps would skip entries when others are removed meanwhile.
+type folder struct {
+	wasys.UnimplementedFile
+	list   func() ([]fs.DirEntry, error)
+	listed int
+}
+
+func (*folder) IsDir() (bool, wasys.Errno) { return true, 0 }
+
+func (f *folder) Readdir(n int) (next []wasys.Dirent, _ wasys.Errno) {
+	entries, err := f.list()
+	for ; f.listed < len(entries) && (n <= 0 || len(next) < n); f.listed++ {
+		next = append(next, wasys.Dirent{Name: entries[f.listed].Name(), Type: entries[f.listed].Type()})
 	}
-	if n <= 0 || n > len(f.entries) {
-		n = len(f.entries)
-	}
-	next := f.entries[:n:n]
-	f.entries = f.entries[n:]
-	return next, 0
+	return next, errno(err)
 }

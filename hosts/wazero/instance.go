@@ -14,6 +14,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 
+	"github.com/portao-gate/portao/hosts/aferofs"
 	"github.com/portao-gate/portao/hosts/wasi"
 )
 
@@ -27,7 +28,7 @@ type instance struct {
 
 func (r *Runner) instantiate() (*instance, error) {
 	ctx, guest := withMemory(context.Background()), &instance{}
-	root := wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(mount{names: &r.names, files: wasi.Confined{Fs: r.config.Fs}}, "/")
+	root := wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(mount{names: &r.names, files: wasi.Confined{Files: aferofs.Files{Fs: r.config.Fs}}}, "/")
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().
 		WithStdin(&guest.stdin).WithStdout(&guest.stdout).WithStderr(&guest.stderr).
 		WithFSConfig(root).WithRandSource(rand.Reader).WithSysNanotime().

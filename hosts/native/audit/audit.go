@@ -52,7 +52,7 @@ type auditor struct {
 // Run replays sessions, each a main transcript and then its subagents'. It tells progress the bytes read so far.
 func Run(sessions [][]Transcript, progress func(done int64)) Report {
 	host := native.Host()
-	host.Fs = &statCache{native.Fs().(linkFs), map[string]stat{}}
+	host.Files = &statCache{host.Files, map[string]stat{}}
 	a := &auditor{host: host, here: host.Gate(nil), files: map[string]*File{}, counted: map[string]bool{}}
 	a.Files, a.Unread = []File{}, []string{}
 	// Reading and judging cost about the same, so they overlap.

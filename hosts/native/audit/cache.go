@@ -4,7 +4,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/spf13/afero"
+	"github.com/portao-gate/portao/hosts"
 )
 
 // maxCached bounds the names that a statCache holds; past it, the cache starts afresh.
@@ -13,14 +13,8 @@ const maxCached = 20_000
 // statCache remembers what is at each name. Every event gets a fresh gate, as in
 // the hook, and each would otherwise ask the system the same questions.
 type statCache struct {
-	linkFs
+	hosts.Files
 	seen map[string]stat
-}
-
-type linkFs interface {
-	afero.Fs
-	afero.Lstater
-	afero.LinkReader
 }
 
 type stat struct {
@@ -28,15 +22,15 @@ type stat struct {
 	err  error
 }
 
-func (c *statCache) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
+func (c *statCache) Lstat(name string) (fs.FileInfo, error) {
 	s, ok := c.seen[name]
 	if !ok {
 		if len(c.seen) >= maxCached {
 			clear(c.seen)
 		}
 		name = strings.Clone(name) // it may be part of a long line
-		s.info, _, s.err = c.linkFs.LstatIfPossible(name)
+		s.info, s.err = c.Files.Lstat(name)
 		c.seen[name] = s
 	}
-	return s.info, true, s.err
+	return s.info, s.err
 }
