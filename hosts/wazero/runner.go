@@ -31,6 +31,8 @@ type Config struct {
 	Sleep func(time.Duration)
 	// CacheDir, if set, keeps the compiled module for other processes.
 	CacheDir string
+	// Cache, if set, is used instead. The Runner closes it.
+	Cache wazero.CompilationCache
 }
 
 // Request is one call of the hook.
@@ -56,7 +58,6 @@ type Runner struct {
 	names   sync.Mutex // see mount
 	config  Config
 	runtime wazero.Runtime
-	cache   wazero.CompilationCache
 	module  wazero.CompiledModule
 	idle    chan *instance
 }
@@ -68,14 +69,13 @@ var ErrNotModule = errors.New("not portao's module")
 func New(ctx context.Context, module []byte, config Config) (*Runner, error) {
 	r := &Runner{config: config.withDefaults(), idle: make(chan *instance, 2*runtime.GOMAXPROCS(0))}
 	engine := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
-	if config.CacheDir != "" {
+	if config.Cache == nil && config.CacheDir != "" {
 		var err error
-		if r.cache, err = wazero.NewCompilationCacheWithDir(config.CacheDir); err != nil {
+		if r.config.Cache, err = wazero.NewCompilationCacheWithDir(config.CacheDir); err != nil {
 			return nil, err
 		}
-		engine = engine.WithCompilationCache(r.cache)
 	}
-	r.runtime = wazero.NewRuntimeWithConfig(ctx, engine)
+	r.runtime = wazero.NewRuntimeWithConfig(ctx, engine.WithCompilationCache(r.config.Cache))
 	if err := r.compile(ctx, module); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -151,8 +151,8 @@ func (r *Runner) release(guest *instance, sound bool) {
 func (r *Runner) Close() error {
 	ctx := context.Background()
 	err := r.runtime.Close(ctx)
-	if r.cache != nil {
-		err = errors.Join(err, r.cache.Close(ctx))
+	if r.config.Cache != nil {
+		err = errors.Join(err, r.config.Cache.Close(ctx))
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,7 @@ import (
 // warnings loads a small module, which must succeed.
 func warnings(t *testing.T, module string) (lines []string) {
 	t.Helper()
-	runner, err := load(io.NewSectionReader(strings.NewReader(module), 0, int64(len(module))), func(err error) { lines = append(lines, err.Error()) })
+	runner, err := load([]byte(module), func(err error) { lines = append(lines, err.Error()) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,10 +27,10 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 	if lines := warnings(t, conformance.Trapping); lines != nil {
 		t.Fatalf("an empty cache: %q", lines)
 	}
-	files, _ := filepath.Glob(root + "/*/*/*")
+	files, _ := filepath.Glob(root + "/" + entryPrefix + "*")
 	whole, _ := os.ReadFile(files[0])
 	damages := [][]byte{nil, whole[:len(whole)/2]}
-	for at := 0; at < len(whole); at += 7 {
+	for at := 0; at < len(whole); at += 3 {
 		damaged := append([]byte{}, whole...)
 		damaged[at] ^= 0x7f
 		damages = append(damages, damaged)
@@ -68,21 +67,43 @@ func TestCacheKeepsFewEntriesAndOtherFiles(t *testing.T) {
 	}
 }
 
-// The stand-in traps, so it must never run as itself.
-func TestStandInNeverReplacesTheModule(t *testing.T) {
+// The stand-in traps, so it must never run as itself, nor may one module get the code of another.
+func TestEachModuleRunsItsOwnCode(t *testing.T) {
+	t.Setenv("PORTAO_CACHE", t.TempDir())
+	sound := strings.ReplaceAll(conformance.Trapping, "\x03\x00\x00\x0b", "\x03\x00\x01\x0b") // nop
+	for i, module := range []string{sound, conformance.Trapping, sound, conformance.Trapping} {
+		runner, err := load([]byte(module), func(err error) { t.Error(err) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err = runner.Handle(wazero.Request{}); (err == nil) != (module == sound) {
+			t.Errorf("start %d: %v", i, err)
+		}
+	}
+}
+
+func TestCutModuleIsRefused(t *testing.T) {
+	t.Setenv("PORTAO_CACHE", t.TempDir())
+	for size := range len(conformance.Trapping) {
+		if _, err := load([]byte(conformance.Trapping[:size]), func(err error) { t.Error(err) }); err == nil {
+			t.Errorf("loaded its first %d bytes", size)
+		}
+	}
+}
+
+// This fails if a new version of wazero no longer reads the code in one piece.
+func TestCachedCodeIsMapped(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv("PORTAO_CACHE", root)
-	sound := strings.ReplaceAll(conformance.Trapping, "\x03\x00\x00\x0b", "\x03\x00\x01\x0b") // nop
-	for _, step := range []string{"cold", "warm", "changed", "repaired"} {
-		if files, _ := filepath.Glob(root + "/*/" + standInName); step == "changed" {
-			os.WriteFile(files[0], []byte(conformance.Trapping+"\x00\x03\x01ax"), 0o600)
-		}
-		runner, err := load(io.NewSectionReader(strings.NewReader(sound), 0, int64(len(sound))), func(error) {})
-		if err == nil {
-			_, err = runner.Handle(wazero.Request{})
-		}
-		if err != nil {
-			t.Fatalf("%s: %v", step, err)
-		}
+	warnings(t, conformance.Trapping)
+	runner, err := load([]byte(conformance.Trapping), func(err error) { t.Error(err) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer runner.Close()
+	if maps, err := os.ReadFile("/proc/self/maps"); err != nil {
+		t.Skip(err)
+	} else if !strings.Contains(string(maps), root) {
+		t.Errorf("nothing in %s is mapped", root)
 	}
 }

@@ -76,8 +76,7 @@ func cutModule(args []string) (module string, rest []string) {
 	return "", args
 }
 
-// openModule leaves the file open, so that it stays the same module if it is replaced meanwhile.
-func openModule(file string) (*io.SectionReader, error) {
+func readModule(file string) ([]byte, error) {
 	if file == "" {
 		self, err := os.Executable()
 		if err == nil {
@@ -88,19 +87,11 @@ func openModule(file string) (*io.SectionReader, error) {
 		}
 		file = filepath.Join(filepath.Dir(self), "portao.wasm")
 	}
-	opened, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	info, err := opened.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return io.NewSectionReader(opened, 0, info.Size()), nil
+	return os.ReadFile(file)
 }
 
 func run(file string, request wazero.Request, warn func(error)) (wazero.Response, error) {
-	module, err := openModule(file)
+	module, err := readModule(file)
 	if err != nil {
 		return wazero.Response{}, fmt.Errorf("cannot read the module: %w", err)
 	}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package command
+
+import "os"
+
+func mapOver([]byte, *os.File) bool { return false }
