@@ -2,9 +2,12 @@
 .PHONY: bin/portao.wasm bin/portao-wasm packages lint-wrappers bench-wasm
 build: bin/portao.wasm bin/portao-wasm
 
+# wasm/pack makes the collector stop the world, so only the runtime needs write barriers, a tenth of the code.
+WASM_FLAGS = -buildmode=c-shared -gcflags=all=-wb=false -gcflags=runtime=
+
 bin/portao.wasm:
 	@mkdir -p bin .cache/wasm
-	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -buildmode=c-shared -o .cache/wasm/linked.wasm ./wasm
+	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) $(WASM_FLAGS) -o .cache/wasm/linked.wasm ./wasm
 	$(GO_BUILD) -o .cache/wasm/pack ./wasm/pack
 	.cache/wasm/pack .cache/wasm/linked.wasm $@
 

@@ -16,6 +16,14 @@ import (
 func Initialize() {
 	// Most commands then end before the first collection, whose code a lazy compiler never has to see.
 	debug.SetGCPercent(200)
+	growStack(0) // nor that which moves a stack
+}
+
+//go:noinline
+func growStack(at uint16) byte {
+	var frame [48 << 10]byte
+	frame[at]++
+	return frame[0]
 }
 
 var files = sync.OnceValue(findPreopens)

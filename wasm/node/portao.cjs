@@ -25,6 +25,9 @@ const VARIABLES = [
 // Go's names for Node's, where they differ.
 /** @type {Record<string, string>} */
 const GO_NAMES = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
+// One event is too short to repay optimising, or checking functions that it never calls.
+// The module's hints name those that it will, to be compiled on all cores.
+const V8_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --experimental-wasm-compilation-hints";
 // An instance's memory never shrinks, so one that has grown past this is dropped.
 const MAX_IDLE_MEMORY = 96 << 20;
 
@@ -49,21 +52,24 @@ function preopens() {
   return Object.fromEntries(drives.map((drive) => [`/${drive}`, `${drive}:\\`]));
 }
 
-/** Loads node:wasi without its warning, which an agent would show on every event. */
-function loadWasi() {
+/**
+ * Starts node:wasi without its warning, which an agent would show on every event.
+ * @param {{ args?: string[], env?: Record<string, string> }} command
+ */
+function newWasi(command = {}) {
   const { emitWarning } = process;
   process.emitWarning = () => {};
   try {
-    return require("node:wasi").WASI;
+    return new (require("node:wasi").WASI)({ version: "preview1", preopens: preopens(), ...command });
   } finally {
     process.emitWarning = emitWarning;
   }
 }
 
 /** @param {string | undefined} file */
-function compile(file) {
+function findModule(file) {
   const places = [path.join(__dirname, "portao.wasm"), path.join(__dirname, "../../bin/portao.wasm")];
-  return new WebAssembly.Module(fs.readFileSync(file ?? places.find(fs.existsSync) ?? places[0]));
+  return file ?? places.find(fs.existsSync) ?? places[0];
 }
 
 /** A running module, with its output captured. */
@@ -77,10 +83,10 @@ class Instance {
 
   /**
    * @param {WebAssembly.Module} module
-   * @param {{ args?: string[], env?: Record<string, string> }} command
+   * @param {import("node:wasi").WASI} wasi
+   * @param {WebAssembly.Imports} imports
    */
-  constructor(module, command = {}) {
-    const wasi = new (loadWasi())({ version: "preview1", preopens: preopens(), ...command });
+  constructor(module, wasi, imports = {}) {
     // Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
     const calls = Object.fromEntries(
       Object.entries(wasi.wasiImport).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => call(...args)]),
@@ -103,7 +109,7 @@ class Instance {
         throw new Error(`exit status ${status}`);
       },
     };
-    const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: { ...calls, ...overrides } });
+    const { exports } = new WebAssembly.Instance(module, { ...imports, wasi_snapshot_preview1: { ...calls, ...overrides } });
     if (!exports.portao_handle) throw new Error("not portao's module");
     this.exports = /** @type {Record<string, (...args: number[]) => void>} */ (exports);
     this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
@@ -198,9 +204,9 @@ function handle(event, options = {}) {
   const json = typeof event === "string" || event instanceof Uint8Array ? event : JSON.stringify(event);
   const input = Buffer.concat([Buffer.from(header), Buffer.from(json)]);
 
-  const gate = loaded.get(options.module) ?? { module: compile(options.module) };
+  const gate = loaded.get(options.module) ?? { module: new WebAssembly.Module(fs.readFileSync(findModule(options.module))) };
   loaded.set(options.module, gate);
-  const instance = gate.idle ?? new Instance(gate.module);
+  const instance = gate.idle ?? new Instance(gate.module, newWasi());
   gate.idle = undefined; // so that one that traps is not used again
   instance.input = input;
   let stdout, stderr;
@@ -229,20 +235,68 @@ function hookCallback(options = {}) {
   };
 }
 
+/**
+ * Reads the file's first section, which wasm/pack/plan.go describes.
+ * @param {number} fd
+ * @returns {{ at: number, head: number, bodyAt: number, body: number, pages: number, segments: number[][] }}
+ */
+function readPlan(fd) {
+  const start = Buffer.alloc(8 << 10);
+  fs.readSync(fd, start, 0, start.length, 0);
+  const line = /portao\.plan(.*)\n/.exec(start.toString("latin1"));
+  if (!line) throw new Error("not portao's module");
+  return { at: line.index + line[0].length, ...JSON.parse(line[1]) };
+}
+
+/**
+ * Fills buffers from a file, on another thread.
+ * @param {number} fd
+ * @param {Uint8Array[]} buffers
+ * @param {number} at
+ * @returns {Promise<number>} how many bytes stayed empty
+ */
+function fill(fd, buffers, at) {
+  const size = buffers.reduce((sum, buffer) => sum + buffer.length, 0);
+  return new Promise((resolve) => fs.readv(fd, buffers, at, (error, count) => resolve(error ? size : size - count)));
+}
+
+/**
+ * Starts an instance for one event, in the least time: reading overlaps with Node's set-up and with compiling.
+ * @param {string} file
+ * @param {{ args: string[], env: Record<string, string> }} command
+ */
+async function startOnce(file, command) {
+  const fd = fs.openSync(file, "r");
+  const plan = readPlan(fd);
+  const code = Buffer.allocUnsafeSlow(plan.head + plan.body);
+  const share = Math.floor(plan.body * 0.8); // what another thread reads during the set-up
+  const first = fill(fd, [code.subarray(plan.head, plan.head + share)], plan.at + plan.bodyAt);
+  const wasi = newWasi(command);
+  const memory = new WebAssembly.Memory({ initial: plan.pages });
+  const views = plan.segments.flatMap(([skip, at, size]) => [Buffer.allocUnsafe(skip), new Uint8Array(memory.buffer, at, size)]);
+  // Last, since Node's own modules load slowly once a flag has changed.
+  const cores = require("node:os").availableParallelism();
+  require("node:v8").setFlagsFromString(`${V8_FLAGS} --wasm-num-compilation-tasks=${cores}`);
+  fs.readSync(fd, code, 0, plan.head, plan.at);
+  fs.readSync(fd, code, plan.head + share, plan.body - share, plan.at + plan.bodyAt + share);
+  const unread = await first;
+  const data = fill(fd, views, plan.at + plan.bodyAt + plan.body);
+  const instance = new Instance(new WebAssembly.Module(code), wasi, { plan: { memory } });
+  if (unread + (await data) > 0) throw new Error("the module is cut short");
+  return instance;
+}
+
 /** @param {string[]} args */
-function main(args) {
+async function main(args) {
   const at = args.findIndex((arg, i) => arg.startsWith("--module=") || (arg === "--module" && i + 1 < args.length));
   const file = at < 0 ? undefined : args.splice(at, args[at] === "--module" ? 2 : 1).join("=").slice("--module=".length);
   if (args.includes("--help") || args.includes("-h") || (args[0] !== "hook" && fs.fstatSync(0).isCharacterDevice())) {
     print(1, USAGE);
     return;
   }
-  // Node's own modules load slowly once a flag of V8 has changed.
-  loadWasi();
-  // One event is too short to repay optimising, or checking functions that it never calls.
-  require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
   const command = { args: ["portao", ...args], env: guestVariables(process.env, workingDirectory()) };
-  const { stdout, stderr } = new Instance(compile(file), command).call("_start");
+  const instance = await startOnce(findModule(file), command);
+  const { stdout, stderr } = instance.call("_start");
   print(1, stdout);
   print(2, stderr);
 }
@@ -258,10 +312,5 @@ function workingDirectory() {
 module.exports = { handle, hookCallback };
 
 if (require.main === module) {
-  try {
-    main(process.argv.slice(2));
-  } catch (error) {
-    warn(error);
-  }
-  process.exit(0);
+  main(process.argv.slice(2)).catch(warn).finally(() => process.exit(0));
 }

@@ -1,24 +1,14 @@
 // Command pack makes a module start quickly: pack LINKED.wasm OUT.wasm.
 //
-// It runs the initialisation of Go's runtime and packages, and writes a module that begins in the
-// resulting state. That also replaces the linker's data segments, up to 100,000, with a few.
+// It shortens the code, runs the initialisation of Go's runtime and packages, and writes a module that
+// begins in the resulting state and names the functions that a usual event calls. docs/embedding.md says why.
 package main
 
 import (
-	"context"
 	"errors"
 	"log"
 	"os"
-	"strconv"
-	"testing/fstest"
-
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
-
-	"github.com/portao-gate/portao/hosts/wasi"
 )
-
-const initializer = "_initialize"
 
 func main() {
 	log.SetFlags(0)
@@ -46,34 +36,17 @@ func pack(linked []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Go's registers are globals, which only an export can show.
-	exports := m.exports
-	for i := range m.globals {
-		m.exports = append(m.exports, export{strconv.Itoa(i), globalKind, uint64(i)})
-	}
-	// The runtime's clock and randomness are fixed by default, so the result is reproducible.
-	ctx := context.Background()
-	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter())
-	defer runtime.Close(ctx)
-	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-	slots := wazero.NewFSConfig()
-	for i := range wasi.MaxPreopens {
-		slots = slots.WithFSMount(fstest.MapFS{}, wasi.Slot(wasi.FirstPreopen+i))
-	}
-	config := wazero.NewModuleConfig().WithFSConfig(slots).WithStderr(os.Stderr).WithStartFunctions(initializer)
-	guest, err := runtime.InstantiateWithConfig(ctx, m.encode(), config)
+	m.shrink()
+	g, err := start(m)
 	if err != nil {
 		return nil, err
 	}
-	for i := range m.globals {
-		m.globals[i].value = guest.ExportedGlobal(strconv.Itoa(i)).Get()
+	defer g.close()
+	m.snapshot(g)
+	called, err := g.rehearse()
+	if err != nil {
+		return nil, err
 	}
-	m.exports = nil
-	for _, e := range exports {
-		if e.name != initializer {
-			m.exports = append(m.exports, e)
-		}
-	}
-	m.memory, _ = guest.Memory().Read(0, guest.Memory().Size())
-	return m.encode(), nil
+	m.hint(called)
+	return m.encodeWithPlan(), nil
 }

@@ -12,6 +12,7 @@ const (
 	pageSize = 64 << 10
 
 	customSection = 0
+	importSection = 2
 	memorySection = 5
 	globalSection = 6
 	exportSection = 7
@@ -20,18 +21,16 @@ const (
 
 	globalKind = 3
 	i32        = 0x7f
-	i32Const   = 0x41
-	i64Const   = 0x42
-	end        = 0x0b
 )
 
 // module is a module as Go's linker writes it, with the parts that pack changes.
 type module struct {
-	sections      []section // without the custom ones
-	functionNames []string  // in the order of their bodies
-	globals       []global
-	exports       []export
-	memory        []byte // if set, it replaces the memory's size and data
+	sections  []section // without the custom ones
+	imports   int       // all are functions, and take the first indexes
+	functions []function
+	globals   []global
+	exports   []export
+	memory    []byte // if set, it replaces the memory's size and data
 }
 
 type section struct {
@@ -67,6 +66,13 @@ func (r *reader) bytes(n uint64) (taken []byte) {
 	return taken
 }
 
+func (r *reader) byte() byte {
+	if taken := r.bytes(1); len(taken) == 1 {
+		return taken[0]
+	}
+	return 0
+}
+
 func (r *reader) number() uint64 {
 	value, size := binary.Uvarint(r.rest)
 	if size <= 0 {
@@ -90,8 +96,15 @@ func decode(data []byte) (*module, error) {
 			if string(items.sized()) == "name" {
 				items.number() // the only subsection, and its size
 				items.number()
-				m.functionNames = readVector(&items, (*reader).functionName)
+				for i := range min(int(items.number()), len(m.functions)) {
+					items.number() // its index
+					m.functions[i].name = string(items.sized())
+				}
 			}
+		case importSection:
+			m.imports = int(items.number())
+		case codeSection:
+			m.functions = readVector(&items, (*reader).function)
 		case globalSection:
 			m.globals = readVector(&items, (*reader).global)
 		case exportSection:
@@ -113,11 +126,6 @@ func readVector[T any](r *reader, readItem func(*reader) T) (items []T) {
 
 func (r *reader) sized() []byte { return r.bytes(r.number()) }
 
-func (r *reader) functionName() string {
-	r.number() // its index
-	return string(r.sized())
-}
-
 func (r *reader) export() export { return export{string(r.sized()), byte(r.number()), r.number()} }
 
 // global reads a variable that starts at zero.
@@ -129,12 +137,15 @@ func (r *reader) global() global {
 	return g
 }
 
-func (m *module) encode() []byte {
-	out := []byte(header)
+func (m *module) encode() []byte { return append([]byte(header), join(m.encodeSections())...) }
+
+func (m *module) encodeSections() (out []section) {
 	for _, s := range m.sections {
 		switch {
 		case s.id == globalSection:
 			s.content = vector(m.globals, global.append)
+		case s.id == codeSection:
+			s.content = vector(m.functions, function.append)
 		case s.id == exportSection:
 			s.content = vector(m.exports, export.append)
 		case s.id == memorySection && m.memory != nil:
@@ -142,7 +153,16 @@ func (m *module) encode() []byte {
 		case s.id == dataSection && m.memory != nil:
 			s.content = vector(segments(m.memory), segment.append)
 		}
-		out = appendSized(append(out, s.id), s.content)
+		out = append(out, s)
+	}
+	return out
+}
+
+func (s section) append(out []byte) []byte { return appendSized(append(out, s.id), s.content) }
+
+func join(sections []section) (out []byte) {
+	for _, s := range sections {
+		out = s.append(out)
 	}
 	return out
 }
@@ -164,42 +184,16 @@ func appendConstant(out []byte, opcode byte, value int64) []byte {
 	for out = append(out, opcode); value < -0x40 || value >= 0x40; value >>= 7 {
 		out = append(out, byte(value)|0x80)
 	}
-	return append(out, byte(value)&0x7f, end)
+	return append(out, byte(value)&0x7f, opEnd)
 }
 
 func (g global) append(out []byte) []byte {
 	if out = append(out, g.kind, 1); g.kind == i32 {
-		return appendConstant(out, i32Const, int64(int32(g.value)))
+		return appendConstant(out, opI32Const, int64(int32(g.value)))
 	}
-	return appendConstant(out, i64Const, int64(g.value))
+	return appendConstant(out, opI64Const, int64(g.value))
 }
 
 func (e export) append(out []byte) []byte {
 	return binary.AppendUvarint(append(appendSized(out, []byte(e.name)), e.kind), e.index)
-}
-
-type segment struct {
-	offset int
-	data   []byte
-}
-
-func (s segment) append(out []byte) []byte {
-	return appendSized(appendConstant(append(out, 0), i32Const, int64(s.offset)), s.data)
-}
-
-// maxGap is the longest run of zeros that is worth storing to save a segment.
-const maxGap = 24
-
-func segments(memory []byte) (found []segment) {
-	for at, b := range memory {
-		if b == 0 {
-			continue
-		}
-		if last := len(found) - 1; last >= 0 && at-found[last].offset-len(found[last].data) <= maxGap {
-			found[last].data = memory[found[last].offset : at+1]
-		} else {
-			found = append(found, segment{at, memory[at : at+1]})
-		}
-	}
-	return found
 }

@@ -15,22 +15,10 @@ func (m *module) neverPollForZero() error {
 			"\x42\x01\x84" + // i64.or with 1
 			"\x37\x03\x18" // i64.store
 	)
-	index := slices.IndexFunc(m.sections, func(s section) bool { return s.id == codeSection })
-	if index < 0 {
-		return errFormat
-	}
-	code := &m.sections[index]
-	r := reader{rest: code.content}
-	bodies := readVector(&r, (*reader).sized)
-	at := slices.Index(m.functionNames, "runtime.poll_oneoff")
-	if at < 0 || len(m.functionNames) != len(bodies) {
+	at := slices.IndexFunc(m.functions, func(f function) bool { return f.name == "runtime.poll_oneoff" })
+	if at < 0 {
 		return errors.New("runtime.poll_oneoff is not named in the module; link it without -s")
 	}
-	body := reader{rest: bodies[at]}
-	for range 2 * body.number() { // the count and type of each run of locals
-		body.number()
-	}
-	bodies[at] = slices.Insert(slices.Clone(bodies[at]), len(bodies[at])-len(body.rest), []byte(setLowBit)...)
-	code.content = vector(bodies, func(body, out []byte) []byte { return appendSized(out, body) })
-	return errors.Join(r.fault, body.fault)
+	m.functions[at].code = slices.Insert(m.functions[at].code, 0, setLowBit)
+	return nil
 }
