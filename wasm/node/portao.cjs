@@ -238,7 +238,7 @@ function hookCallback(options = {}) {
 /**
  * Reads the file's first section, which wasm/pack/plan.go describes.
  * @param {number} fd
- * @returns {{ at: number, head: number, bodyAt: number, body: number, pages: number, segments: number[][] }}
+ * @returns {{ at: number, head: number, skip: number, body: number, pages: number, segments: number[][] }}
  */
 function readPlan(fd) {
   const start = Buffer.alloc(8 << 10);
@@ -253,11 +253,13 @@ function readPlan(fd) {
  * @param {number} fd
  * @param {Uint8Array[]} buffers
  * @param {number} at
- * @returns {Promise<number>} how many bytes stayed empty
+ * @returns {Promise<void>}
  */
 function fill(fd, buffers, at) {
   const size = buffers.reduce((sum, buffer) => sum + buffer.length, 0);
-  return new Promise((resolve) => fs.readv(fd, buffers, at, (error, count) => resolve(error ? size : size - count)));
+  return new Promise((resolve, reject) =>
+    fs.readv(fd, buffers, at, (error, count) => (count === size ? resolve() : reject(error ?? new Error("the module is cut short")))),
+  );
 }
 
 /**
@@ -269,20 +271,17 @@ async function startOnce(file, command) {
   const fd = fs.openSync(file, "r");
   const plan = readPlan(fd);
   const code = Buffer.allocUnsafeSlow(plan.head + plan.body);
-  const share = Math.floor(plan.body * 0.8); // what another thread reads during the set-up
-  const first = fill(fd, [code.subarray(plan.head, plan.head + share)], plan.at + plan.bodyAt);
+  const first = fill(fd, [code.subarray(0, plan.head), Buffer.allocUnsafe(plan.skip), code.subarray(plan.head)], plan.at);
   const wasi = newWasi(command);
   const memory = new WebAssembly.Memory({ initial: plan.pages });
   const views = plan.segments.flatMap(([skip, at, size]) => [Buffer.allocUnsafe(skip), new Uint8Array(memory.buffer, at, size)]);
   // Last, since Node's own modules load slowly once a flag has changed.
   const cores = require("node:os").availableParallelism();
   require("node:v8").setFlagsFromString(`${V8_FLAGS} --wasm-num-compilation-tasks=${cores}`);
-  fs.readSync(fd, code, 0, plan.head, plan.at);
-  fs.readSync(fd, code, plan.head + share, plan.body - share, plan.at + plan.bodyAt + share);
-  const unread = await first;
-  const data = fill(fd, views, plan.at + plan.bodyAt + plan.body);
+  await first;
+  const data = fill(fd, views, plan.at + plan.skip + code.length);
   const instance = new Instance(new WebAssembly.Module(code), wasi, { plan: { memory } });
-  if (unread + (await data) > 0) throw new Error("the module is cut short");
+  await data;
   return instance;
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -10,6 +11,14 @@ type function struct {
 	name   string
 	locals []byte
 	code   []instruction
+}
+
+// function returns the function of a name, or an empty one.
+func (m *module) function(name string) *function {
+	if at := slices.IndexFunc(m.functions, func(f function) bool { return f.name == name }); at >= 0 {
+		return &m.functions[at]
+	}
+	return &function{}
 }
 
 // instruction is an opcode and its immediates, as they are encoded.

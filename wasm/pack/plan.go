@@ -7,13 +7,14 @@ import (
 )
 
 // plan lets Node's command read the module's data straight into memory, while V8 is busy with the code.
-// It is the first section: its name, a line of JSON, and the head. Offsets count from the end of that line.
+// It is the first section: its name, a line of JSON, and a head. The file goes on as the fields say, in order.
 type plan struct {
 	// The head and the body make a module that has no data, and imports its memory as plan.memory.
-	Head   int `json:"head"` // its size
-	BodyAt int `json:"bodyAt"`
-	Body   int `json:"body"`
-	Pages  int `json:"pages"`
+	// These are sizes.
+	Head  int `json:"head"`
+	Skip  int `json:"skip"`
+	Body  int `json:"body"`
+	Pages int `json:"pages"`
 	// The data follows the body. Each segment is some bytes to skip, an address and a size.
 	Segments [][3]int `json:"segments"`
 }
@@ -37,7 +38,7 @@ func (m *module) encodeWithPlan() []byte {
 		head = s.append(head)
 	}
 	before, body, data := join(sections[:memory+1]), join(sections[memory+1:len(sections)-1]), join(sections[len(sections)-1:])
-	p := plan{Head: len(head), BodyAt: len(head) + len(before), Body: len(body), Pages: len(m.memory) / pageSize}
+	p := plan{Head: len(head), Skip: len(before), Body: len(body), Pages: len(m.memory) / pageSize}
 	skip := len(data) // of the first segment, this leaves what opens the section
 	for _, s := range segments(m.memory) {
 		size := len(s.append(nil))

@@ -15,10 +15,10 @@ func (m *module) neverPollForZero() error {
 			"\x42\x01\x84" + // i64.or with 1
 			"\x37\x03\x18" // i64.store
 	)
-	at := slices.IndexFunc(m.functions, func(f function) bool { return f.name == "runtime.poll_oneoff" })
-	if at < 0 {
+	poll := m.function("runtime.poll_oneoff")
+	if poll.code == nil {
 		return errors.New("runtime.poll_oneoff is not named in the module; link it without -s")
 	}
-	m.functions[at].code = slices.Insert(m.functions[at].code, 0, setLowBit)
+	poll.code = slices.Insert(poll.code, 0, setLowBit)
 	return nil
 }

@@ -14,20 +14,26 @@ func (m *module) snapshot(g *guest) {
 	m.exports = slices.DeleteFunc(m.exports, func(e export) bool { return e.name == initializer })
 	memory, _ := g.Memory().Read(0, g.Memory().Size())
 	m.memory = slices.Clone(memory)
-	m.dropSearchTable()
+	m.compactSearchTable()
 }
 
-// dropSearchTable zeroes the runtime's findfunctab, which is two fifths of the data.
-// It only tells findfunc where to start a linear search, and the first function is as right a start as any.
-func (m *module) dropSearchTable() {
-	const bucketsPerFunction, subbuckets = 16, 16
-	var table []byte
-	for index := range uint32(len(m.functions) - 1) { // the last function's part is shorter
+// compactSearchTable shrinks the runtime's findfunctab, which is two fifths of the data.
+// It has a bucket for each 1<<12 addresses, though on WebAssembly each function takes 1<<16 and uses only its first.
+// This keeps those, and makes findfunc count by them. If either is not as expected, both stay as they are.
+func (m *module) compactSearchTable() {
+	const subbuckets, shiftRight = 16, "\x88"
+	var compact, table []byte
+	for index := range uint32(len(m.functions)) {
 		bucket := append(binary.LittleEndian.AppendUint32(nil, index), make([]byte, subbuckets)...)
-		table = append(table, bytes.Repeat(bucket, bucketsPerFunction)...)
+		compact, table = append(compact, bucket...), append(table, bytes.Repeat(bucket, 1<<16>>12)...)
 	}
-	if at := bytes.Index(m.memory, table); at >= 0 {
+	table = table[:len(table)-len(table)/len(m.functions)] // the last function's part is cut short
+	code := m.function("runtime.findfunc").code
+	at, shift := bytes.Index(m.memory, table), slices.Index(code, withOperands(opI64Const, 12))
+	if at >= 0 && shift >= 0 && code[shift+1] == shiftRight {
 		clear(m.memory[at:][:len(table)])
+		copy(m.memory[at:], compact)
+		code[shift] = withOperands(opI64Const, 16)
 	}
 }
 

@@ -1,8 +1,9 @@
 package imports
 
 import (
+	"cmp"
 	"go/build/constraint"
-	"go/parser"
+	"go/scanner"
 	gotoken "go/token"
 	"maps"
 	"path"
@@ -152,17 +153,31 @@ func (g *Go) read(pkg *GoPackage, files []string, constrained bool) *GoPackage {
 			files, imports = &pkg.Tests, &pkg.testImports
 		}
 		*files = append(*files, file)
-		parsed, _ := parser.ParseFile(gotoken.NewFileSet(), "", source, parser.ImportsOnly|parser.SkipObjectResolution)
-		pkg.IsMain = pkg.IsMain || parsed.Name.Name == "main"
-		for _, spec := range parsed.Imports {
-			if name, err := strconv.Unquote(spec.Path.Value); err == nil {
-				*imports = append(*imports, name)
-			}
-		}
+		name, imported := goHeader(source)
+		pkg.IsMain, *imports = pkg.IsMain || name == "main", append(*imports, imported...)
 	}
 	slices.Sort(pkg.imports)
 	pkg.imports = slices.Compact(pkg.imports)
 	return pkg
+}
+
+// goHeader reads a file's package name and imports. go/parser would be a twentieth of the WASI module.
+func goHeader(source string) (name string, imports []string) {
+	var tokens scanner.Scanner
+	tokens.Init(gotoken.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	for {
+		switch _, kind, text := tokens.Scan(); kind {
+		case gotoken.IDENT:
+			name = cmp.Or(name, text)
+		case gotoken.STRING:
+			if imported, err := strconv.Unquote(text); err == nil {
+				imports = append(imports, imported)
+			}
+		case gotoken.PACKAGE, gotoken.IMPORT, gotoken.LPAREN, gotoken.RPAREN, gotoken.PERIOD, gotoken.SEMICOLON:
+		default:
+			return name, imports
+		}
+	}
 }
 
 const (
