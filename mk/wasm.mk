@@ -1,15 +1,17 @@
 # The WASI module and its hosts: see docs/embedding.md.
-.PHONY: bin/portao.wasm bin/portao-wasm packages lint-wrappers bench-wasm
+.PHONY: link-wasm bin/portao.wasm bin/portao-wasm packages lint-wrappers bench-wasm
 build: bin/portao.wasm bin/portao-wasm
 
 # wasm/pack makes the collector stop the world, so only the runtime needs write barriers, a tenth of the code.
-WASM_FLAGS = -buildmode=c-shared -gcflags=all=-wb=false -gcflags=runtime=
+WASM_MAIN = ./wasm
+WASM_LINKED = .cache/wasm/linked.wasm
+link-wasm:
+	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -buildmode=c-shared -gcflags=all=-wb=false -gcflags=runtime= -o '$(WASM_LINKED)' $(WASM_MAIN)
 
-bin/portao.wasm:
-	@mkdir -p bin .cache/wasm
-	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) $(WASM_FLAGS) -o .cache/wasm/linked.wasm ./wasm
+bin/portao.wasm: link-wasm
+	@mkdir -p bin
 	$(GO_BUILD) -o .cache/wasm/pack ./wasm/pack
-	.cache/wasm/pack .cache/wasm/linked.wasm $@
+	.cache/wasm/pack $(WASM_LINKED) $@
 
 bin/portao-wasm:
 	$(GO_BUILD) -ldflags '$(LDFLAGS)' -o $@ ./cmd/portao-wasm

@@ -42,6 +42,21 @@ func TestBadModule(t *testing.T) {
 	})
 }
 
+// Node's command reads the module piece by piece, which no small stand-in would show.
+func TestDamagedModuleOnNode(t *testing.T) {
+	t.Parallel()
+	each(t, []host{nodeScript}, func(t *testing.T, h host) {
+		p, module := dirty(t, h), string(must(os.ReadFile(built("portao.wasm"))))
+		p.flags = []string{"--module", p.home + "/damaged.wasm"}
+		for _, kept := range []int{100, len(module) / 2, len(module) * 3 / 4} { // of the plan, the code and the data
+			write(p.flags[1], module[:kept])
+			failsOpen(p, "make build")
+			write(p.flags[1], module[:kept]+strings.Repeat("\x00", len(module)-kept))
+			failsOpen(p, "make build")
+		}
+	})
+}
+
 func TestMissingRuntime(t *testing.T) {
 	t.Parallel()
 	alone := host{name: "python", needs: []string{"python3"}, command: kitScript,

@@ -13,12 +13,16 @@ type function struct {
 	code   []instruction
 }
 
-// function returns the function of a name, or an empty one.
-func (m *module) function(name string) *function {
-	if at := slices.IndexFunc(m.functions, func(f function) bool { return f.name == name }); at >= 0 {
-		return &m.functions[at]
-	}
-	return &function{}
+// The functions of Go's runtime that pack must know.
+const (
+	deferReturnName = "runtime.deferreturn"
+	findFuncName    = "runtime.findfunc"
+	pollName        = "runtime.poll_oneoff"
+)
+
+// find returns a function's place in m.functions, or -1.
+func (m *module) find(name string) int {
+	return slices.IndexFunc(m.functions, func(f function) bool { return f.name == name })
 }
 
 // instruction is an opcode and its immediates, as they are encoded.
@@ -27,7 +31,6 @@ type instruction string
 const (
 	opBlock        = 0x02
 	opIf           = 0x04
-	opEnd          = 0x0b
 	opBr           = 0x0c
 	opBrIf         = 0x0d
 	opBrTable      = 0x0e
@@ -35,6 +38,7 @@ const (
 	opCallIndirect = 0x11
 	opLocalGet     = 0x20
 	opFirstLoad    = 0x28
+	opLoadByte     = 0x2d
 	opFirstStore   = 0x36
 	opLastStore    = 0x3e
 	opI32Const     = 0x41
@@ -65,6 +69,15 @@ func withOperands(opcode byte, numbers ...uint64) instruction {
 		out = binary.AppendUvarint(out, n)
 	}
 	return instruction(out)
+}
+
+// constant writes its number in signed LEB128.
+func constant(opcode byte, value int64) instruction {
+	out := []byte{opcode}
+	for ; value < -0x40 || value >= 0x40; value >>= 7 {
+		out = append(out, byte(value)|0x80)
+	}
+	return instruction(append(out, byte(value)&0x7f))
 }
 
 func (r *reader) function() (f function) {

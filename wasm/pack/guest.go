@@ -23,12 +23,11 @@ type guest struct {
 	runtime wazero.Runtime
 	dir     string // a temporary folder, which is mounted in every slot
 	stdin   bytes.Buffer
-	called  map[int]bool // by index
 }
 
-// start runs a module's initialisation. The clock and randomness are fixed by default, so the result is reproducible.
-func start(m *module) (g *guest, err error) {
-	g = &guest{called: map[int]bool{}}
+// start runs a module's initialisation, if it has one. The clock and randomness are fixed by default, so the result is reproducible.
+func start(m *module, listener experimental.FunctionListenerFactory) (g *guest, err error) {
+	g = &guest{}
 	if g.dir, err = os.MkdirTemp("", "pack"); err != nil {
 		return nil, err
 	}
@@ -46,18 +45,13 @@ func start(m *module) (g *guest, err error) {
 	g.runtime = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter())
 	wasi_snapshot_preview1.MustInstantiate(ctx, g.runtime)
 	config := wazero.NewModuleConfig().WithFSConfig(slots).WithStdin(&g.stdin).WithStderr(os.Stderr).
-		WithEnv("CLAUDE_PROJECT_DIR", wasi.Slot(wasi.FirstPreopen)).WithEnv("GODEBUG", "gcstoptheworld=1").WithStartFunctions(initializer)
-	if g.Module, err = g.runtime.InstantiateWithConfig(experimental.WithFunctionListenerFactory(ctx, g), open.encode(), config); err != nil {
+		WithEnv("CLAUDE_PROJECT_DIR", wasi.Slot(wasi.FirstPreopen)).WithStartFunctions(initializer).
+		WithEnv("GODEBUG", "gcstoptheworld=1") // for good: mk/wasm.mk compiles without write barriers
+	if g.Module, err = g.runtime.InstantiateWithConfig(experimental.WithFunctionListenerFactory(ctx, listener), open.encode(), config); err != nil {
 		g.close()
 		return nil, err
 	}
 	return g, nil
-}
-
-func (g *guest) NewFunctionListener(f api.FunctionDefinition) experimental.FunctionListener {
-	return experimental.FunctionListenerFunc(func(context.Context, api.Module, api.FunctionDefinition, []uint64, experimental.StackIterator) {
-		g.called[int(f.Index())] = true
-	})
 }
 
 func (g *guest) global(index int) uint64 { return g.ExportedGlobal(strconv.Itoa(index)).Get() }

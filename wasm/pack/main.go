@@ -1,11 +1,12 @@
 // Command pack makes a module start quickly: pack LINKED.wasm OUT.wasm.
 //
-// It shortens the code, runs the initialisation of Go's runtime and packages, and writes a module that
-// begins in the resulting state and names the functions that a usual event calls. docs/embedding.md says why.
+// It runs the initialisation of Go's runtime and packages, and writes a module that begins in the resulting
+// state, has shorter code, and names the functions that a usual event calls. docs/embedding.md says why.
 package main
 
 import (
 	"errors"
+	"fmt"
 	"log"
 	"os"
 )
@@ -29,24 +30,33 @@ func main() {
 }
 
 func pack(linked []byte) ([]byte, error) {
-	m, err := decode(linked)
-	if err == nil {
-		err = m.neverPollForZero()
-	}
+	m, err := prepare(linked)
 	if err != nil {
 		return nil, err
 	}
-	m.shrink()
-	g, err := start(m)
-	if err != nil {
-		return nil, err
-	}
-	defer g.close()
-	m.snapshot(g)
-	called, err := g.rehearse()
+	called, err := m.rehearse()
 	if err != nil {
 		return nil, err
 	}
 	m.hint(called)
 	return m.encodeWithPlan(), nil
+}
+
+// prepare is the part that fits any Go program.
+func prepare(linked []byte) (*module, error) {
+	m, err := decode(linked)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{deferReturnName, findFuncName, pollName} {
+		if m.find(name) < 0 {
+			return nil, fmt.Errorf("%s is not named in the module; link it without -s", name)
+		}
+	}
+	if err := m.snapshot(); err != nil {
+		return nil, err
+	}
+	m.neverPollForZero()
+	m.shrink(m.compactSearchTable())
+	return m, nil
 }

@@ -179,12 +179,9 @@ func appendSized(out, content []byte) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(content))), content...)
 }
 
-// appendConstant writes an initial value, whose number is in signed LEB128.
+// appendConstant writes an initial value.
 func appendConstant(out []byte, opcode byte, value int64) []byte {
-	for out = append(out, opcode); value < -0x40 || value >= 0x40; value >>= 7 {
-		out = append(out, byte(value)|0x80)
-	}
-	return append(out, byte(value)&0x7f, opEnd)
+	return append(out, constant(opcode, value)+end...)
 }
 
 func (g global) append(out []byte) []byte {

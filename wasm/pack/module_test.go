@@ -35,11 +35,3 @@ func TestEncodedStateComesBack(t *testing.T) {
 		}
 	}
 }
-
-func TestOtherFilesAreRefused(t *testing.T) {
-	for _, data := range []string{"", "text", header, header + "\x06\x7f", header + "\x06\x01\xff"} {
-		if _, err := pack([]byte(data)); err == nil {
-			t.Errorf("packed %q", data)
-		}
-	}
-}

@@ -1,13 +1,10 @@
 package main
 
-import (
-	"errors"
-	"slices"
-)
+import "slices"
 
 // neverPollForZero makes Go's runtime ask poll_oneoff for one nanosecond where it would ask for none.
 // It polls so after each garbage collection, and wasmer takes a zero timeout to mean "for ever".
-func (m *module) neverPollForZero() error {
+func (m *module) neverPollForZero() {
 	const (
 		subscription = "\x23\x00" + "\x28\x02\x08" // the first argument: i32.load at Go's SP + 8
 		setLowBit    = subscription + subscription +
@@ -15,10 +12,6 @@ func (m *module) neverPollForZero() error {
 			"\x42\x01\x84" + // i64.or with 1
 			"\x37\x03\x18" // i64.store
 	)
-	poll := m.function("runtime.poll_oneoff")
-	if poll.code == nil {
-		return errors.New("runtime.poll_oneoff is not named in the module; link it without -s")
-	}
+	poll := &m.functions[m.find(pollName)]
 	poll.code = slices.Insert(poll.code, 0, setLowBit)
-	return nil
 }

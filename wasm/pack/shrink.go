@@ -6,41 +6,44 @@ import (
 )
 
 // Go's compiler keeps its stack in memory, so that a goroutine can leave a function and resume it later.
-// A function takes the block to resume at as local 0, and keeps the stack pointer in both global 0 and local 1.
+// A function takes the address to resume at as local 0, and keeps the stack pointer in both global 0 and local 1.
 const (
-	getBlock    instruction = "\x20\x00"
-	setBlock    instruction = "\x21\x00"
+	getAddress  instruction = "\x20\x00"
+	setAddress  instruction = "\x21\x00"
 	getSP       instruction = "\x20\x01"
 	teeSP       instruction = "\x22\x01"
 	getGlobalSP instruction = "\x23\x00"
 	setGlobalSP instruction = "\x24\x00"
 
-	nop     instruction = "\x01"
-	ifTrue  instruction = "\x04\x40"
-	end     instruction = "\x0b"
-	store64 instruction = "\x37\x03\x00"
-	zero    instruction = "\x41\x00"
-	eight   instruction = "\x41\x08"
-	sixteen instruction = "\x41\x10"
-	sub32   instruction = "\x6b"
-	shift32 instruction = "\x76" // right, unsigned
-	add64   instruction = "\x7c"
-	wrap    instruction = "\xa7"
-	extend  instruction = "\xad"
+	unreachable instruction = "\x00"
+	block       instruction = "\x02\x40"
+	nop         instruction = "\x01"
+	ifTrue      instruction = "\x04\x40"
+	end         instruction = "\x0b"
+	store64     instruction = "\x37\x03\x00"
+	zero        instruction = "\x41\x00"
+	eight       instruction = "\x41\x08"
+	sixteen     instruction = "\x41\x10"
+	sub32       instruction = "\x6b"
+	shift32     instruction = "\x76" // right, unsigned
+	add64       instruction = "\x7c"
+	wrap        instruction = "\xa7"
+	extend      instruction = "\xad"
 
 	// In a pattern, these take any immediate.
 	anyBr       = instruction(rune(opBr))
+	anyBrIf     = instruction(rune(opBrIf))
 	anyCall     = instruction(rune(opCall))
 	anyI32Const = instruction(rune(opI32Const))
 	anyI64Const = instruction(rune(opI64Const))
 )
 
-// shrink shortens the sequences that Go's compiler emits most, which takes a quarter off the code.
-// What matches no pattern stays as it is, so another version of Go can at worst give a larger module.
-func (m *module) shrink() {
+// shrink shortens the sequences that Go's compiler emits most, which takes over a quarter off the code.
+func (m *module) shrink(spare region) {
 	callees := map[int]bool{}
+	deferReturn := withOperands(opCall, uint64(m.imports+m.find(deferReturnName)))
 	for i, f := range m.functions {
-		m.functions[i].code = jumpForward(passReturnAddresses(foldAddresses(f.code), callees))
+		m.functions[i].code = passReturnAddresses(foldAddresses(redispatch(f.code, deferReturn, &spare)), callees)
 	}
 	for index := range callees {
 		f := &m.functions[index-m.imports]
@@ -90,11 +93,11 @@ func accessOf(code []instruction) *instruction {
 	return nil
 }
 
-// passReturnAddresses makes each direct call pass its return address in place of block 0, and notes who must push it.
+// passReturnAddresses makes each direct call pass its return address in place of address 0, and notes who must push it.
 func passReturnAddresses(code []instruction, callees map[int]bool) (out []instruction) {
 	for at := 0; at < len(code); at++ {
 		if startsWith(code[at:], getSP, eight, sub32, teeSP, setGlobalSP, getSP, anyI64Const, store64, zero, anyCall) {
-			// Blocks are below 1<<16. A return address has its function's number above that.
+			// Addresses in a function are below 1<<16. A return address has its function's number above that.
 			if address := code[at+6].operands()[0]; 1<<16 <= address && address < 1<<31 {
 				out = append(out, anyI32Const+code[at+6][1:])
 				at += 9
@@ -107,47 +110,9 @@ func passReturnAddresses(code []instruction, callees map[int]bool) (out []instru
 }
 
 var pushReturnAddress = []instruction{
-	getBlock, sixteen, shift32, ifTrue,
+	getAddress, sixteen, shift32, ifTrue,
 	getGlobalSP, eight, sub32, setGlobalSP,
-	getGlobalSP, getBlock, extend, store64,
-	zero, setBlock,
+	getGlobalSP, getAddress, extend, store64,
+	zero, setAddress,
 	end,
-}
-
-// jumpForward branches straight to a later block. Go sets the block's number and returns to the function's table:
-//
-//	loop  block … block  br_table  end  code …  end  code  end
-func jumpForward(code []instruction) []instruction {
-	table := slices.IndexFunc(code, func(i instruction) bool { return i[0] == opBrTable })
-	if table < 1 || code[table-1] != getBlock {
-		return code
-	}
-	labels := code[table].operands()[1:] // by block number; the last is the outermost
-	out := slices.Clone(code[:table+1])
-	var ended, nested uint64 // of the table's labels, and of those opened since
-	for at := table + 1; at < len(code); at++ {
-		switch i := code[at]; {
-		case opBlock <= i[0] && i[0] <= opIf:
-			nested++
-		case i == end && nested > 0:
-			nested--
-		case i == end:
-			ended++
-		case startsWith(code[at:], anyI32Const, setBlock, anyBr):
-			loop := nested + labels[len(labels)-1] + 1 - ended
-			label := labels[min(int(i.operands()[0]), len(labels)-1)]
-			if code[at+2].operands()[0] != loop || label < ended {
-				break
-			}
-			if at += 2; out[len(out)-1] == ifTrue && code[at+1] == end {
-				at, nested = at+1, nested-1
-				out[len(out)-1] = withOperands(opBrIf, nested+label-ended)
-			} else {
-				out = append(out, withOperands(opBr, nested+label-ended))
-			}
-			continue
-		}
-		out = append(out, code[at])
-	}
-	return out
 }

@@ -6,21 +6,32 @@ import (
 	"slices"
 )
 
-// snapshot makes the module begin in a guest's state.
-func (m *module) snapshot(g *guest) {
+// snapshot initialises the module, and makes it begin in the resulting state.
+func (m *module) snapshot() error {
+	g, err := start(m, nil)
+	if err != nil {
+		return err
+	}
+	defer g.close()
 	for i := range m.globals {
 		m.globals[i].value = g.global(i)
 	}
 	m.exports = slices.DeleteFunc(m.exports, func(e export) bool { return e.name == initializer })
 	memory, _ := g.Memory().Read(0, g.Memory().Size())
 	m.memory = slices.Clone(memory)
-	m.compactSearchTable()
+	return nil
+}
+
+// region is a part of the memory.
+type region struct {
+	address int
+	bytes   []byte
 }
 
 // compactSearchTable shrinks the runtime's findfunctab, which is two fifths of the data.
 // It has a bucket for each 1<<12 addresses, though on WebAssembly each function takes 1<<16 and uses only its first.
 // This keeps those, and makes findfunc count by them. If either is not as expected, both stay as they are.
-func (m *module) compactSearchTable() {
+func (m *module) compactSearchTable() (freed region) {
 	const subbuckets, shiftRight = 16, "\x88"
 	var compact, table []byte
 	for index := range uint32(len(m.functions)) {
@@ -28,13 +39,15 @@ func (m *module) compactSearchTable() {
 		compact, table = append(compact, bucket...), append(table, bytes.Repeat(bucket, 1<<16>>12)...)
 	}
 	table = table[:len(table)-len(table)/len(m.functions)] // the last function's part is cut short
-	code := m.function("runtime.findfunc").code
-	at, shift := bytes.Index(m.memory, table), slices.Index(code, withOperands(opI64Const, 12))
+	code := m.functions[m.find(findFuncName)].code
+	at, shift := bytes.Index(m.memory, table), slices.Index(code, constant(opI64Const, 12))
 	if at >= 0 && shift >= 0 && code[shift+1] == shiftRight {
 		clear(m.memory[at:][:len(table)])
 		copy(m.memory[at:], compact)
-		code[shift] = withOperands(opI64Const, 16)
+		code[shift] = constant(opI64Const, 16)
+		freed = region{at + len(compact), m.memory[at+len(compact) : at+len(table)]}
 	}
+	return freed
 }
 
 type segment struct {

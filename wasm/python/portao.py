@@ -44,7 +44,8 @@ GO_NAMES = {"x86_64": "amd64", "aarch64": "arm64", "i686": "386", "x86": "386", 
 NODE_SCRIPT = """
 const [file, options] = process.argv.slice(1);
 const wasi = new (require("node:wasi").WASI)({ version: "preview1", ...JSON.parse(options) });
-require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
+require("node:v8").setFlagsFromString(
+  "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --experimental-wasm-compilation-hints");
 const compiled = new WebAssembly.Module(require("node:fs").readFileSync(file));
 // Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
 const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, (...args) => call(...args)]);
