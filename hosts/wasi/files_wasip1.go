@@ -126,29 +126,25 @@ type file struct {
 }
 
 func (f file) ReadAt(p []byte, at int64) (int, error) {
-	for done := 0; done < len(p); {
-		n, err := syscall.Pread(f.descriptor, p[done:], at+int64(done))
-		if err != nil {
-			return done, failed("read", f.name, err)
-		} else if n == 0 {
-			return done, io.EOF
-		}
-		done += n
-	}
-	return len(p), nil
+	return f.transfer("read", len(p), io.EOF, func(done int) (int, error) { return syscall.Pread(f.descriptor, p[done:], at+int64(done)) })
 }
 
 func (f file) Write(p []byte) (int, error) {
-	for done := 0; done < len(p); {
-		n, err := syscall.Write(f.descriptor, p[done:])
+	return f.transfer("write", len(p), io.ErrShortWrite, func(done int) (int, error) { return syscall.Write(f.descriptor, p[done:]) })
+}
+
+// transfer repeats a call until it has moved size bytes. If it moves none, the error is short.
+func (f file) transfer(op string, size int, short error, call func(done int) (int, error)) (done int, _ error) {
+	for done < size {
+		n, err := call(done)
 		if err != nil {
-			return done, failed("write", f.name, err)
+			return done, failed(op, f.name, err)
 		} else if n == 0 {
-			return done, io.ErrShortWrite
+			return done, short
 		}
 		done += n
 	}
-	return len(p), nil
+	return done, nil
 }
 
 func (f file) Close() error { return failed("close", f.name, syscall.Close(f.descriptor)) }

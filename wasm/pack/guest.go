@@ -46,7 +46,7 @@ func start(m *module, listener experimental.FunctionListenerFactory) (g *guest, 
 	wasi_snapshot_preview1.MustInstantiate(ctx, g.runtime)
 	config := wazero.NewModuleConfig().WithFSConfig(slots).WithStdin(&g.stdin).WithStderr(os.Stderr).
 		WithEnv("CLAUDE_PROJECT_DIR", wasi.Slot(wasi.FirstPreopen)).WithStartFunctions(initializer).
-		WithEnv("GODEBUG", "gcstoptheworld=1") // for good: mk/wasm.mk compiles without write barriers
+		WithEnv("GODEBUG", "gcstoptheworld=1") // the snapshot keeps this, and mk/wasm.mk leaves out write barriers
 	if g.Module, err = g.runtime.InstantiateWithConfig(experimental.WithFunctionListenerFactory(ctx, listener), open.encode(), config); err != nil {
 		g.close()
 		return nil, err

@@ -9,14 +9,13 @@ import (
 // plan lets Node's command read the module's data straight into memory, while V8 is busy with the code.
 // It is the first section: its name, a line of JSON, and a head. The file goes on as the fields say, in order.
 type plan struct {
-	// The head and the body make a module that has no data, and imports its memory as plan.memory.
-	// These are sizes.
-	Head  int `json:"head"`
-	Skip  int `json:"skip"`
-	Body  int `json:"body"`
-	Pages int `json:"pages"`
+	// Three sizes. The head and the body make a module that has no data, and imports its memory as plan.memory.
+	Head int `json:"head"`
+	Skip int `json:"skip"`
+	Body int `json:"body"`
 	// The data follows the body. Each segment is some bytes to skip, an address and a size.
 	Segments [][3]int `json:"segments"`
+	Pages    int      `json:"pages"` // of memory
 }
 
 const (
