@@ -73,6 +73,12 @@ func Language(tag string) string {
 	return ""
 }
 
+// Position names the place in a file that follows some text.
+func Position(before string) string {
+	column := len([]rune(before[strings.LastIndex(before, "\n")+1:])) + 1
+	return fmt.Sprintf("line %d, column %d", strings.Count(before, "\n")+1, column)
+}
+
 // checkJSON says where text stops being JSON. Unlike gjson's check, it bounds nesting.
 func checkJSON(text string) error {
 	if json.Valid([]byte(text)) {
@@ -83,9 +89,7 @@ func checkJSON(text string) error {
 	}
 	err := json.Unmarshal([]byte(text), new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		before := text[:max(syntax.Offset-1, 0)]
-		column := len([]rune(before[strings.LastIndex(before, "\n")+1:])) + 1
-		return fmt.Errorf("line %d, column %d: %w", strings.Count(before, "\n")+1, column, err)
+		return fmt.Errorf("%s: %w", Position(text[:max(syntax.Offset-1, 0)]), err)
 	}
 	return err
 }

@@ -101,14 +101,7 @@ func TestExpiry(t *testing.T) {
 }
 
 // onDisk returns a project on the real filesystem, for what MemMapFs lacks: links, pipes and atomic creation.
-func onDisk(t *testing.T) *hosttest.Project {
-	p := hosttest.New(t, nil)
-	p.Root, _ = filepath.EvalSymlinks(t.TempDir())
-	p.Use(afero.NewOsFs())
-	p.Host.Now, p.Host.Sleep = time.Now, time.Sleep
-	p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
-	return p
-}
+func onDisk(t *testing.T) *hosttest.Project { return hosttest.OnDisk(t, afero.NewOsFs()) }
 
 func TestParallelUpdatesAreAllKept(t *testing.T) {
 	p := onDisk(t)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -58,6 +59,16 @@ func New(t testing.TB, files map[string]string) *Project {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		p.writeAt(name, files[name], p.Host.Now().Add(-time.Hour).Truncate(time.Hour))
 	}
+	return p
+}
+
+// OnDisk returns an empty project in a temporary folder of real files, with the real clock.
+func OnDisk(t testing.TB, files afero.Fs) *Project {
+	p := New(t, nil)
+	p.Use(files)
+	p.Root, _ = filepath.EvalSymlinks(t.TempDir())
+	p.Host.Now, p.Host.Sleep = time.Now, time.Sleep
+	p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
 	return p
 }
 

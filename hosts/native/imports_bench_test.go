@@ -2,10 +2,8 @@ package native_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/portao-gate/portao/hosts/hosttest"
 	"github.com/portao-gate/portao/hosts/native"
@@ -22,11 +20,7 @@ func BenchmarkImports(b *testing.B) {
 	} {
 		for _, files := range []int{2_000, 20_000} {
 			b.Run(fmt.Sprint(lang.name, "/", files), func(b *testing.B) {
-				p := hosttest.New(b, nil)
-				p.Root, _ = filepath.EvalSymlinks(b.TempDir())
-				p.Use(native.Fs())
-				p.Host.Now = time.Now
-				p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
+				p := hosttest.OnDisk(b, native.Fs())
 				p.Write("go.mod", "module m\n")
 				for i := range files {
 					source := lang.header

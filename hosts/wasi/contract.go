@@ -4,6 +4,7 @@ package wasi
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 
 	"github.com/portao-gate/portao/core"
@@ -12,6 +13,9 @@ import (
 // Export handles one event. Its parameters count the flags and the NAME=VALUE variables
 // that come first on standard input, each ended by a zero byte. The event follows them.
 const Export = "portao_handle"
+
+// ErrSilent ends the wait for an event, on either side.
+var ErrSilent = errors.New("no whole event arrived on standard input in time")
 
 // The descriptors at which a runtime may put preopens.
 const (

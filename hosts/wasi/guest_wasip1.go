@@ -62,5 +62,5 @@ func Handle(flags, variables int) {
 		fields[i] = strings.TrimSuffix(field, "\x00")
 	}
 	host(fields[flags:]).Hook(fields[:flags], stdin, os.Stdout, os.Stderr)
-	runtime.Gosched() // nothing preempts here, so this is the collector's turn
+	runtime.Gosched() // nothing preempts here, so this is the background sweeper's turn
 }

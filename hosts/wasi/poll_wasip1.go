@@ -1,7 +1,6 @@
 package wasi
 
 import (
-	"errors"
 	"io"
 	"structs"
 	"syscall"
@@ -55,8 +54,6 @@ func stdinSilent(d time.Duration) bool {
 	return pollOneoff(&in[0], &out[0], 2, &events) == 0 && events == 1 && out[0].kind == clockEvent
 }
 
-var errSilent = errors.New("no whole event arrived on standard input in time")
-
 // patientStdin waits for late input until a deadline.
 // The module has one thread, so no timer could end a read that blocks.
 type patientStdin struct{ deadline time.Time }
@@ -65,7 +62,7 @@ func (s patientStdin) Read(p []byte) (int, error) {
 	for {
 		// Input that is already there is read even past the deadline: a slow machine loses no event.
 		if stdinSilent(max(time.Until(s.deadline), 100*time.Millisecond)) {
-			return 0, errSilent
+			return 0, ErrSilent
 		}
 		switch n, err := syscall.Read(syscall.Stdin, p); {
 		case err == nil && n == 0:
@@ -73,7 +70,7 @@ func (s patientStdin) Read(p []byte) (int, error) {
 		case err != syscall.EAGAIN && err != syscall.EINTR:
 			return n, err
 		case time.Now().After(s.deadline):
-			return 0, errSilent
+			return 0, ErrSilent
 		}
 		sleep(time.Millisecond)
 	}

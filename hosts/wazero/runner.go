@@ -133,7 +133,6 @@ func (r *Runner) take() (*instance, error) {
 }
 
 // maxIdleMemory is the size past which an instance is dropped: its memory never shrinks.
-// About 40 MB of every instance is reserved and never touched.
 const maxIdleMemory = 96 << 20
 
 func (r *Runner) release(guest *instance, sound bool) {

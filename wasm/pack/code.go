@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/binary"
 	"slices"
-	"strings"
 )
 
 // function is the body of a function.
@@ -129,10 +128,9 @@ func (r *reader) skipInstruction() {
 }
 
 func (f function) append(out []byte) []byte {
-	var body strings.Builder
-	body.Write(f.locals)
+	body := slices.Clone(f.locals)
 	for _, i := range f.code {
-		body.WriteString(string(i))
+		body = append(body, i...)
 	}
-	return appendSized(out, []byte(body.String()))
+	return appendSized(out, body)
 }

@@ -25,6 +25,8 @@ type step struct {
 
 const none = -1
 
+func (s step) branches() bool { return s.label != none && s.instruction != end }
+
 // redispatch makes forward jumps direct, and drops the entries and labels that are then of no use.
 func redispatch(code []instruction, deferReturn instruction, spare *region) []instruction {
 	table := slices.IndexFunc(code, func(i instruction) bool { return i[0] == opBrTable })
@@ -72,7 +74,7 @@ func (d *dispatch) read(code []instruction, deferReturn instruction) {
 				s.instruction, s.label, at = anyBr, label, at+2
 			}
 		}
-		if s.instruction != end {
+		if s.branches() {
 			d.joined[s.label] = true
 		}
 		d.steps = append(d.steps, s)
@@ -96,7 +98,7 @@ func (d *dispatch) write(spare *region) []instruction {
 	}
 	out := slices.Concat(d.head, slices.Repeat([]instruction{block}, 1+inside[d.count()]), branchTable(depths, spare), []instruction{end, unreachable})
 	for _, s := range d.steps {
-		if s.label != none && s.instruction != end {
+		if s.branches() {
 			out = append(out, withOperands(s.instruction[0], uint64(s.nested+inside[s.label]-inside[s.ended])))
 		} else if s.label == none || kept(s.label) {
 			out = append(out, s.instruction)

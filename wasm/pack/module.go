@@ -25,7 +25,7 @@ const (
 
 // module is a module as Go's linker writes it, with the parts that pack changes.
 type module struct {
-	sections  []section // without the custom ones
+	sections  []section // without the linker's custom ones
 	imports   int       // all are functions, and take the first indexes
 	functions []function
 	globals   []global
@@ -89,7 +89,7 @@ func decode(data []byte) (*module, error) {
 	}
 	m, r := &module{}, reader{rest: data}
 	for len(r.rest) > 0 {
-		s := section{byte(r.number()), r.sized()}
+		s := section{r.byte(), r.sized()}
 		items := reader{rest: s.content}
 		switch s.id {
 		case customSection:
@@ -126,11 +126,11 @@ func readVector[T any](r *reader, readItem func(*reader) T) (items []T) {
 
 func (r *reader) sized() []byte { return r.bytes(r.number()) }
 
-func (r *reader) export() export { return export{string(r.sized()), byte(r.number()), r.number()} }
+func (r *reader) export() export { return export{string(r.sized()), r.byte(), r.number()} }
 
 // global reads a variable that starts at zero.
 func (r *reader) global() global {
-	g := global{kind: byte(r.number())}
+	g := global{kind: r.byte()}
 	if !bytes.Equal(r.bytes(4), g.append(nil)[1:]) {
 		r.fault = errFormat
 	}

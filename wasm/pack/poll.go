@@ -6,7 +6,7 @@ import "slices"
 // It polls so after each garbage collection, and wasmer takes a zero timeout to mean "for ever".
 func (m *module) neverPollForZero() {
 	const (
-		subscription = "\x23\x00" + "\x28\x02\x08" // the first argument: i32.load at Go's SP + 8
+		subscription = getGlobalSP + "\x28\x02\x08" // the first argument: i32.load at Go's SP + 8
 		setLowBit    = subscription + subscription +
 			"\x29\x03\x18" + // i64.load of the timeout, at offset 24
 			"\x42\x01\x84" + // i64.or with 1

@@ -1,15 +1,15 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/portao-gate/portao/core"
 )
 
 const (
@@ -75,9 +75,7 @@ func parseDocument(text string, comments bool) (*document, error) {
 }
 
 func (d *document) errorAt(offset int, problem string) error {
-	before := d.root.Pack()[:offset]
-	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	return fmt.Errorf("line %d, column %d: %s", bytes.Count(before, []byte("\n"))+1, column, problem)
+	return fmt.Errorf("%s: %s", core.Position(d.root.String()[:offset]), problem)
 }
 
 func (d *document) String() string { return d.bom + d.root.String() }

@@ -28,6 +28,7 @@ const (
 // a stand-in without the bodies, and when it asks for that one's machine code, gets the module's.
 func load(module []byte, warn func(error)) (*wazero.Runner, error) {
 	c, standIn := &cache{module: module}, hollow(module)
+	c.root, c.unusable = cacheRoot()
 	runner, err := start(standIn, c)
 	if err != nil && c.opened != nil {
 		c.damaged = c.opened
@@ -61,7 +62,6 @@ type cache struct {
 // Get takes a key that covers the stand-in and the processor.
 func (c *cache) Get(key [32]byte) (io.ReadCloser, bool, error) {
 	c.asked = true
-	c.root, c.unusable = cacheRoot()
 	name := filepath.Join(c.root, fmt.Sprintf("%s%x", entryPrefix, key[:8]))
 	if c.unusable == nil {
 		if file := c.open(name); file != nil {

@@ -1,14 +1,12 @@
 package command
 
 import (
-	"errors"
 	"io"
 	"time"
 
 	"github.com/portao-gate/portao/hosts"
+	"github.com/portao-gate/portao/hosts/wasi"
 )
-
-var errSilent = errors.New("no whole event arrived on standard input in time")
 
 // patientReader reads ahead while the module loads, and then waits a while for late input.
 // The wait starts at the first Read: a machine that is slow to load the module is slow to send the event too.
@@ -46,7 +44,7 @@ func (r *patientReader) Read(p []byte) (int, error) {
 		case r.rest = <-r.chunks:
 		// Input that keeps coming is read even past the deadline: a slow machine loses no event.
 		case <-time.After(max(time.Until(r.deadline), 250*time.Millisecond)):
-			r.fault = errSilent // WASI can tell the module only that reading failed
+			r.fault = wasi.ErrSilent // WASI can tell the module only that reading failed
 			return 0, r.fault
 		}
 	}
