@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/core/agent"
-	"github.com/portao-gate/portao/core/toolchain"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
@@ -21,11 +21,11 @@ func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
 }
 
 // apply changes the state by the effects of a command or an edit, in their order.
-func (g *Gate) apply(s *State, effects []toolchain.Effect, author string, started, now time.Time) {
+func (g *Gate) apply(s *State, effects []tool.Effect, author string, started, now time.Time) {
 	own := map[*Mark]bool{} // edits made by these effects
 	for _, e := range effects {
 		m := s.mark(e.File)
-		if e.Kind == toolchain.Authored {
+		if e.Kind == tool.Authored {
 			edit := &Mark{File: e.File, Author: author, Ghost: e.Absent, edited: now.UnixMicro(), late: len(s.blocked) > 0}
 			if m != nil {
 				edit.staged, edit.saved = m.staged, m.saved
@@ -34,32 +34,32 @@ func (g *Gate) apply(s *State, effects []toolchain.Effect, author string, starte
 			own[edit] = true
 			continue
 		}
-		if e.Kind == toolchain.Moved {
+		if e.Kind == tool.Moved {
 			s.remove(e.To)
 		}
 		if m == nil {
 			continue
 		}
 		switch e.Kind {
-		case toolchain.Ran, toolchain.Built:
+		case tool.Ran, tool.Built:
 			switch {
 			case !own[m] && m.edited > started.UnixMicro():
-				m.Why = toolchain.EditedDuringRun
+				m.Why = tool.EditedDuringRun
 			case g.inStash(m):
-				m.Why = toolchain.InStash
-			case e.Kind == toolchain.Ran:
+				m.Why = tool.InStash
+			case e.Kind == tool.Ran:
 				s.remove(m.File)
 			case !slices.Contains(m.builds, e.To):
 				m.builds = append(m.builds[max(len(m.builds)-maxBuilds+1, 0):], e.To)
 			}
-		case toolchain.Missed:
+		case tool.Missed:
 			m.Why = e.Reason
-		case toolchain.Moved:
+		case tool.Moved:
 			if s.remove(m.File); e.To != "" {
 				m.File, m.Ghost = e.To, e.Absent
 				s.put(m)
 			}
-		case toolchain.Removed:
+		case tool.Removed:
 			m.Ghost = false
 		default:
 			s.applyGit(m, e.Kind, now)
@@ -70,27 +70,27 @@ func (g *Gate) apply(s *State, effects []toolchain.Effect, author string, starte
 // maxBuilds bounds the programs remembered for one edit.
 const maxBuilds = 16
 
-func (s *State) applyGit(m *Mark, kind toolchain.Kind, now time.Time) {
+func (s *State) applyGit(m *Mark, kind tool.Kind, now time.Time) {
 	switch kind {
-	case toolchain.Staged:
+	case tool.Staged:
 		m.staged = true
-	case toolchain.Unstaged:
+	case tool.Unstaged:
 		m.staged = m.saved
-	case toolchain.Committed:
+	case tool.Committed:
 		m.saved = m.saved || m.staged
-	case toolchain.RestoredFromIndex:
+	case tool.RestoredFromIndex:
 		if !m.staged {
 			s.remove(m.File)
 		}
-	case toolchain.RestoredFromCommit:
+	case tool.RestoredFromCommit:
 		if !m.saved {
 			s.remove(m.File)
 		}
-	case toolchain.Stashed:
+	case tool.Stashed:
 		if !m.saved {
 			m.stashed = now.UnixMicro()
 		}
-	case toolchain.Unstashed:
+	case tool.Unstashed:
 		m.stashed = 0
 	}
 }
@@ -100,6 +100,6 @@ func (g *Gate) inStash(m *Mark) bool {
 	return m.stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.stashed)
 }
 
-func authors(effects []toolchain.Effect) bool {
-	return slices.ContainsFunc(effects, func(e toolchain.Effect) bool { return e.Kind == toolchain.Authored })
+func authors(effects []tool.Effect) bool {
+	return slices.ContainsFunc(effects, func(e tool.Effect) bool { return e.Kind == tool.Authored })
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/shell"
-	"github.com/portao-gate/portao/core/toolchain"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // clockSlack covers a filesystem's clock, which runs coarser than the hook's.
@@ -23,15 +23,15 @@ const reportSlack = time.Second
 // unknownDuration is how long a command is taken to have run when nothing says.
 const unknownDuration = 10 * time.Second
 
-func (g *Gate) project() *toolchain.Project {
+func (g *Gate) project() *tool.Project {
 	config := g.Config()
-	return &toolchain.Project{
+	return &tool.Project{
 		Disk: g.Disk, Root: g.Root, OS: g.Env.OS, Arch: g.Env.Arch, IsCode: g.isCode,
 		Strict: config.Strict, Runners: config.Runners, Replay: g.Env.Replay,
 	}
 }
 
-func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *toolchain.Analysis {
+func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool.Analysis {
 	env := map[string]string{}
 	if g.Disk.Home != "" {
 		env["HOME"] = g.Disk.Home
@@ -39,7 +39,7 @@ func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool
 	if temp := g.Env.Getenv("TMPDIR"); temp != "" {
 		env["TMPDIR"] = temp
 	}
-	return toolchain.Analyse(g.project(), shell.Command{
+	return tool.Analyse(g.project(), shell.Command{
 		Text: ev.Command, PowerShell: ev.PowerShell, Dir: dir, Env: env, Outcome: outcome, Disk: g.Disk,
 	})
 }
@@ -123,7 +123,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	if call == nil && ev.DirMayBeEnd {
 		analysis = g.findStart(ev, dir, outcome, analysis)
 	}
-	var effects []toolchain.Effect
+	var effects []tool.Effect
 	if analysis.Matters() {
 		effects = analysis.Effects(g.watched(load()), func(file string) bool {
 			if call != nil && call.before[file] != "" {
@@ -134,7 +134,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		})
 	}
 	if ev.Clipped { // the part that was dropped may show that nothing ran
-		effects = toolchain.Withhold(effects)
+		effects = tool.Withhold(effects)
 	}
 	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
 	if len(effects) > 0 || call != nil {
@@ -152,7 +152,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 
 // findStart works out where a command started, when the event may name where it ended.
 // It takes the folder from which every cd finds its target and the last one ends at end.
-func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, first *toolchain.Analysis) *toolchain.Analysis {
+func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, first *tool.Analysis) *tool.Analysis {
 	if first.Trace.Dir == end || !first.Lost() || errors.Is(first.Trace.Err, shell.ErrLimit) {
 		return first
 	}
@@ -177,10 +177,10 @@ func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, fir
 	return first
 }
 
-func (g *Gate) watched(s *State) []toolchain.Dirty {
-	var dirty []toolchain.Dirty
+func (g *Gate) watched(s *State) []tool.Dirty {
+	var dirty []tool.Dirty
 	for _, m := range s.Marks() {
-		dirty = append(dirty, toolchain.Dirty{File: m.File, Builds: m.builds, Edited: time.UnixMicro(m.edited)})
+		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.builds, Edited: time.UnixMicro(m.edited)})
 	}
 	return dirty
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/toolchain"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // ConfigName is the file, at the project's root, whose "portao" object configures the gate.
@@ -31,7 +31,7 @@ type Config struct {
 	Prediction bool
 	Strict     bool
 	Lang       string
-	Runners    []toolchain.Runner
+	Runners    []tool.Runner
 
 	// Problems says what is wrong with the file. Each affected key has its default.
 	Problems []string
@@ -186,7 +186,7 @@ func (g *Gate) ignoredFolder(text string) string {
 	return strings.TrimPrefix(path.Clean("/"+text), "/")
 }
 
-func readRunners(value gjson.Result) (runners []toolchain.Runner, ok bool) {
+func readRunners(value gjson.Result) (runners []tool.Runner, ok bool) {
 	if !value.IsObject() {
 		return nil, false
 	}
@@ -198,7 +198,7 @@ func readRunners(value gjson.Result) (runners []toolchain.Runner, ok bool) {
 			parser := &shellwords.Parser{}
 			words, err := parser.Parse(command)
 			ok = ok && err == nil && parser.Position < 0 && len(words) > 0
-			runners = append(runners, toolchain.Runner{Extension: extension(key.Str), Words: words})
+			runners = append(runners, tool.Runner{Extension: extension(key.Str), Words: words})
 		}
 		return ok
 	})
@@ -212,7 +212,7 @@ func (g *Gate) Skips(file string) string {
 	if !slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) }) {
 		return "its extension is not in extensoes_codigo"
 	}
-	root := toolchain.Checkout(g.Disk.Style, g.Root, file)
+	root := tool.Checkout(g.Disk.Style, g.Root, file)
 	for _, folder := range config.Ignored {
 		// A folder that the person typed in another letter case is still that folder, unless both exist.
 		dir := path.Join(root, folder)

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/portao-gate/portao/core/agent"
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 const (

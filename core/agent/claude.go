@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // Claude is Claude Code. Events made by hand, as in the kit's lesson, have its form.

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // Codex is OpenAI's Codex CLI. It rejects a whole answer for one key that it does not know.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // Copilot is GitHub's Copilot CLI. It has a camelCase dialect for its own hooks

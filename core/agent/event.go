@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // Kind is what an event means to the gate.

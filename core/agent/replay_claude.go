@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // pastCall is a tool call whose result has not been read yet.

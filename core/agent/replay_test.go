@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/portao-gate/portao/core/agent"
-	"github.com/portao-gate/portao/core/shell"
+	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // replayed describes, in a few words each, the events of a transcript and the lines that it skips.

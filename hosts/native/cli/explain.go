@@ -3,42 +3,15 @@ package cli
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/core/shell"
-	"github.com/portao-gate/portao/core/toolchain"
 )
 
 // maxCommand is well past the longest command that the gate follows.
 const maxCommand = 16 << 20
-
-type explanation struct {
-	Steps           []explainedStep `json:"steps"`
-	NeedsPrediction bool            `json:"needs_prediction"`
-	Problem         string          `json:"problem,omitempty"`
-}
-
-type explainedStep struct {
-	Args     []string          `json:"args"`
-	Dir      string            `json:"dir"`
-	Depth    int               `json:"depth"`
-	Starts   string            `json:"starts"`
-	Executes bool              `json:"executes"`
-	Effects  []explainedEffect `json:"effects"`
-}
-
-type explainedEffect struct {
-	Kind       toolchain.Kind   `json:"kind"`
-	File       string           `json:"file"`
-	Extensions []string         `json:"extensions,omitempty"`
-	To         string           `json:"to,omitempty"`
-	Reason     toolchain.Reason `json:"reason,omitempty"`
-	Via        string           `json:"via,omitempty"`
-}
 
 func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -70,53 +43,14 @@ in the current folder and that every file is dirty. "-" reads it from standard i
 			command = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
 		}
 		gate := registeredGate()
-		report := describe(gate, gate.Explain(command, gate.Env.Dir, int(*status), *powerShell))
+		report := gate.Explain(command, gate.Env.Dir, int(*status), *powerShell)
 		warnOfConfig(cmd, gate)
-		return show(cmd, *asJSON, report, func(p printer) { report.print(p, gate) })
+		return show(cmd, *asJSON, report, func(p printer) { printExplanation(p, gate, report) })
 	}
 	return cmd
 }
 
-func describe(gate *core.Gate, e core.Explanation) explanation {
-	name := func(file string) string {
-		if file == "" {
-			return ""
-		}
-		return gate.Name(shown(file))
-	}
-	report := explanation{Steps: []explainedStep{}, NeedsPrediction: e.NeedsPrediction}
-	if e.Problem != nil {
-		report.Problem = e.Problem.Error()
-	}
-	for _, s := range e.Steps {
-		step := explainedStep{Args: []string{}, Dir: name(s.Dir), Depth: s.Depth, Starts: "maybe", Executes: s.Executes, Effects: []explainedEffect{}}
-		switch s.Starts {
-		case shell.Yes:
-			step.Starts = "yes"
-		case shell.No:
-			step.Starts = "no"
-		}
-		for _, arg := range s.Args {
-			step.Args = append(step.Args, shown(arg))
-		}
-		for _, e := range s.Effects {
-			// That a step does not clear a file goes without saying if it also writes or builds it.
-			if e.Kind == toolchain.Missed && slices.ContainsFunc(s.Effects, func(other toolchain.Effect) bool {
-				return other.File == e.File && (other.Kind == toolchain.Authored || other.Kind == toolchain.Built)
-			}) {
-				continue
-			}
-			step.Effects = append(step.Effects, explainedEffect{e.Kind, name(e.File), e.Extensions, name(e.To), e.Reason, name(e.Via)})
-		}
-		report.Steps = append(report.Steps, step)
-	}
-	return report
-}
-
-// shown marks the parts of a word that only the real shell would know.
-func shown(word string) string { return strings.ReplaceAll(word, shell.Unknown, "…") }
-
-func (e explanation) print(p printer, gate *core.Gate) {
+func printExplanation(p printer, gate *core.Gate, e core.Explanation) {
 	dir, clears := gate.Name(gate.Disk.Real(gate.Disk.Abs("/", gate.Env.Dir))), false
 	for _, step := range e.Steps {
 		indent := strings.Repeat("  ", step.Depth)
@@ -127,13 +61,13 @@ func (e explanation) print(p printer, gate *core.Gate) {
 		if step.Executes {
 			notes += ", executes code"
 		}
-		p.line("%s%s  [%s]", indent, bold(step.words()), notes)
+		p.line("%s%s  [%s]", indent, bold(stepWords(step)), notes)
 		for _, effect := range step.Effects {
-			kind := yellow(string(effect.Kind))
-			if effect.Kind == toolchain.Ran {
+			kind := yellow(effect.Kind)
+			if effect.Clears() {
 				kind, clears = green(kind.text), true
 			}
-			p.line("%s    %s %s", indent, kind, effect.object())
+			p.line("%s    %s %s", indent, kind, describeEffect(effect))
 		}
 	}
 	if len(e.Steps) > 0 {
@@ -155,8 +89,8 @@ func (e explanation) print(p printer, gate *core.Gate) {
 	}
 }
 
-// words returns the step as one short line.
-func (s explainedStep) words() string {
+// stepWords returns the step as one short line.
+func stepWords(s core.ExplainedStep) string {
 	const maxWord = 60
 	var words []string
 	for _, word := range s.Args {
@@ -174,8 +108,8 @@ func (s explainedStep) words() string {
 	return strings.Join(words, " ")
 }
 
-// object returns what the effect is on, and why.
-func (e explainedEffect) object() string {
+// describeEffect returns what the effect is on, and why.
+func describeEffect(e core.ExplainedEffect) string {
 	text := e.File
 	if len(e.Extensions) > 0 {
 		text = "every " + strings.Join(e.Extensions, " ") + " file under " + strings.TrimSuffix(e.File, "/") + "/"
@@ -184,7 +118,7 @@ func (e explainedEffect) object() string {
 		text += " -> " + e.To
 	}
 	if e.Reason != "" {
-		text += ": " + strings.TrimSpace(string(e.Reason)+" "+e.Via)
+		text += ": " + strings.TrimSpace(e.Reason+" "+e.Via)
 	}
 	return text
 }

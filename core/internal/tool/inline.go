@@ -1,0 +1,63 @@
+package tool
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/tool/imports"
+)
+
+// writeMarks are in any script that writes a file.
+var writeMarks = []string{"write", "Write", "fileinput", "shutil.", "copyFile", "rename", "os.replace", "file=", `">`, `'>`}
+
+// inlineEdits takes the files that a script names as ones that it may rewrite.
+func (c *call) inlineEdits(code string, args []string, slashComments bool) {
+	if !slices.ContainsFunc(writeMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
+		return
+	}
+	var names, dirs []string
+	patterned := false
+	for _, text := range append(imports.Strings(code, slashComments), args...) {
+		switch file := c.Path(strings.TrimLeft(text, "> ")); {
+		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
+		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
+			if c.IsCode(c.Root + "/x" + path.Ext(text)) {
+				folder, _, _ := strings.Cut(strings.ReplaceAll(text, "{", "*"), "*")
+				patterned, dirs = true, append(dirs, c.Path(path.Dir(folder+"x")))
+			}
+		case c.Disk.IsDir(file) && c.inProject(file) && len(text) > 1:
+			dirs = append(dirs, file)
+		case c.IsCode(file):
+			names = append(names, text)
+		}
+	}
+	if strings.Contains(code, ".__file__") { // the file of a module that the script imported
+		for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("(, =\n", r) }) {
+			if module, _, ok := strings.Cut(word, ".__file__"); ok {
+				names = append(names, strings.ReplaceAll(module, ".", "/")+".py")
+			}
+		}
+	}
+	c.rewrites(c.paths(c.Dir, names), false)
+	for _, dir := range dirs {
+		if patterned {
+			c.rewrites([]string{dir}, false)
+		} else {
+			c.rewrites(slices.DeleteFunc(c.paths(dir, names), func(file string) bool { return !c.Disk.IsFile(file) }), false)
+		}
+	}
+}
+
+// patchScript treats a throwaway script that replaces text in other files like the same code given inline.
+func (c *call) patchScript(file string) {
+	name := strings.ToLower(path.Base(file))
+	if !c.Typed || !slices.ContainsFunc([]string{"patch", "fix", "edit", "apply", "replace", "rewrite", "modify", "update", "refactor", "rename"},
+		func(word string) bool { return strings.Contains(name, word) }) && c.inProject(file) {
+		return
+	}
+	code, _ := c.Disk.Text(file)
+	if strings.Contains(code, "replace") || strings.Contains(code, "sub(") || strings.Contains(code, "lines(") {
+		c.inlineEdits(code, nil, jsLang.has(file))
+	}
+}
