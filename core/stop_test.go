@@ -176,7 +176,7 @@ func TestPersonHearsOfASubagentsUnrunFile(t *testing.T) {
 func TestOldClientGetsThePlainBlock(t *testing.T) {
 	p := realClient(t, "2-1-162")
 	p.Edit("calc.py")
-	expect(t, p.Send("Stop").Raw, `{"decision": "block", "reason": "`+calcBlock+"\"}\n")
+	expect(t, p.Send("Stop").Raw, `{"decision":"block","reason":"`+calcBlock+"\"}\n")
 }
 
 func TestForgetfulAgentIsBlockedAtMostTwiceInATurn(t *testing.T) {

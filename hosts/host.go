@@ -13,6 +13,7 @@ import (
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/agent/agents"
 )
 
 // Limits on one event's time.
@@ -62,7 +63,7 @@ func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 		return
 	}
 	if err == nil {
-		ev, err = agent.Decode(data, h.Env.Getenv)
+		ev, err = agents.Decode(data, h.Env.Getenv)
 	}
 	if faults = append(faults, flagErr, err); err != nil {
 		return

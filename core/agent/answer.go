@@ -1,59 +1,62 @@
 package agent
 
-import "github.com/tidwall/gjson"
+import (
+	"bytes"
+	"encoding/json"
+)
 
-// object is a JSON object that keeps its members in order. A value is a string or an object.
-type object []member
-
-type member struct {
-	key   string
-	value any
+// Answer is what a hook prints. Each agent uses some of its members.
+type Answer struct {
+	Decision string `json:"decision,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Permission
+	Specific Specific `json:"hookSpecificOutput,omitzero"`
+	Notice   string   `json:"systemMessage,omitempty"`
 }
 
-func (o object) appendTo(out []byte) []byte {
-	out = append(out, '{')
-	for i, m := range o {
-		if i > 0 {
-			out = append(out, ", "...)
-		}
-		out = append(gjson.AppendJSONString(out, m.key), ": "...)
-		switch value := m.value.(type) {
-		case string:
-			out = gjson.AppendJSONString(out, value)
-		case object:
-			out = value.appendTo(out)
-		}
-	}
-	return append(out, '}')
+// Specific is the part of an answer that depends on the event.
+type Specific struct {
+	Event string `json:"hookEventName"`
+	Permission
+	Context string `json:"additionalContext,omitempty"` // text for the model
+}
+
+// Permission is a ruling on a tool call.
+type Permission struct {
+	Ruling string `json:"permissionDecision,omitempty"`
+	Why    string `json:"permissionDecisionReason,omitempty"`
 }
 
 // Encode returns a verdict as the event's agent expects it: one line, or nothing.
 // It never says "allow", which would skip the person's own approval.
 func (ev *Event) Encode(v Verdict) []byte {
-	answer := ev.Agent.encode(ev, v)
-	if v.Notice != "" && ev.Agent.Notices {
-		answer = append(answer, member{"systemMessage", v.Notice})
+	answer := ev.Agent.Encode(ev, v)
+	if ev.Agent.Notices {
+		answer.Notice = v.Notice
 	}
-	if len(answer) == 0 {
+	if answer == (Answer{}) {
 		return nil
 	}
-	return append(answer.appendTo(nil), '\n')
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(answer) // strings always encode
+	return line.Bytes()
 }
 
-// standardAnswer is Claude Code's form, which other agents have adopted.
-func standardAnswer(_ *Event, v Verdict) object {
+// StandardAnswer is Claude Code's form, which other agents have adopted.
+func StandardAnswer(_ *Event, v Verdict) Answer {
 	switch {
 	case v.Block != "":
-		return object{{"decision", "block"}, {"reason", v.Block}}
+		return Answer{Decision: "block", Reason: v.Block}
 	case v.Deny != "":
-		return object{{"hookSpecificOutput", append(object{{"hookEventName", "PreToolUse"}}, denial(v)...)}}
+		return Answer{Specific: Specific{Event: "PreToolUse", Permission: Denial(v)}}
 	}
-	return nil
+	return Answer{}
 }
 
-func denial(v Verdict) object {
-	return object{{"permissionDecision", "deny"}, {"permissionDecisionReason", v.Deny}}
-}
+// Denial returns the ruling that stops a tool call.
+func Denial(v Verdict) Permission { return Permission{Ruling: "deny", Why: v.Deny} }
 
 // The gate's blocks open with one of these. Some agents feed a block back as if a person had typed it.
 const (

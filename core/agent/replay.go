@@ -10,8 +10,10 @@ import (
 
 // Replay turns the lines of one past transcript into the events that its hooks would have had:
 // Edited, AfterCommand, and a Stop at the end of each of the main agent's turns.
-// The zero value is ready for the first line.
 type Replay struct {
+	// Agents are those that may have written it.
+	Agents []*Agent
+
 	// What the lines so far have shown.
 	Agent    *Agent // nil until a line is recognised
 	Session  string
@@ -19,17 +21,23 @@ type Replay struct {
 	Root     string    // where the session started
 	Now      time.Time // of the latest line that mattered
 
-	dir      string // where the next command starts
-	turn     string
-	open     bool // a turn is under way
-	lastDone time.Time
-	calls    map[string]pastCall
-	// Codex's events are read from its items, which some of its transcripts lack.
-	sawCall, sawItem bool
+	Dir  string // where the next command starts
+	Turn string
+	Open bool // a turn is under way
+
+	reader Reader
+}
+
+// Reader is one agent's part of a replay.
+type Reader interface {
+	// Line reads a line whose "type" is kind, and returns its events.
+	Line(kind, line string) []*Event
+	// Unread reports whether the lines turned out to be in a form that it does not know.
+	Unread() bool
 }
 
 // Unread reports whether the transcript is not in a form that Replay knows.
-func (r *Replay) Unread() bool { return r.Agent == nil || r.sawCall && !r.sawItem }
+func (r *Replay) Unread() bool { return r.reader == nil || r.reader.Unread() }
 
 // maxUnchecked is how many brackets a line may hold for gjson's check, which recurses without a limit.
 const maxUnchecked = 10_000
@@ -47,37 +55,54 @@ func (r *Replay) Line(line string) (events []*Event, ok bool) {
 	if !ok || line[0] != '{' {
 		return nil, false
 	}
-	switch kind := gjson.Get(line, "type").Str; kind {
-	case "user", "assistant":
-		return r.claudeLine(kind, line), true
-	case "session_meta", "event_msg", "response_item":
-		return r.codexLine(kind, line), true
+	kind := gjson.Get(line, "type").Str
+	if r.reader == nil {
+		r.findReader(kind, line)
 	}
-	return nil, true
+	if r.reader == nil {
+		return nil, true
+	}
+	return r.reader.Line(kind, line), true
+}
+
+// findReader settles whose transcript it is, if the line shows that.
+func (r *Replay) findReader(kind, line string) {
+	for _, candidate := range r.Agents {
+		if candidate.NewReader == nil {
+			continue
+		}
+		r.reader = candidate.NewReader(r, kind, line)
+		if r.reader != nil {
+			r.Agent = candidate
+			return
+		}
+	}
 }
 
 // End returns the stop of a turn that the transcript's last line left open.
 func (r *Replay) End() []*Event {
-	open := r.open && r.Subagent == ""
-	if r.open, r.calls = false, nil; !open {
+	open := r.Open && r.Subagent == ""
+	r.Open = false
+	if !open {
 		return nil
 	}
-	return []*Event{r.event(Stop)}
+	return []*Event{r.Event(Stop)}
 }
 
-func (r *Replay) event(kind Kind) *Event {
-	return &Event{Agent: r.Agent, Kind: kind, Session: r.Session, Subagent: r.Subagent, Turn: r.turn, Dir: r.dir}
+// Event returns a new event of the current turn.
+func (r *Replay) Event(kind Kind) *Event {
+	return &Event{Agent: r.Agent, Kind: kind, Session: r.Session, Subagent: r.Subagent, Turn: r.Turn, Dir: r.Dir}
 }
 
-// advance moves the clock to a line's time; never back.
-func (r *Replay) advance(stamp string) {
+// Advance moves the clock to a line's time; never back.
+func (r *Replay) Advance(stamp string) {
 	if at, err := time.Parse(time.RFC3339, stamp); err == nil && at.After(r.Now) {
 		r.Now = at
 	}
 }
 
-// keep sets a field once, with a copy that does not hold the whole line in memory.
-func keep(field *string, text string) {
+// Keep sets a field once, with a copy that does not hold the whole line in memory.
+func Keep(field *string, text string) {
 	if *field == "" {
 		*field = strings.Clone(text)
 	}

@@ -38,24 +38,24 @@ const (
 // It reports false if there is no transcript to read.
 func (ev *Event) Recent(view *disk.View) (iter.Seq[Entry], bool) {
 	name := ev.Transcript
-	if name != "" && ev.Agent.transcript != nil {
-		name = ev.Agent.transcript(ev, view)
+	if name != "" && ev.Agent.FindTranscript != nil {
+		name = ev.Agent.FindTranscript(ev, view)
 	}
 	if name == "" || !view.IsFile(view.Abs("/", name)) {
 		return nil, false
 	}
-	lines, err := linesBackwards(view, name)
+	lines, err := LinesBackwards(view, name)
 	return func(yield func(Entry) bool) {
 		for line := range lines {
-			if !yield(ev.Agent.entry(line, ev)) {
+			if !yield(ev.Agent.ReadEntry(line, ev)) {
 				return
 			}
 		}
 	}, err == nil
 }
 
-// linesBackwards yields a file's whole lines, last first. The caller must range over it once.
-func linesBackwards(view *disk.View, name string) (iter.Seq[string], error) {
+// LinesBackwards yields a file's whole lines, last first. The caller must range over it once.
+func LinesBackwards(view *disk.View, name string) (iter.Seq[string], error) {
 	file, size, err := view.Open(view.Abs("/", name))
 	return func(yield func(string) bool) {
 		if err != nil {
@@ -98,8 +98,8 @@ func linesBackwards(view *disk.View, name string) (iter.Seq[string], error) {
 	}, err
 }
 
-// texts returns a message's content, which is a string or a list of parts with a "text".
-func texts(content gjson.Result) []string {
+// Texts returns a message's content, which is a string or a list of parts with a "text".
+func Texts(content gjson.Result) []string {
 	if content.Type == gjson.String {
 		return []string{content.Str}
 	}
@@ -112,11 +112,12 @@ func texts(content gjson.Result) []string {
 	return found
 }
 
-func callOf(id, input gjson.Result) Call {
+// CallOf returns the shell call with an id and an input.
+func CallOf(id, input gjson.Result) Call {
 	return Call{id.Str, input.Get("command").Str, input.Get("description").Str}
 }
 
-// isBlock reports whether a prompt is one of the gate's own blocks.
-func isBlock(prompt string) bool {
+// IsBlock reports whether a prompt is one of the gate's own blocks.
+func IsBlock(prompt string) bool {
 	return strings.Contains(prompt, BlockOpeningPT) || strings.Contains(prompt, BlockOpeningEN)
 }

@@ -5,9 +5,11 @@ package wasi
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/core/agent/agents"
 )
 
 // Export handles one event. Its parameters count the flags and the NAME=VALUE variables
@@ -34,16 +36,17 @@ const (
 	archVariable = "PORTAO_ARCH"
 )
 
-// Variables are those that the gate reads. A host passes on no others.
-var Variables = []string{
-	"AI_AGENT", "CLAUDE_PROJECT_DIR", "COPILOT_HOME", "COPILOT_PROJECT_DIR", "GEMINI_PROJECT_DIR",
-	"HOME", "OS", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE",
+// Variables returns the names of those that the gate reads. A host passes on no others.
+func Variables() []string {
+	names := append(agents.Variables(), "HOME", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE")
+	slices.Sort(names)
+	return names
 }
 
 // Environ returns the variables that describe env to the module.
 func Environ(env core.Env) []string {
 	environ := []string{dirVariable + "=" + env.Dir, osVariable + "=" + env.OS, archVariable + "=" + env.Arch}
-	for _, name := range Variables {
+	for _, name := range Variables() {
 		if value := env.Getenv(name); value != "" {
 			environ = append(environ, name+"="+value)
 		}

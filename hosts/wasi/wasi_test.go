@@ -39,13 +39,13 @@ func TestHostsPassWhatTheGateReads(t *testing.T) {
 		}
 		return text.String()
 	}
-	lists := map[string][]string{"the gate": matches(t, `(?:[gG]etenv\(|RootVar: +)"(\w+)"`, read("core/*.go", "core/agent/*.go", "hosts/*.go"))}
+	lists := map[string][]string{"the gate": matches(t, `(?:[gG]etenv\(|RootVar: +)"(\w+)"`, read("core/*.go", "core/agent/*/*.go", "hosts/*.go"))}
 	for _, wrapper := range []string{"wasm/node/portao.cjs", "wasm/python/portao.py"} {
 		lists[wrapper] = matches(t, `"(\w+)"`, matches(t, `VARIABLES = [(\[]([^)\]]*)`, read(wrapper))[0])
 	}
 	for name, list := range lists {
-		if !slices.Equal(list, Variables) {
-			t.Errorf("%s has %q, but Variables is %q", name, list, Variables)
+		if !slices.Equal(list, Variables()) {
+			t.Errorf("%s has %q, but Variables is %q", name, list, Variables())
 		}
 	}
 }

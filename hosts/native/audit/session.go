@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/agent/claude"
 	"github.com/portao-gate/portao/hosts"
 )
 
@@ -34,7 +35,7 @@ func (s *session) newGate(from *agent.Agent) *core.Gate {
 	host.Env.Getenv = func(name string) string {
 		if name != "CLAUDE_PROJECT_DIR" {
 			return s.host.Env.Getenv(name)
-		} else if from == agent.Claude {
+		} else if from == claude.Agent {
 			return s.root
 		}
 		return ""

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/agent/agents"
 )
 
 // MaxLine is the longest transcript line that is read. A longer one is skipped and counted.
@@ -30,7 +31,7 @@ func openThread(name string, onRead func(int)) (*thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &thread{file: file, lines: bufio.NewReaderSize(file, 64<<10), onRead: onRead}, nil
+	return &thread{Replay: agent.Replay{Agents: agents.All()}, file: file, lines: bufio.NewReaderSize(file, 64<<10), onRead: onRead}, nil
 }
 
 // step reads one line, and queues its events.

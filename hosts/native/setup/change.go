@@ -42,7 +42,7 @@ func (s *Settings) Install(command Command) (*Change, error) {
 	// The new hooks go in before the old come out, so that each event keeps its place in the file.
 	d, fresh := s.document(), map[string]bool{}
 	for _, event := range s.Agent.Events {
-		s.Agent.register(d, event.Name, strings.Join(event.Tools, "|"), append(object{{"type", "command"}}, s.Agent.fields(command)...))
+		s.Agent.register(d, event.Name, strings.Join(event.Tools, "|"), s.Agent.entry(command))
 		fresh[event.Name] = true
 	}
 	s.sweep(d, func(h Hook) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/core/agent"
 )
 
 // Host is one way to run the gate, and the program that does it.
@@ -70,6 +71,19 @@ func (c Command) quoted(escape string) string {
 		return c.Program
 	}
 	return "'" + strings.ReplaceAll(filepath.ToSlash(c.Program), "'", escape) + "'"
+}
+
+// line returns the command in the form that an agent's settings ask for.
+func (c Command) line(form agent.CommandForm) string {
+	switch form {
+	case agent.ForPowerShell:
+		return c.powerShell()
+	case agent.ForEitherShell:
+		return c.eitherShell()
+	case agent.Unguarded:
+		return c.plain()
+	}
+	return c.posix()
 }
 
 // The guarded forms end with status 0 whatever happens: some agents deny every tool on any other.

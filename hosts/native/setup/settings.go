@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/portao-gate/portao/core/agent"
 )
 
 // KitScript is the teaching kit's hook, which portao replaces.
@@ -49,7 +51,7 @@ func Read(t Target) (*Settings, error) {
 
 // Unloadable reports a file that portao can edit, but that its agent will not load.
 func (s *Settings) Unloadable() error {
-	if !s.Agent.bom && strings.HasPrefix(s.text, byteOrderMark) {
+	if !s.Agent.AllowsBOM && strings.HasPrefix(s.text, byteOrderMark) {
 		return fmt.Errorf("%s starts with a byte order mark, so %s does not load it; save it as UTF-8 without one", s.Path, s.Agent.Title)
 	}
 	return nil
@@ -60,7 +62,7 @@ func (a *Agent) parse(text string) (*document, error) {
 	if strings.Trim(text, byteOrderMark+" \t\r\n") == "" {
 		text = a.newFile()
 	}
-	d, err := parseDocument(text, a.comments)
+	d, err := parseDocument(text, a.AllowsComments)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +79,7 @@ func (a *Agent) parse(text string) (*document, error) {
 }
 
 func (a *Agent) newFile() string {
-	if a.flat {
+	if a.Flat {
 		return "{\n  \"version\": 1\n}\n"
 	}
 	return "{}\n"
@@ -123,7 +125,7 @@ func (t Target) sweep(d *document, drop func(Hook) bool) {
 					h, ok := t.recognise(keyAt(events, i), group, hook)
 					return ok && drop(h)
 				}
-				if t.Agent.flat {
+				if t.Agent.Flat {
 					return dropHook(0, group)
 				}
 				return prune(get(group, "hooks"), dropHook)
@@ -159,7 +161,7 @@ func (a *Agent) register(d *document, event, matcher string, hook any) {
 	if matcher != "" {
 		match = object{{"matcher", matcher}}
 	}
-	if !a.flat {
+	if !a.Flat {
 		hook = append(match, member{"hooks", list{hook}})
 	} else if fields, ok := hook.(object); ok {
 		hook = append(match, fields...)
@@ -168,13 +170,13 @@ func (a *Agent) register(d *document, event, matcher string, hook any) {
 }
 
 // Missing returns the events that the hooks leave out, each with the tools left out.
-func (a *Agent) Missing(hooks []Hook) (missing []Event) {
+func (a *Agent) Missing(hooks []Hook) (missing []agent.Subscription) {
 	for _, event := range a.Events {
 		covered := func(tool string) bool {
 			return slices.ContainsFunc(hooks, func(h Hook) bool { return h.Event == event.Name && h.selects(tool) })
 		}
 		if tools := slices.DeleteFunc(slices.Clone(event.Tools), covered); len(tools) > 0 || !covered("") {
-			missing = append(missing, Event{event.Name, tools})
+			missing = append(missing, agent.Subscription{Name: event.Name, Tools: tools})
 		}
 	}
 	return missing

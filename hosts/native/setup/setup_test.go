@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func roundTrip(t *testing.T, target Target) (installed string) {
 
 func TestUninstallRemovesOnlyTheFoldersThatInstallMade(t *testing.T) {
 	for _, a := range Agents() {
-		for _, existing := range []string{".", strings.Split(a.project, "/")[0], filepath.Dir(a.project)} {
+		for _, existing := range []string{".", strings.Split(a.ProjectFile, "/")[0], filepath.Dir(a.ProjectFile)} {
 			root := t.TempDir()
 			check(os.MkdirAll(filepath.Join(root, existing), 0o777))
 			roundTrip(t, a.InProject(root))
@@ -95,7 +96,7 @@ func TestEveryLayoutComesBack(t *testing.T) {
 }
 
 func TestAdditionsFollowTheLayout(t *testing.T) {
-	installed := roundTrip(t, saved(t, Agents()[2], "\ufeff// top\r\n{\r\n\t\"a\": 1 // why\r\n}\r\n// end"))
+	installed := roundTrip(t, saved(t, named("gemini"), "\ufeff// top\r\n{\r\n\t\"a\": 1 // why\r\n}\r\n// end"))
 	const opening = "\ufeff// top\r\n{\r\n\t\"a\": 1, // why\r\n\t\"hooks\": {\r\n\t\t\"BeforeTool\": [\r\n\t\t\t{\r\n"
 	if !strings.HasPrefix(installed, opening) || !strings.HasSuffix(installed, "\r\n\t}\r\n}\r\n// end") ||
 		strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
@@ -120,7 +121,7 @@ func TestRandomLayoutsKeepTheirMeaningAndComments(t *testing.T) {
 			gaps := []string{"", "", " ", "\n", "\r\n\t", fmt.Sprintf("/* c%d. */", i), fmt.Sprintf(" // c%d.\n  ", i)}
 			text.WriteString(gaps[random.IntN(len(gaps))] + strings.ReplaceAll(token, "KIT", kitEntry))
 		}
-		installed := roundTrip(t, saved(t, Agents()[2], text.String()))
+		installed := roundTrip(t, saved(t, named("gemini"), text.String()))
 		var meaning struct {
 			A     []int
 			Hooks map[string][]struct{ Hooks []struct{ Command string } }
@@ -190,4 +191,9 @@ func TestAPathStaysOneWordAndAMissingProgramIsHarmless(t *testing.T) {
 	if output := must(exec.Command("sh", "-c", c.posix()).CombinedOutput()); string(output) != "hook --lang en\n" {
 		t.Errorf("got %q", output)
 	}
+}
+
+func named(name string) *Agent {
+	all := Agents()
+	return all[slices.IndexFunc(all, func(a *Agent) bool { return a.Name == name })]
 }

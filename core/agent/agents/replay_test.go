@@ -1,4 +1,4 @@
-package agent_test
+package agents_test
 
 import (
 	"fmt"
@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/agent/agents"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // replayed describes, in a few words each, the events of a transcript and the lines that it skips.
 func replayed(lines []string) string {
-	var r agent.Replay
+	r := agent.Replay{Agents: agents.All()}
 	var told []string
 	tell := func(events []*agent.Event) {
 		for _, ev := range events {

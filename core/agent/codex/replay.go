@@ -1,4 +1,4 @@
-package agent
+package codex
 
 import (
 	"strconv"
@@ -7,47 +7,71 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-func (r *Replay) codexLine(kind, line string) []*Event {
-	r.Agent = Codex
-	r.advance(gjson.Get(line, "timestamp").Str)
+// reader replays one rollout, as Codex calls its transcripts.
+type reader struct {
+	*agent.Replay
+	// Events are read from items, which some rollouts lack.
+	sawCall, sawItem bool
+}
+
+// newReader returns a reader if the line is one of a rollout's.
+func newReader(r *agent.Replay, kind, _ string) agent.Reader {
+	if !isRecord(kind) {
+		return nil
+	}
+	return &reader{Replay: r}
+}
+
+func isRecord(kind string) bool {
+	return kind == "session_meta" || kind == "event_msg" || kind == "response_item"
+}
+
+func (r *reader) Unread() bool { return r.sawCall && !r.sawItem }
+
+func (r *reader) Line(kind, line string) []*agent.Event {
+	if !isRecord(kind) {
+		return nil
+	}
+	r.Advance(gjson.Get(line, "timestamp").Str)
 	switch kind + " " + gjson.Get(line, "payload.type").Str {
 	case "session_meta ":
 		// A subagent's transcript may go on to repeat its parent's header.
 		if body := gjson.Get(line, "payload"); r.Session == "" {
-			keep(&r.Session, body.Get("session_id").Str)
-			keep(&r.Session, body.Get("id").Str)
-			keep(&r.Root, body.Get("cwd").Str)
-			if r.dir = r.Root; body.Get("parent_thread_id").Str != "" {
-				keep(&r.Subagent, body.Get("id").Str)
+			agent.Keep(&r.Session, body.Get("session_id").Str)
+			agent.Keep(&r.Session, body.Get("id").Str)
+			agent.Keep(&r.Root, body.Get("cwd").Str)
+			if r.Dir = r.Root; body.Get("parent_thread_id").Str != "" {
+				agent.Keep(&r.Subagent, body.Get("id").Str)
 			}
 		}
 	case "event_msg task_started":
-		r.turn = strings.Clone(gjson.Get(line, "payload.turn_id").Str)
+		r.Turn = strings.Clone(gjson.Get(line, "payload.turn_id").Str)
 	case "event_msg task_complete": // an aborted turn has none, and fires no stop
-		r.open = true
+		r.Open = true
 		return r.End()
 	case "response_item function_call", "response_item custom_tool_call":
 		r.sawCall = true
 	case "event_msg item_completed":
 		r.sawItem = true
-		if ev := r.codexItem(gjson.Get(line, "payload")); ev != nil {
-			return []*Event{ev}
+		if ev := r.itemEvent(gjson.Get(line, "payload")); ev != nil {
+			return []*agent.Event{ev}
 		}
 	}
 	return nil
 }
 
-func (r *Replay) codexItem(body gjson.Result) *Event {
+func (r *reader) itemEvent(body gjson.Result) *agent.Event {
 	item := body.Get("item")
 	switch item.Get("type").Str {
 	case "FileChange":
 		if item.Get("status").Str != "completed" {
 			return nil
 		}
-		ev := r.event(Edited)
+		ev := r.Event(agent.Edited)
 		ev.Patch = patchOf(item.Get("changes"))
 		return ev
 	case "CommandExecution":
@@ -55,7 +79,7 @@ func (r *Replay) codexItem(body gjson.Result) *Event {
 		if len(words) < 3 || item.Get("status").Str == "declined" {
 			return nil
 		}
-		ev := r.event(AfterCommand)
+		ev := r.Event(agent.AfterCommand)
 		ev.Call, ev.Command, ev.WorkDir = item.Get("id").Str, words[len(words)-1].Str, pathOfURL(item.Get("cwd").Str)
 		ev.PowerShell = isPowerShell(words[0].Str)
 		ev.Duration = time.Duration(body.Get("completed_at_ms").Int()-body.Get("started_at_ms").Int()) * time.Millisecond
@@ -63,7 +87,7 @@ func (r *Replay) codexItem(body gjson.Result) *Event {
 		if code.Type != gjson.Number {
 			ending = shell.Unreported
 		}
-		ev.ended(ending, int(code.Int()), item.Get("aggregated_output").Str)
+		ev.Ended(ending, int(code.Int()), item.Get("aggregated_output").Str)
 		return ev
 	}
 	return nil

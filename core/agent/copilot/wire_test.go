@@ -1,9 +1,11 @@
-package agent_test
+package copilot_test
 
 import (
 	"testing"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/agent/agents"
+	"github.com/portao-gate/portao/core/agent/copilot"
 )
 
 // Copilot CLI 1.0.102 fires two stops when a subagent ends, and obeys a block only on the second.
@@ -22,11 +24,11 @@ func TestCopilotStops(t *testing.T) {
 		{"second, Claude's dialect", `{"hook_event_name":"SubagentStop","session_id":"main","timestamp":"2027-01-02T11:12:54.054Z","cwd":"/project","agent_id":"sub","agent_type":"general-purpose","parent_agent_id":"main","transcript_path":"/events.jsonl","agent_name":"general-purpose","last_assistant_message":"Done.","stop_reason":"end_turn","stop_hook_active":false}`, agent.SubagentStop, "sub"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			ev, err := agent.Decode(c.event, func(string) string { return "" })
+			ev, err := agents.Decode(c.event, func(string) string { return "" })
 			if err != nil {
 				t.Fatal(err)
 			}
-			if ev.Agent != agent.Copilot || ev.Kind != c.kind || ev.Session != "main" || ev.Subagent != c.subagent {
+			if ev.Agent != copilot.Agent || ev.Kind != c.kind || ev.Session != "main" || ev.Subagent != c.subagent {
 				t.Errorf("got %s, kind %d, session %q, subagent %q; want copilot, %d, \"main\", %q",
 					ev.Agent.Name, ev.Kind, ev.Session, ev.Subagent, c.kind, c.subagent)
 			}

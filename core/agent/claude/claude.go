@@ -1,0 +1,17 @@
+// Package claude is Claude Code. Events made by hand, as in the kit's lesson, have its form.
+package claude
+
+import (
+	"time"
+
+	"github.com/portao-gate/portao/core/agent"
+)
+
+// Agent describes Claude Code.
+var Agent = &agent.Agent{
+	Name: "claude", Notices: true, Lag: 3 * time.Second,
+	Variables: []string{"AI_AGENT", "CLAUDE_PROJECT_DIR"},
+	Settings:  &settings,
+	Recognise: recognise, Decode: decode, Encode: encode,
+	ReadEntry: readEntry, FindTranscript: findTranscript, NewReader: newReader,
+}
