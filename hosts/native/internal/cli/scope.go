@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 // scope is the flags that init and uninstall share: which settings files, and whether to write them.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 type initOptions struct {

@@ -40,7 +40,7 @@ func TestMain(m *testing.M) {
 
 // prepareAndIsolate does what needs the network, then starts the tests again with loopback alone.
 func prepareAndIsolate() error {
-	root, err := filepath.Abs("../../..")
+	root, err := filepath.Abs("../../../..")
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 // registration is what all of one agent's settings files say about the gate.

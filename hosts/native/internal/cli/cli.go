@@ -14,7 +14,7 @@ import (
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/hosts/native"
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 // version is set by the linker.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/hosts/native/audit"
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/audit"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 const (

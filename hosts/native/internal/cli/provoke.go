@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/portao-gate/portao/hosts/native/setup"
+	"github.com/portao-gate/portao/hosts/native/internal/setup"
 )
 
 // trialTimeout is generous, because a WebAssembly host compiles its module on the first call.

@@ -8,24 +8,17 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/portao-gate/portao/hosts/native"
-	"github.com/portao-gate/portao/hosts/native/cli"
+	"github.com/portao-gate/portao/hosts/native/command"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"portao": func() {
-		if flags, ok := native.HookFlags(os.Args[1:], os.Stdin); ok {
-			native.Hook(flags)
-			return
-		}
-		os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-	}})
+	testscript.Main(m, map[string]func(){"portao": command.Main})
 }
 
 // TestScripts runs each script in a git project, $WORK, whose user has the home folder $WORK/.home.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:                 "../../../testdata/script",
+		Dir:                 "../../../../testdata/script",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			own, _, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))

@@ -1,0 +1,18 @@
+// Package command is the program portao: the hook, and the commands that people type.
+package command
+
+import (
+	"os"
+
+	"github.com/portao-gate/portao/hosts/native"
+	"github.com/portao-gate/portao/hosts/native/internal/cli"
+)
+
+// Main runs the process's command line.
+func Main() {
+	if flags, ok := native.HookFlags(os.Args[1:], os.Stdin); ok {
+		native.Hook(flags)
+		return
+	}
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
