@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/core/agent"
-	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
@@ -21,11 +21,11 @@ func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
 }
 
 // apply changes the state by the effects of a command or an edit, in their order.
-func (g *Gate) apply(s *State, effects []tool.Effect, author string, started, now time.Time) {
+func (g *Gate) apply(s *State, effects []evidence.Effect, author string, started, now time.Time) {
 	own := map[*Mark]bool{} // edits made by these effects
 	for _, e := range effects {
 		m := s.mark(e.File)
-		if e.Kind == tool.Authored {
+		if e.Kind == evidence.Authored {
 			edit := &Mark{File: e.File, Author: author, Ghost: e.Absent, edited: now.UnixMicro(), late: len(s.blocked) > 0}
 			if m != nil {
 				edit.staged, edit.saved = m.staged, m.saved
@@ -34,32 +34,32 @@ func (g *Gate) apply(s *State, effects []tool.Effect, author string, started, no
 			own[edit] = true
 			continue
 		}
-		if e.Kind == tool.Moved {
+		if e.Kind == evidence.Moved {
 			s.remove(e.To)
 		}
 		if m == nil {
 			continue
 		}
 		switch e.Kind {
-		case tool.Ran, tool.Built:
+		case evidence.Ran, evidence.Built:
 			switch {
 			case !own[m] && m.edited > started.UnixMicro():
-				m.Why = tool.EditedDuringRun
+				m.Why = evidence.EditedDuringRun
 			case g.inStash(m):
-				m.Why = tool.InStash
-			case e.Kind == tool.Ran:
+				m.Why = evidence.InStash
+			case e.Kind == evidence.Ran:
 				s.remove(m.File)
 			case !slices.Contains(m.builds, e.To):
 				m.builds = append(m.builds[max(len(m.builds)-maxBuilds+1, 0):], e.To)
 			}
-		case tool.Missed:
+		case evidence.Missed:
 			m.Why = e.Reason
-		case tool.Moved:
+		case evidence.Moved:
 			if s.remove(m.File); e.To != "" {
 				m.File, m.Ghost = e.To, e.Absent
 				s.put(m)
 			}
-		case tool.Removed:
+		case evidence.Removed:
 			m.Ghost = false
 		default:
 			s.applyGit(m, e.Kind, now)
@@ -70,27 +70,27 @@ func (g *Gate) apply(s *State, effects []tool.Effect, author string, started, no
 // maxBuilds bounds the programs remembered for one edit.
 const maxBuilds = 16
 
-func (s *State) applyGit(m *Mark, kind tool.Kind, now time.Time) {
+func (s *State) applyGit(m *Mark, kind evidence.Kind, now time.Time) {
 	switch kind {
-	case tool.Staged:
+	case evidence.Staged:
 		m.staged = true
-	case tool.Unstaged:
+	case evidence.Unstaged:
 		m.staged = m.saved
-	case tool.Committed:
+	case evidence.Committed:
 		m.saved = m.saved || m.staged
-	case tool.RestoredFromIndex:
+	case evidence.RestoredFromIndex:
 		if !m.staged {
 			s.remove(m.File)
 		}
-	case tool.RestoredFromCommit:
+	case evidence.RestoredFromCommit:
 		if !m.saved {
 			s.remove(m.File)
 		}
-	case tool.Stashed:
+	case evidence.Stashed:
 		if !m.saved {
 			m.stashed = now.UnixMicro()
 		}
-	case tool.Unstashed:
+	case evidence.Unstashed:
 		m.stashed = 0
 	}
 }
@@ -100,6 +100,6 @@ func (g *Gate) inStash(m *Mark) bool {
 	return m.stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.stashed)
 }
 
-func authors(effects []tool.Effect) bool {
-	return slices.ContainsFunc(effects, func(e tool.Effect) bool { return e.Kind == tool.Authored })
+func authors(effects []evidence.Effect) bool {
+	return slices.ContainsFunc(effects, func(e evidence.Effect) bool { return e.Kind == evidence.Authored })
 }

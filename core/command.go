@@ -10,6 +10,8 @@ import (
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -26,7 +28,7 @@ const unknownDuration = 10 * time.Second
 func (g *Gate) project() *tool.Project {
 	config := g.Config()
 	return &tool.Project{
-		Disk: g.Disk, Root: g.Root, OS: g.Env.OS, Arch: g.Env.Arch, IsCode: g.isCode,
+		Catalog: lang.Catalog, Disk: g.Disk, Root: g.Root, OS: g.Env.OS, Arch: g.Env.Arch, IsCode: g.isCode,
 		Strict: config.Strict, Runners: config.Runners, Replay: g.Env.Replay,
 	}
 }
@@ -123,7 +125,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	if call == nil && ev.DirMayBeEnd {
 		analysis = g.findStart(ev, dir, outcome, analysis)
 	}
-	var effects []tool.Effect
+	var effects []evidence.Effect
 	if analysis.Matters() {
 		effects = analysis.Effects(g.watched(load()), func(file string) bool {
 			if call != nil && call.before[file] != "" {
@@ -134,7 +136,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		})
 	}
 	if ev.Clipped { // the part that was dropped may show that nothing ran
-		effects = tool.Withhold(effects)
+		effects = evidence.Withhold(effects)
 	}
 	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
 	if len(effects) > 0 || call != nil {

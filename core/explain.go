@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -40,7 +41,7 @@ type ExplainedEffect struct {
 }
 
 // Clears reports whether the effect counts as a run of the file.
-func (e ExplainedEffect) Clears() bool { return e.Kind == string(tool.Ran) }
+func (e ExplainedEffect) Clears() bool { return e.Kind == string(evidence.Ran) }
 
 // Explain analyses a command as if it had started in dir and ended with a status, and every file were dirty.
 func (g *Gate) Explain(command, dir string, status int, powerShell bool) Explanation {
@@ -75,11 +76,11 @@ func (g *Gate) explainStep(s tool.StepReport) ExplainedStep {
 	}
 	for _, e := range s.Effects {
 		// That a step does not clear a file goes without saying if it also writes or builds it.
-		obvious := e.Kind == tool.Missed && slices.ContainsFunc(s.Effects, func(other tool.Effect) bool {
-			return other.File == e.File && (other.Kind == tool.Authored || other.Kind == tool.Built)
+		obvious := e.Kind == evidence.Missed && slices.ContainsFunc(s.Effects, func(other evidence.Effect) bool {
+			return other.File == e.File && (other.Kind == evidence.Authored || other.Kind == evidence.Built)
 		})
 		if !obvious {
-			step.Effects = append(step.Effects, ExplainedEffect{string(e.Kind), name(e.File), e.Extensions, name(e.To), string(e.Reason), name(e.Via)})
+			step.Effects = append(step.Effects, ExplainedEffect{string(e.Kind), name(e.File), e.Extensions, name(e.To), e.Reason.In("en"), name(e.Via)})
 		}
 	}
 	return step

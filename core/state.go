@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 // State is what the gate remembers about one session.
@@ -26,8 +26,8 @@ type State struct {
 type Mark struct {
 	File   string
 	Warned bool
-	Author string      // a subagent's id
-	Why    tool.Reason // why the last command that came close did not count
+	Author string          // a subagent's id
+	Why    evidence.Reason // why the last command that came close did not count
 	// Ghost is set if the file was not on disk when the edit was reported.
 	Ghost bool
 

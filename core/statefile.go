@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 // StateDir is the folder of session states, relative to the root.
@@ -53,7 +53,7 @@ func (g *Gate) DecodeState(text string) (*State, error) {
 	}
 	more.Get("files").ForEach(func(name, v gjson.Result) bool {
 		if m := s.mark(file(name)); m != nil {
-			m.Author, m.Why, m.builds = v.Get("author").Str, tool.Reason(v.Get("why").Str), stringsOf(v.Get("builds"))
+			m.Author, m.Why, m.builds = v.Get("author").Str, evidence.ParseReason(v.Get("why").Str), stringsOf(v.Get("builds"))
 			m.edited, m.stashed = v.Get("edited").Int(), v.Get("stashed").Int()
 			set := stringsOf(v.Get("is"))
 			for _, flag := range m.flags() {

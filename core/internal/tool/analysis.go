@@ -1,6 +1,6 @@
-// Package tool knows what each program runs, builds or writes.
+// Package tool is all that a language sees of a command: a [Call] to describe, and later a [Run] to follow.
 //
-// [Analyse] follows a command with package shell, and gives each call to its row in programs.go.
+// [Analyse] follows a command with package shell, and gives each call to its row in the [Catalog].
 // A row describes the call cheaply, and leaves reading sources to a function that
 // [Analysis.Effects] runs only if a dirty file could be affected.
 package tool
@@ -12,12 +12,14 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
-	"github.com/portao-gate/portao/core/internal/tool/imports"
 )
 
 // Project is the setting of a command.
 type Project struct {
+	*Catalog
 	Disk     *disk.View
 	Root     string
 	OS, Arch string
@@ -27,36 +29,52 @@ type Project struct {
 	Replay   bool // the command ran long ago, so the disk cannot confirm what it wrote
 }
 
+// Runner is a command that the user declares to be a whole suite.
+type Runner struct {
+	Extension string
+	Words     []string
+}
+
 // Checkout returns the root of the working tree that holds a file: the project's, or a worktree's inside it.
 func Checkout(style disk.Style, root, file string) string {
 	for {
 		inside, ok := style.Rel(root+"/.claude/worktrees", file)
-		if name, _, _ := strings.Cut(inside, "/"); ok && name != "" {
-			root = path.Join(root, ".claude/worktrees", name)
-		} else {
+		name, _, _ := strings.Cut(inside, "/")
+		if !ok || name == "" {
 			return root
 		}
+		root = path.Join(root, ".claude/worktrees", name)
 	}
+}
+
+// InProject reports whether a file is at or below the root.
+func (p *Project) InProject(file string) bool { return p.Disk.Within(p.Root, p.Disk.Real(file)) }
+
+// Paths resolves names against a folder.
+func (p *Project) Paths(dir string, names []string) []string {
+	files := make([]string, len(names))
+	for i, name := range names {
+		files[i] = shell.Resolve(p.Disk, dir, name)
+	}
+	return files
 }
 
 // Analysis is what a command does.
 type Analysis struct {
-	Trace *shell.Trace
-
 	*Project
-	outcome  shell.Outcome
+	Trace   *shell.Trace
+	Outcome shell.Outcome // with its output as plain text
+	// Notes is what earlier steps leave for later ones. Each tool starts its keys with its own name.
+	Notes map[string]string
+
 	failures *imports.Failures // read from the output when first needed
-	programs []program         // the table, which could not name itself
 	actions  map[*shell.Step]*action
 
-	// What earlier steps leave for later ones.
-	listed     []string          // folders that were searched, from which file names may come
-	configured map[string]string // CMake build folders, and their sources
-	moves      [][2]string
-	removed    []string
-	hasBuilt   bool
-	temps      int      // names that mktemp has given
-	active     []string // tasks and scripts being followed, to catch recursion
+	searched []string // folders from which file names may come
+	moves    [][2]string
+	removed  []string
+	hasBuilt bool
+	active   []string // tasks and scripts being followed, to catch recursion
 
 	lost      bool // a script is not where the command would look
 	compared  int  // dirty files looked at, over all steps
@@ -66,30 +84,23 @@ type Analysis struct {
 // action is what one step does.
 type action struct {
 	executes bool
-	unknown  bool // the program is not in the table
+	unknown  bool // the program is in no table
 	builds   bool
 	changes  bool // it moves or restores files
 	// veto says why the step ran nothing, even if it started.
-	veto Reason
+	veto evidence.Reason
 	// sparing says why the files that the step names are not run by it.
-	sparing Reason
+	sparing evidence.Reason
 	// writes is the files that it authors, by redirection or otherwise.
-	writes []write
-	// effects are worked out in order, once the dirty files are known.
-	effects []func(*resolver)
+	writes []Write
+	// later is worked out in order, once the dirty files are known.
+	later []func(*Run)
 }
-
-// outputEnds is how much is read from each end of a long output. Clients themselves keep far less.
-const outputEnds = 128 << 10
 
 // Analyse follows a command.
 func Analyse(p *Project, cmd shell.Command) *Analysis {
-	a := &Analysis{Project: p, outcome: cmd.Outcome, programs: programs, actions: map[*shell.Step]*action{}}
-	if output := a.outcome.Output; len(output) > 2*outputEnds {
-		a.outcome.Output, a.outcome.Whole = output[:outputEnds]+"\n"+output[len(output)-outputEnds:], false
-	}
-	a.outcome.Output = plainText(a.outcome.Output)
-	cmd.Outcome = a.outcome
+	cmd.Outcome = readable(cmd.Outcome)
+	a := &Analysis{Project: p, Outcome: cmd.Outcome, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
 	a.Trace = shell.Follow(cmd, a)
 	return a
 }
@@ -123,7 +134,7 @@ func (a *Analysis) Changes() bool {
 // Matters reports whether the command can have any effect at all.
 func (a *Analysis) Matters() bool {
 	return a.Changes() || a.any(func(act *action) bool {
-		return len(act.effects) > 0 || act.sparing != "" && act.sparing != OnlyRead
+		return len(act.later) > 0 || act.sparing != "" && act.sparing != evidence.OnlyRead
 	})
 }
 
@@ -146,50 +157,11 @@ func (a *Analysis) Rewrites() []string {
 	var files []string
 	for _, act := range a.actions {
 		for _, w := range act.writes {
-			if !w.certain && a.Disk.Exists(w.file) {
-				files = append(files, w.file)
+			if !w.Certain && a.Disk.Exists(w.File) {
+				files = append(files, w.File)
 			}
 		}
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
-}
-
-// plainText removes colour codes and carriage returns from a command's output.
-func plainText(output string) string {
-	output = strings.ReplaceAll(output, "\r\n", "\n")
-	if !strings.Contains(output, "\x1b[") {
-		return output
-	}
-	parts := strings.Split(output, "\x1b[")
-	for i, part := range parts[1:] {
-		part = strings.TrimLeft(part, "0123456789;?")
-		parts[i+1] = part[min(1, len(part)):]
-	}
-	return strings.Join(parts, "")
-}
-
-// said reports whether the output holds any of the marks.
-func (a *Analysis) said(marks ...string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(a.outcome.Output, mark) })
-}
-
-// linesWith counts the output's lines that hold all the marks.
-func (a *Analysis) linesWith(marks ...string) (n int) {
-	if !a.said(marks[0]) {
-		return 0
-	}
-	for line := range strings.Lines(a.outcome.Output) {
-		if !slices.ContainsFunc(marks, func(mark string) bool { return !strings.Contains(line, mark) }) {
-			n++
-		}
-	}
-	return n
-}
-
-func (a *Analysis) failed() *imports.Failures {
-	if a.failures == nil {
-		a.failures = imports.ReadFailures(a.Disk, a.outcome.Output)
-	}
-	return a.failures
 }

@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/internal/tool/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // writeMarks are in any script that writes a file.
 var writeMarks = []string{"write", "Write", "fileinput", "shutil.", "copyFile", "rename", "os.replace", "file=", `">`, `'>`}
 
-// inlineEdits takes the files that a script names as ones that it may rewrite.
-func (c *call) inlineEdits(code string, args []string, slashComments bool) {
+// InlineEdits takes the files that a script names as ones that it may rewrite.
+func (c *Call) InlineEdits(code string, args []string) {
 	if !slices.ContainsFunc(writeMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
 		return
 	}
 	var names, dirs []string
 	patterned := false
-	for _, text := range append(imports.Strings(code, slashComments), args...) {
+	for _, text := range append(scan.Strings(code, c.dialect()), args...) {
 		switch file := c.Path(strings.TrimLeft(text, "> ")); {
 		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
@@ -26,7 +26,7 @@ func (c *call) inlineEdits(code string, args []string, slashComments bool) {
 				folder, _, _ := strings.Cut(strings.ReplaceAll(text, "{", "*"), "*")
 				patterned, dirs = true, append(dirs, c.Path(path.Dir(folder+"x")))
 			}
-		case c.Disk.IsDir(file) && c.inProject(file) && len(text) > 1:
+		case c.Disk.IsDir(file) && c.InProject(file) && len(text) > 1:
 			dirs = append(dirs, file)
 		case c.IsCode(file):
 			names = append(names, text)
@@ -39,25 +39,32 @@ func (c *call) inlineEdits(code string, args []string, slashComments bool) {
 			}
 		}
 	}
-	c.rewrites(c.paths(c.Dir, names), false)
+	c.MayRewrite(c.Paths(c.Dir, names), false)
 	for _, dir := range dirs {
 		if patterned {
-			c.rewrites([]string{dir}, false)
+			c.MayRewrite([]string{dir}, false)
 		} else {
-			c.rewrites(slices.DeleteFunc(c.paths(dir, names), func(file string) bool { return !c.Disk.IsFile(file) }), false)
+			c.MayRewrite(slices.DeleteFunc(c.Paths(dir, names), func(file string) bool { return !c.Disk.IsFile(file) }), false)
 		}
 	}
 }
 
-// patchScript treats a throwaway script that replaces text in other files like the same code given inline.
-func (c *call) patchScript(file string) {
+// PatchScript treats a throwaway script that replaces text in other files like the same code given inline.
+func (c *Call) PatchScript(file string) {
 	name := strings.ToLower(path.Base(file))
 	if !c.Typed || !slices.ContainsFunc([]string{"patch", "fix", "edit", "apply", "replace", "rewrite", "modify", "update", "refactor", "rename"},
-		func(word string) bool { return strings.Contains(name, word) }) && c.inProject(file) {
+		func(word string) bool { return strings.Contains(name, word) }) && c.InProject(file) {
 		return
 	}
 	code, _ := c.Disk.Text(file)
 	if strings.Contains(code, "replace") || strings.Contains(code, "sub(") || strings.Contains(code, "lines(") {
-		c.inlineEdits(code, nil, jsLang.has(file))
+		c.InlineEdits(code, nil)
 	}
+}
+
+func (c *Call) dialect() scan.Dialect {
+	if c.Lang == nil {
+		return scan.HashComments
+	}
+	return c.Lang.Dialect
 }

@@ -1,0 +1,97 @@
+package evidence
+
+// Reason is a code for why a step has an effect. State files hold these codes, so they never change.
+type Reason string
+
+// Why a step counts.
+const (
+	RunDirectly   Reason = "direct"
+	ImportedBy    Reason = "imported"
+	InSuite       Reason = "suite"
+	NamedTest     Reason = "test"
+	TestSetup     Reason = "setup"
+	TestedPackage Reason = "package"
+	BuiltInto     Reason = "built"
+	Called        Reason = "called"
+	TypesChecked  Reason = "types"
+	Written       Reason = "written"
+	Rewritten     Reason = "rewritten"
+	ByGit         Reason = "git"
+)
+
+// Why a step does not count.
+const (
+	OnlyRead        Reason = "read"
+	OnlyChecked     Reason = "checked"
+	OnlyCompiled    Reason = "compiled"
+	UnknownProgram  Reason = "unknown-program"
+	PipedIn         Reason = "piped"
+	MaybeNotStarted Reason = "maybe-not-started"
+	NotStarted      Reason = "not-started"
+	FailedToLoad    Reason = "failed-to-load"
+	NoTests         Reason = "no-tests"
+	NotReached      Reason = "not-reached"
+	NotCalled       Reason = "not-called"
+	StaleBuild      Reason = "stale-build"
+	EditedDuringRun Reason = "edited-during-run"
+	InStash         Reason = "stashed"
+	PastLimit       Reason = "limit"
+)
+
+// wordings gives each reason in words. Only those that reach an agent need Portuguese.
+var wordings = []struct {
+	code   Reason
+	en, pt string
+}{
+	{RunDirectly, "run directly", ""},
+	{ImportedBy, "imported by", ""},
+	{InSuite, "in the project of a whole suite", ""},
+	{NamedTest, "a selected test", ""},
+	{TestSetup, "sets up a selected test", ""},
+	{TestedPackage, "in a tested package", ""},
+	{BuiltInto, "built into", ""},
+	{Called, "a changed function is called:", ""},
+	{TypesChecked, "holds only types, and they were checked", ""},
+	{Written, "written", ""},
+	{Rewritten, "if it changes on disk", ""},
+	{ByGit, "by git", ""},
+
+	{OnlyRead, "only read", "só foi lido"},
+	{OnlyChecked, "only checked or formatted", "só foi conferido ou formatado"},
+	{OnlyCompiled, "only compiled", "só foi compilado"},
+	{UnknownProgram, "given to a program that is not a known runner", "foi passado a um programa que não é um executor conhecido"},
+	{PipedIn, "piped into an interpreter; name the file instead", "chegou ao interpretador por um pipe; passe o nome do arquivo"},
+	{MaybeNotStarted, "the step may not have started", "o passo pode não ter começado"},
+	{NotStarted, "the step did not start", "o passo não começou"},
+	{FailedToLoad, "it failed to compile or load", "não compilou ou não carregou"},
+	{NoTests, "no tests ran", "nenhum teste rodou"},
+	{NotReached, "not reached by what ran", "o que rodou não chega até ele"},
+	{NotCalled, "loaded, but what ran does not call a changed function", "foi carregado, mas o que rodou não chama nenhuma função alterada"},
+	{StaleBuild, "the program was not rebuilt after the edit", "o programa não foi recompilado depois da edição"},
+	{EditedDuringRun, "edited after the run started", "foi editado depois que a execução começou"},
+	{InStash, "the edit was stashed during the run", "a edição estava no stash durante a execução"},
+	{PastLimit, "the command was past a limit", "o comando passou de um limite"},
+}
+
+// In returns the reason in "pt" or "en". For an unknown code it returns "",
+// so that text planted in a state file reaches nobody.
+func (r Reason) In(lang string) string {
+	for _, w := range wordings {
+		if w.code == r && lang == "pt" {
+			return w.pt
+		} else if w.code == r {
+			return w.en
+		}
+	}
+	return ""
+}
+
+// ParseReason reads a reason from a state file. Format 1 held its English words instead of its code.
+func ParseReason(stored string) Reason {
+	for _, w := range wordings {
+		if stored == string(w.code) || stored == w.en {
+			return w.code
+		}
+	}
+	return ""
+}

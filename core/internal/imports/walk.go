@@ -1,0 +1,199 @@
+// Package imports follows a program from its entry points through its imports, in any language.
+//
+// Only imports that must be executed count: not those for types alone, nor those inside
+// a condition, nor those after one that the output shows to have failed.
+package imports
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// Walk follows imports from one or more entry points, reading each file once.
+type Walk struct {
+	Disk     *disk.View
+	Failures *Failures
+	// Why says why the entry points run.
+	Why evidence.Reason
+	// Loaded is called for each file that runs; via imports it, or is "" for an entry point.
+	Loaded func(file string, why evidence.Reason, via string)
+	// Broken is called for a file that was reached and did not run.
+	Broken func(file string)
+	// Done reports that nothing more is of interest.
+	Done func() bool
+
+	tokens scan.Tokens
+	seen   map[string]bool // true if the file raised an error while loading
+}
+
+// Edge is an import.
+type Edge struct {
+	File string // "" if it is not a local file
+	Name string // as written
+	Line int
+}
+
+// Module is a source file's imports, in order.
+type Module struct {
+	Edges []Edge
+	// Hoisted is set if its imports run before any of its own code, as in an ES module.
+	Hoisted bool
+}
+
+type visit struct {
+	Module
+	file, via string
+	crash     int // the line at which it raised an error, if it did
+}
+
+// Follow loads what a module imports, depth first, with a stack of its own, since chains may be long.
+// The module is inline code, or a list of entry points. It reports false if loading failed part way.
+func (w *Walk) Follow(start Module, scan func(file, source string) Module) bool {
+	if w.seen == nil {
+		w.seen = map[string]bool{}
+	}
+	stack := []*visit{{Module: start, crash: w.Failures.inlineCrash}}
+	if len(start.Edges) > 0 && start.Edges[0].Line == 0 {
+		stack[0].crash = 0
+	}
+	// A graph of ES modules is linked before any of it runs, so with a failure about, judgement waits.
+	var held []*visit
+	loaded := func(v *visit) {
+		if len(stack) > 1 && stack[1].Hoisted && len(w.Failures.broken)+len(w.Failures.missing) > 0 {
+			held = append(held, v)
+		} else {
+			w.report(v)
+		}
+	}
+	defer func() {
+		for _, v := range held {
+			w.report(v)
+		}
+	}()
+	unlinked := func() bool {
+		for _, v := range held {
+			delete(w.seen, v.file)
+		}
+		held = nil
+		return w.abort(stack)
+	}
+	for len(stack) > 0 && !w.Done() {
+		top := stack[len(stack)-1]
+		if len(top.Edges) == 0 || top.crash > 0 && !top.Hoisted && top.Edges[0].Line > top.crash {
+			if top.Hoisted && top.file != "" {
+				loaded(top)
+			}
+			if top.crash > 0 {
+				return w.abort(stack)
+			}
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		e := top.Edges[0]
+		top.Edges = top.Edges[1:]
+		if e.File == "" {
+			if w.Failures.missing[e.Name] {
+				return unlinked()
+			}
+			continue
+		}
+		file := w.Disk.Real(e.File)
+		if failed, seen := w.seen[file]; failed {
+			return w.abort(stack)
+		} else if seen {
+			continue
+		}
+		if w.seen[file] = w.Failures.Broke(file); w.seen[file] {
+			w.Broken(file)
+			return unlinked()
+		}
+		next := &visit{file: file, via: top.file, crash: w.Failures.crashLine(file)}
+		if next.via == "" && e.Line > 0 {
+			next.via = Inline
+		}
+		if source, ok := w.Disk.Text(file); ok {
+			next.Module = scan(file, source)
+		}
+		if !next.Hoisted {
+			loaded(next)
+		}
+		stack = append(stack, next)
+	}
+	return true
+}
+
+func (w *Walk) report(v *visit) {
+	if v.via == "" {
+		w.Loaded(v.file, w.Why, "")
+	} else {
+		w.Loaded(v.file, evidence.ImportedBy, v.via)
+	}
+}
+
+// Prepend adds folders to the front of a search path, up to a length that no real one has.
+func Prepend(searchPath []string, dirs ...string) []string {
+	return slices.Concat(dirs, searchPath[:min(len(searchPath), 64)])
+}
+
+// Inline stands for code on the command line, as the importer of a file.
+const Inline = "inline code"
+
+func (w *Walk) abort(stack []*visit) bool {
+	for _, v := range stack[1:] {
+		if w.seen[v.file] = true; v.Hoisted {
+			w.Broken(v.file)
+		}
+	}
+	return false
+}
+
+// Entries returns a module that imports the files in order, as entry points.
+func Entries(files ...string) Module {
+	var m Module
+	for _, file := range files {
+		m.Edges = append(m.Edges, Edge{File: file})
+	}
+	return m
+}
+
+// Plain runs a file whose imports are not followed.
+func (w *Walk) Plain(file string) {
+	w.Follow(Entries(file), func(string, string) Module { return Module{} })
+}
+
+// WithSuffix returns the first of base+suffix that is a file, or "".
+func WithSuffix(view *disk.View, base string, suffixes ...string) string {
+	for _, suffix := range suffixes {
+		if view.IsFile(base + suffix) {
+			return path.Clean(base + suffix)
+		}
+	}
+	return ""
+}
+
+// Head returns a source's tokens up to the end of the statement that holds the last of some words.
+// Imports are nearly always at the top, so this skips most of a file. The next call reuses the list.
+func (w *Walk) Head(source string, d scan.Dialect, words ...string) scan.Tokens {
+	end := -1
+	for _, word := range words {
+		// Searching is quickest from a rare letter, and a false match only costs tokens.
+		word = word[max(strings.IndexAny(word, "_xqpmf"), 0):]
+		for from := max(end, 0); ; from = end + 1 {
+			i := strings.Index(source[from:], word)
+			if i < 0 {
+				break
+			}
+			end = from + i
+		}
+	}
+	if end < 0 {
+		return nil
+	}
+	w.tokens = scan.SplitTo(end, w.tokens[:0], source, d)
+	return w.tokens
+}

@@ -1,0 +1,43 @@
+// Package c knows the compilers of C and C++, CMake, and includes.
+package c
+
+import (
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const extensions argv.Words = ".c .cpp .cc .cxx .h .hpp"
+
+// Language is C and C++.
+var Language = tool.Language{
+	Name:       "C and C++",
+	Extensions: extensions,
+	Manifests:  "CMakeLists.txt meson.build",
+	Dialect:    scan.CLike,
+	Versioned:  "gcc g++ clang clang++",
+	Sources:    cSources,
+	Make:       cmakeMake,
+	Programs:   programs,
+}
+
+var programs = []tool.Program{
+	{Names: "cc gcc g++ c++ clang clang++ ar", Tool: tool.Does(cc)},
+	{Names: "cmake", Tool: tool.Does(cmake)},
+	{Names: "ctest", Tool: tool.Does(ctest)},
+	{Names: "clang-format clang-tidy cppcheck", Tool: tool.Spares(evidence.OnlyChecked)},
+}
+
+// isSource reports whether a file is in the language.
+func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+// cmakeMake handles "make" in a CMake build folder.
+func cmakeMake(c *tool.Call, dir string, targets []string) bool {
+	generated := cmakeProject(c.Analysis, dir) != "" && c.Disk.First(dir, "CMakeLists.txt") == ""
+	if generated {
+		cmakeBuild(c, dir, targets)
+	}
+	return generated
+}

@@ -1,0 +1,119 @@
+package c
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/manifest"
+)
+
+// CMake is the targets of a CMake project.
+type CMake struct {
+	// Tests lists the name and the target of each test.
+	Tests   [][2]string
+	Targets map[string]*CMakeTarget
+
+	view *disk.View
+	work int
+}
+
+// CMakeTarget is an executable or a library.
+type CMakeTarget struct {
+	Executable     bool
+	sources, links []string
+}
+
+// ReadCMake reads the CMakeLists.txt in a folder, and those that it adds.
+func ReadCMake(view *disk.View, dir string) *CMake {
+	c := &CMake{Targets: map[string]*CMakeTarget{}, view: view}
+	c.read(dir, map[string]string{"CMAKE_SOURCE_DIR": dir, "PROJECT_SOURCE_DIR": dir})
+	return c
+}
+
+const maxCMakeWords = 1_000_000
+
+func (c *CMake) read(dir string, vars map[string]string) {
+	text, _ := manifest.Text(c.view, dir+"/CMakeLists.txt")
+	c.work += 1000 + len(text)/8
+	var code strings.Builder
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		code.WriteString(line + " ")
+	}
+	vars["CMAKE_CURRENT_SOURCE_DIR"], vars["CMAKE_CURRENT_LIST_DIR"] = dir, dir
+	for statement := range strings.SplitSeq(code.String(), ")") {
+		name, rest, _ := strings.Cut(statement, "(")
+		args := strings.Fields(strings.ReplaceAll(manifest.Substitute(rest, "${", "}", func(name string) string { return vars[name] }), `"`, " "))
+		if c.work += len(args) + 1; c.work > maxCMakeWords {
+			return
+		}
+		if len(args) > 0 && len(args[len(args)-1]) < 4096 {
+			c.command(strings.ToLower(strings.TrimSpace(name)), args, dir, vars)
+		}
+	}
+}
+
+func (c *CMake) command(name string, args []string, dir string, vars map[string]string) {
+	switch name {
+	case "project":
+		vars["PROJECT_NAME"] = args[0]
+	case "set":
+		vars[args[0]] = strings.Join(args[1:], " ")
+	case "list":
+		if args[0] == "APPEND" && len(args) > 2 && len(vars[args[1]]) < manifest.MaxExpansion {
+			vars[args[1]] += " " + strings.Join(args[2:], " ")
+		}
+	case "file":
+		if strings.HasPrefix(args[0], "GLOB") && len(args) > 2 {
+			var files []string
+			for _, pattern := range args[2:] {
+				if pattern = c.view.Abs(dir, pattern); args[0] == "GLOB_RECURSE" {
+					pattern = path.Dir(pattern) + "/**/" + path.Base(pattern)
+				}
+				files = append(files, c.view.Glob(pattern)...)
+			}
+			vars[args[1]] = strings.Join(files, " ")
+		}
+	case "add_subdirectory":
+		c.read(c.view.Abs(dir, args[0]), maps.Clone(vars))
+	case "add_executable", "add_library", "target_sources", "target_link_libraries":
+		if c.Targets[args[0]] == nil {
+			c.Targets[args[0]] = &CMakeTarget{Executable: name == "add_executable"}
+		}
+		target := c.Targets[args[0]]
+		for _, arg := range args[1:] {
+			if name == "target_link_libraries" {
+				target.links = append(target.links, arg)
+			} else if path.Ext(arg) != "" {
+				target.sources = append(target.sources, c.view.Abs(dir, arg))
+			}
+		}
+	case "add_test":
+		if i := slices.Index(args, "COMMAND"); i > 1 && i+1 < len(args) {
+			c.Tests = append(c.Tests, [2]string{args[1], strings.TrimSuffix(strings.TrimPrefix(args[i+1], "$<TARGET_FILE:"), ">")})
+		} else if len(args) > 1 {
+			c.Tests = append(c.Tests, [2]string{args[0], args[1]})
+		}
+	case "gtest_discover_tests", "catch_discover_tests", "doctest_discover_tests":
+		c.Tests = append(c.Tests, [2]string{args[0], args[0]})
+	}
+}
+
+// Sources returns the sources of a target and of the libraries that it links.
+func (c *CMake) Sources(name string) (sources []string) {
+	for names, i := []string{name}, 0; i < len(names); i++ {
+		if target := c.Targets[names[i]]; target != nil {
+			sources = append(sources, target.sources...)
+			for _, link := range target.links {
+				if len(names) < 128 && !slices.Contains(names, link) {
+					names = append(names, link)
+				}
+			}
+		}
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources)
+}

@@ -1,0 +1,92 @@
+package c
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// cc covers the C and C++ compilers, and ar.
+func cc(c *tool.Call) {
+	o := argv.Grammar{Valued: "-o -I -L -D -U -x -include -isystem -MF -MT -framework"}.Parse(c.Arguments)
+	c.Spares(evidence.OnlyCompiled)
+	c.Complains("error", "^", "ld: ")
+	if o.Has(argv.Informational + " -fsyntax-only -E -S -M -MM -###") {
+		return
+	}
+	inputs, output := c.Paths(c.Dir, o.Operands), c.Path(cmp.Or(o.Value("-o"), "a.out"))
+	if c.Name == "ar" {
+		inputs, output = c.Paths(c.Dir, argv.From(c.Arguments, 2)), c.Path(argv.At(c.Arguments, 1))
+	}
+	joined := func(option string) (values []string) {
+		for _, flag := range o.Flags {
+			if rest, ok := strings.CutPrefix(flag[0], option); ok {
+				values = append(values, rest+flag[1])
+			}
+		}
+		return values
+	}
+	for _, dir := range c.Paths(c.Dir, joined("-L")) {
+		for _, name := range joined("-l") {
+			inputs = append(inputs, dir+"/lib"+name+".a", dir+"/lib"+name+".so")
+		}
+	}
+	if !o.Has("-c") {
+		c.VetoIf(evidence.FailedToLoad, "ld returned 1 exit status", "linker command failed")
+	}
+	for _, input := range inputs {
+		if c.Failures().Broke(c.Disk.Real(input)) {
+			c.Veto(evidence.FailedToLoad)
+		}
+	}
+	c.Builds(func(r *tool.Run) {
+		for _, input := range inputs {
+			sources, output := r.BuiltInto(input), output
+			if isSource(input) {
+				sources = cClosure(r, []string{input}, c.Paths(c.Dir, joined("-I")))
+			}
+			if o.Has("-c") && !o.Has("-o") {
+				output = c.Path(disk.Stem(input) + ".o")
+			}
+			r.Built(output, sources...)
+		}
+	})
+}
+
+func cClosure(r *tool.Run, files, includeDirs []string) []string {
+	sources, compiled := r.Sources(func(w *imports.Walk) {
+		for _, file := range files {
+			followIncludes(w, file, includeDirs)
+		}
+	})
+	if !compiled {
+		return nil
+	}
+	return sources
+}
+
+// followIncludes follows a C or C++ file's local includes.
+func followIncludes(w *imports.Walk, file string, includeDirs []string) {
+	w.Follow(imports.Entries(file), func(file, source string) (m imports.Module) {
+		tokens := w.Head(source, scan.CLike, "include")
+		for i, t := range tokens {
+			if !tokens.Spells(i, "#", "include") || tokens.At(i+2).Kind != scan.Literal {
+				continue
+			}
+			for _, dir := range append([]string{path.Dir(file)}, includeDirs...) {
+				if found := w.Disk.First(dir, tokens[i+2].Text); found != "" {
+					m.Edges = append(m.Edges, imports.Edge{File: found, Line: t.Line})
+					break
+				}
+			}
+		}
+		return m
+	})
+}

@@ -1,0 +1,165 @@
+package golang
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// goResult is what "go test" printed about a package.
+type goResult int
+
+const (
+	goUnreported goResult = iota
+	goRan
+	goSkipped // no tests, or none selected
+	goUnbuilt
+)
+
+// goResults reads the line that "go test" prints for each package, behind any task runner's prefix.
+func goResults(a *tool.Analysis) map[string]goResult {
+	results := map[string]goResult{}
+	for line := range strings.Lines(a.Outcome.Output) {
+		fields := strings.Fields(line)
+		if strings.HasPrefix(line, "[") {
+			fields = argv.From(fields, 1)
+		}
+		if len(fields) < 3 || !argv.Words("ok FAIL ?").Has(fields[0]) {
+			continue
+		}
+		result := goRan
+		if strings.Contains(line, " failed]") {
+			result = goUnbuilt
+		} else if strings.Contains(line, "[no test") {
+			result = goSkipped
+		}
+		if results[fields[1]] != goRan {
+			results[fields[1]] = result
+		}
+	}
+	return results
+}
+
+func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *Go) {
+	names := o.Operands
+	if i := slices.Index(c.Arguments, "-args"); i >= 0 {
+		names = names[:max(len(names)-len(c.Arguments[i+1:]), 0)]
+	}
+	// Other operands are the values of the tests' own flags.
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.ContainsAny(name, "./"+shell.Unknown) && name != "all" && name != "work"
+	})
+	results := goResults(c.Analysis)
+	if len(results) > 0 {
+		g := newGo(c.Analysis, dir, nil, true)
+		patterns := goPatterns(c.Analysis, g, dir, names)
+		for _, name := range slices.Sorted(maps.Keys(results)) {
+			if g.Module == "" || !shell.Known(strings.Join(names, "")) || slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(c.Analysis, g, p, g.Dir(name)) }) {
+				c.Showed("go test "+name, 1)
+			}
+		}
+	} else {
+		c.Summarised("go test", min(c.LinesWith("--- ", "Test")+c.LinesWith("=== RUN "), 1))
+		c.VetoIf(evidence.NoTests, "go.mod file not found", "matched no packages", "does not contain main module", "flag provided but not defined", "no packages to test")
+	}
+	for _, name := range names {
+		c.VetoIf(evidence.NoTests, "FAIL\t"+name+" [setup failed]", "pattern "+name+": ")
+	}
+	if filter := o.Value("-run"); (filter == "^$" || strings.EqualFold(filter, "none")) && !o.Has("-bench -fuzz") {
+		c.RanNothing(evidence.NoTests)
+	}
+	// The go command reports on every package. With no report in sight where one would be, the event was made by hand.
+	byHand := c.EndHeard() && !c.Outcome.Started.IsZero() && len(results) == 0 && !c.Said("FAIL", "PASS", "no test", "DONE ")
+	c.Runs(func(r *tool.Run) { goTest(r, load(r), dir, names, byHand) })
+}
+
+// goTest clears the packages that have tests, and the local packages that their tests are built from.
+// A package needs no test on disk if there is no go.mod, or if trusting is set and the module has none at all.
+func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
+	if root := goTarget(r.Analysis, g, dir, names); root != nil {
+		for _, file := range goClosure(r, g, root, true) {
+			r.Ran(file, evidence.TestedPackage, "")
+		}
+		return
+	}
+	patterns, results := goPatterns(r.Analysis, g, dir, names), goResults(r.Analysis)
+	// Where only the shell knew the packages, the output names them.
+	for _, name := range slices.Sorted(maps.Keys(results)) {
+		if !shell.Known(strings.Join(names, "")) && g.Dir(name) != "" {
+			patterns = append(patterns, goPattern{dir: g.Dir(name)})
+		}
+	}
+	// A name filter does not narrow a run, unless it selects nothing at all.
+	anyRan := !r.Strict && slices.Contains(slices.Collect(maps.Values(results)), goRan)
+	selected := func(dir string) bool {
+		return slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(r.Analysis, g, p, dir) })
+	}
+	untested := sync.OnceValue(func() bool { return len(goDirs(r.Analysis, g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
+	tried, seen := map[string]bool{}, map[string]bool{}
+	test := func(dir string) {
+		if tried[dir] || r.Done() {
+			return
+		}
+		tried[dir] = true
+		pkg, result := g.Tested(dir), results[g.ImportPath(dir)]
+		if g.Module == "" {
+			result = resultByFolder(r, results, dir)
+		}
+		ran := result == goRan || result == goSkipped && anyRan && len(pkg.Tests) > 0 || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir))
+		if !ran || result != goRan && r.Said(".go:") && goClosure(r, g, pkg, true) == nil && len(pkg.Files) > 0 {
+			why := evidence.FailedToLoad
+			if !ran && result != goUnbuilt {
+				why = evidence.NoTests
+			}
+			for _, file := range slices.Concat(pkg.Files, pkg.Tests) {
+				r.Miss(file, why)
+			}
+			return
+		}
+		ghosts(r, dir, evidence.TestedPackage)
+		g.Closure(pkg, true, seen, func(pkg, via *GoPackage) bool {
+			for _, file := range pkg.Files {
+				if via != nil {
+					r.Ran(file, evidence.ImportedBy, via.Dir)
+				}
+			}
+			if via == nil {
+				for _, file := range slices.Concat(pkg.Files, pkg.Tests) {
+					r.Ran(file, evidence.TestedPackage, "")
+				}
+			}
+			return !r.Done()
+		})
+	}
+	// Most dirty files are in a tested package, which saves listing the tree.
+	for _, file := range r.Unsettled() {
+		if selected(path.Dir(file)) {
+			test(path.Dir(file))
+		}
+	}
+	if r.Explaining || slices.ContainsFunc(r.Unsettled(), func(file string) bool {
+		return !strings.HasSuffix(file, "_test.go") && !g.Package(path.Dir(file)).IsMain
+	}) {
+		for _, dir := range goDirs(r.Analysis, g, patterns, "_test.go") {
+			test(dir)
+		}
+	}
+}
+
+// resultByFolder finds a package's result when no go.mod gives its import path.
+func resultByFolder(r *tool.Run, results map[string]goResult, dir string) (result goResult) {
+	inside, _ := r.Disk.Rel(r.Root, dir)
+	for name, each := range results {
+		if strings.HasSuffix(name, "/"+inside) {
+			result = max(result, each)
+		}
+	}
+	return result
+}

@@ -1,0 +1,48 @@
+// Package javascript knows the runtimes, package managers, test runners and imports of JavaScript and TypeScript.
+package javascript
+
+import (
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const extensions argv.Words = ".js .mjs .cjs .jsx .ts .tsx .mts .cts .vue .svelte"
+
+// Language is JavaScript and TypeScript.
+var Language = tool.Language{
+	Name:         "JavaScript and TypeScript",
+	Extensions:   extensions,
+	Manifests:    "package.json deno.json deno.jsonc",
+	Dialect:      scan.JavaScript,
+	Interpreters: "node tsx ts-node bun deno npx",
+	Versioned:    "node",
+	Tests:        namedTests,
+	Programs:     programs,
+}
+
+var programs = []tool.Program{
+	{Names: "node nodejs tsx ts-node ts-node-esm vite-node esno jiti babel-node nodemon ts-node-dev", Tool: tool.Does(node)},
+	{Names: "deno", Tool: tool.Does(deno)},
+	{Names: "jest vitest mocha ava tap jasmine playwright", Tool: tool.Does(jsTests)},
+	{Names: "vite next nuxt astro remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},
+	{Names: "tsc tsgo", Tool: tool.Does(tsc)},
+	{Names: "esbuild tsup tsdown", Tool: tool.Does(bundler)},
+	{Names: "npm pnpm yarn bun", Tool: tool.Does(packageManager)},
+	{Names: "npx pnpx bunx", Tool: tool.Does(npx)},
+	{Names: "turbo nx lerna", Tool: tool.Does(monorepoRunner)},
+	{Names: "npm-run-all run-s run-p", Tool: tool.Does(runAll)},
+	{Names: "corepack", Tool: tool.Wrapper{}},
+	{Names: "c8 nyc", Tool: tool.Wrapper{Valued: "-r --reporter -x --exclude -n --include -o --reports-dir --require"}},
+	{Names: "eslint prettier biome oxlint stylelint dprint knip tsd vue-tsc svelte-check standard xo", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "rimraf", Tool: tool.Spares(evidence.OnlyRead)},
+}
+
+// isSource reports whether a file is in the language.
+func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+func namedTests(r *tool.Run, dir string, names []string) {
+	jsTestFiles(r, dir, "", nil, r.Selected(r.TestTargets(dir, names), isJSTest))
+}

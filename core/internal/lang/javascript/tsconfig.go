@@ -1,0 +1,107 @@
+package javascript
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/manifest"
+)
+
+// TSConfig is a tsconfig.json with what it extends. Its folders are absolute, or "".
+type TSConfig struct {
+	Dir, OutDir, RootDir string
+	NoEmit               bool
+	References           []string
+
+	baseURL, pathsDir string
+	paths             gjson.Result
+	verbatim          bool
+}
+
+// Config returns the config that governs a folder, or nil.
+func (r *Resolver) Config(dir string) *TSConfig {
+	config, cached := r.configs[dir]
+	if cached {
+		return config
+	}
+	if file := r.View.First(dir, "tsconfig.json", "jsconfig.json"); file != "" {
+		config = r.ReadConfig(file)
+		// Vite's and Nest's layouts keep aliases and the output folder in a second file.
+		for _, name := range []string{"tsconfig.app.json", "tsconfig.build.json"} {
+			if other := r.View.First(dir, name); other != "" {
+				second := r.ReadConfig(other)
+				config.OutDir, config.RootDir = cmp.Or(second.OutDir, config.OutDir), cmp.Or(second.RootDir, config.RootDir)
+				if !config.paths.Exists() {
+					config.paths, config.pathsDir, config.baseURL = second.paths, second.pathsDir, second.baseURL
+				}
+			}
+		}
+	} else if dir != "/" && path.IsAbs(dir) {
+		config = r.Config(path.Dir(dir))
+	}
+	if r.configs == nil {
+		r.configs = map[string]*TSConfig{}
+	}
+	r.configs[dir] = config
+	return config
+}
+
+// ReadConfig reads one tsconfig file.
+func (r *Resolver) ReadConfig(file string) *TSConfig {
+	config := &TSConfig{Dir: path.Dir(file)}
+	budget := 16
+	r.extend(config, file, &budget)
+	return config
+}
+
+func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
+	text, ok := manifest.Text(r.View, file)
+	if *budget--; !ok || *budget < 0 {
+		return
+	}
+	dir, root := path.Dir(file), gjson.ParseBytes(pretty.Spec([]byte(text)))
+	for _, parent := range root.Get("extends").Array() {
+		if *budget <= 0 {
+			break
+		}
+		base := path.Join(dir, parent.Str)
+		for _, pkg := range r.packages(dir) {
+			if rest, ok := strings.CutPrefix(parent.Str, pkg.Name+"/"); ok {
+				base = path.Join(pkg.Dir, rest)
+			}
+		}
+		r.extend(config, imports.WithSuffix(r.View, base, "", ".json"), budget)
+	}
+	config.References = nil
+	for _, reference := range root.Get("references.#.path").Array() {
+		config.References = append(config.References, path.Join(dir, reference.Str))
+	}
+	root.Get("compilerOptions").ForEach(func(key, value gjson.Result) bool {
+		folder := r.View.Abs(dir, strings.ReplaceAll(value.Str, "${configDir}", config.Dir))
+		switch key.Str {
+		case "outDir":
+			config.OutDir = folder
+		case "rootDir":
+			config.RootDir = folder
+		case "baseUrl":
+			config.baseURL = folder
+		case "paths":
+			config.paths, config.pathsDir = value, dir
+		case "noEmit", "emitDeclarationOnly":
+			config.NoEmit = value.Bool()
+		case "verbatimModuleSyntax":
+			config.verbatim = value.Bool()
+		}
+		return true
+	})
+}
+
+func (r *Resolver) keepsImports(file string) bool {
+	config := r.Config(path.Dir(file))
+	return config != nil && config.verbatim
+}

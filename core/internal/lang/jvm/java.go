@@ -1,0 +1,116 @@
+package jvm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// classes is the name under which a Java build is recorded, wherever it writes.
+const classes = "/(classes)"
+
+const classPath argv.Words = "-cp -classpath --class-path"
+
+func javac(c *tool.Call) {
+	o := argv.Grammar{Valued: classPath + " -d -sourcepath --release -source -target -encoding"}.Parse(c.Arguments)
+	c.Complains("error")
+	c.Spares(evidence.OnlyCompiled)
+	c.Builds(func(r *tool.Run) {
+		files := r.Paths(c.Dir, slices.DeleteFunc(slices.Clone(o.Operands), func(name string) bool { return !isSource(name) }))
+		if sources, compiled := javaClosure(r, files); compiled {
+			r.Built(classes, sources...)
+		}
+	})
+}
+
+// javaClosure returns the sources that some name, in their own module and in the tree's others.
+func javaClosure(r *tool.Run, files []string) (sources []string, compiled bool) {
+	var roots []string
+	for _, file := range append(r.Unsettled(), files...) {
+		if module, _, ok := strings.Cut(file, "/src/"); ok && !slices.Contains(roots, module+"/src/main/java") {
+			roots = append(roots, module+"/src/main/java", module+"/src/test/java")
+		}
+	}
+	return r.Sources(func(w *imports.Walk) {
+		for _, file := range files {
+			followClasses(w, file, roots...)
+		}
+	})
+}
+
+// javaClass returns the sources of a dotted class name below a folder.
+func javaClass(r *tool.Run, dir, name string) []string {
+	suffix := "/" + strings.ReplaceAll(name, ".", "/") + ".java"
+	return r.TestFiles(dir, func(file string) bool { return strings.HasSuffix(file, suffix) })
+}
+
+func java(c *tool.Call) {
+	o := argv.Grammar{Valued: classPath + " -jar -p --module-path --source --add-opens --add-modules", Final: "-jar", Leading: true}.Parse(c.Arguments)
+	main := argv.At(o.Operands, 0)
+	if o.Has(argv.Informational+" -version -h -help --dry-run") || main == "" && !o.Has("-jar") {
+		return
+	}
+	c.VetoIf(evidence.NotStarted, "Could not find or load main class", "Unable to access jarfile", "no main manifest attribute")
+	c.VetoIf(evidence.FailedToLoad, "error: compilation failed")
+	out := argv.At(c.SearchPath(cmp.Or(o.Value(classPath), c.Getenv("CLASSPATH"), ".")), 0)
+	c.Showed("java", c.LinesWith(`Exception in thread "main"`))
+	c.Runs(func(r *tool.Run) {
+		switch project := r.ProjectDir(c.Dir); {
+		case o.Has("-jar"):
+			r.RanArtefact(c.Path(o.Value("-jar")))
+			if module, _, built := strings.Cut(strings.Replace(c.Path(o.Value("-jar")), "/build/libs/", "/target/", 1), "/target/"); built {
+				ranClasses(r, javaMains(r, module), func(string) string { return c.Path(o.Value("-jar")) })
+			}
+		case isSource(main):
+			sources, _ := javaClosure(r, []string{c.Path(main)})
+			for _, file := range sources {
+				r.Ran(file, evidence.BuiltInto, c.Path(main))
+			}
+		default:
+			ranClasses(r, javaClass(r, project, main), func(file string) string {
+				return cmp.Or(argv.At(r.Disk.Glob(out+"/**/"+disk.Stem(file)+".class"), 0), out)
+			})
+		}
+	})
+}
+
+// ranClasses clears what a main class names, where that was compiled since its edit.
+func ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) {
+	if len(mains) != 1 {
+		return
+	}
+	sources, _ := javaClosure(r, mains)
+	for _, file := range sources {
+		if r.Tracked(file) != nil {
+			r.RanBuilt(file, classes, onDisk(file))
+		}
+	}
+}
+
+// javaMains returns a module's sources that have a main method.
+func javaMains(r *tool.Run, module string) []string {
+	return r.TestFiles(module, func(file string) bool {
+		source, _ := r.Disk.Text(file)
+		return strings.Contains(source, "void main(") && !strings.Contains(file, "/src/test/")
+	})
+}
+
+// jar handles "jar cfe app.jar Main …" and its long form.
+func jar(c *tool.Call) {
+	o := argv.Grammar{Valued: "-f --file -e --main-class -C"}.Parse(c.Arguments)
+	file, main := o.Value("-f --file"), o.Value("-e --main-class")
+	if strings.Trim(argv.At(c.Arguments, 0), "-v") == "cfe" {
+		file, main = argv.At(c.Arguments, 1), argv.At(c.Arguments, 2)
+	}
+	c.Complains("rror", "xception")
+	c.Builds(func(r *tool.Run) {
+		sources, _ := javaClosure(r, javaClass(r, r.ProjectDir(c.Dir), main))
+		r.Built(c.Path(file), slices.DeleteFunc(sources, func(file string) bool { return !slices.Contains(r.BuiltInto(classes), r.Disk.Real(file)) })...)
+	})
+}

@@ -1,0 +1,52 @@
+package lang_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/portao-gate/portao/hosts/hosttest"
+)
+
+// TestProjects runs the tables in testdata/projects, whose README gives the format.
+func TestProjects(t *testing.T) {
+	names, _ := filepath.Glob("../../../testdata/projects/*.txtar")
+	if len(names) == 0 {
+		t.Fatal("no projects")
+	}
+	for _, name := range names {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files := map[string]string{}
+		for _, file := range archive.Files {
+			files[file.Name] = string(file.Data)
+		}
+		for row := range strings.Lines(string(archive.Comment)) {
+			if call, want, ok := strings.Cut(row, " =>"); ok && row[0] != '#' {
+				t.Run(filepath.Base(name), func(t *testing.T) { check(t, files, call, strings.Fields(want)) })
+			}
+		}
+	}
+}
+
+func check(t *testing.T, files map[string]string, call string, want []string) {
+	p := hosttest.New(t, files)
+	for name := range files {
+		p.Edited(name)
+	}
+	parts := append(strings.Split(strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(call), " ## "), "", "")
+	exit, _ := strconv.Atoi(parts[1])
+	before := strings.Fields(p.Held())
+	p.Run(hosttest.Run{Command: parts[0], Exit: exit, Output: parts[2]})
+	after := strings.Fields(p.Held())
+	cleared := slices.DeleteFunc(before, func(name string) bool { return slices.Contains(after, name) })
+	if slices.Sort(want); !slices.Equal(cleared, want) {
+		t.Errorf("%s\nclears %v\n  want %v", call, cleared, want)
+	}
+}

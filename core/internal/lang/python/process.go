@@ -1,0 +1,123 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/imports"
+)
+
+// Python is one Python process.
+type Python struct {
+	*imports.Walk
+	Dir  string   // its working directory
+	Path []string // sys.path
+	// Installed lists the source folders of projects that may be installed in editable mode.
+	Installed func() []string
+	main      string
+	modules   map[string]found
+}
+
+// Script runs a file as __main__.
+func (p *Python) Script(file string) {
+	p.main = p.Disk.Real(file)
+	p.Follow(imports.Entries(file), p.scan)
+}
+
+// Code runs inline code.
+func (p *Python) Code(source string) { p.Follow(p.scan("", source), p.scan) }
+
+// Main runs a module as "python -m" does, and reports whether it is local.
+func (p *Python) Main(name string) bool {
+	files, whole := p.find(name)
+	if whole && path.Base(files[len(files)-1]) == "__init__.py" {
+		files, whole = p.find(name + ".__main__")
+	}
+	if whole {
+		p.main = p.Disk.Real(files[len(files)-1])
+	}
+	p.Follow(imports.Entries(files...), p.scan)
+	return whole
+}
+
+// Import imports a dotted name, as far as it names modules.
+func (p *Python) Import(name string) {
+	files, _ := p.find(name)
+	p.Follow(imports.Entries(files...), p.scan)
+}
+
+// Find returns the file of the last module in a dotted name, and whether that is all of the name.
+func (p *Python) Find(name string) (string, bool) {
+	if files, whole := p.find(name); len(files) > 0 {
+		return files[len(files)-1], whole
+	}
+	return "", false
+}
+
+// Test imports a file as a test runner does: by its name in its package, whose root joins the path.
+func (p *Python) Test(file string) bool {
+	files, root := []string{file}, path.Dir(file)
+	for ; root != "/" && p.Disk.IsFile(root+"/__init__.py"); root = path.Dir(root) {
+		files = slices.Insert(files, 0, root+"/__init__.py")
+	}
+	if !slices.Contains(p.Path, root) {
+		p.Path, p.modules = imports.Prepend(p.Path, root), nil
+	}
+	return p.Follow(imports.Entries(files...), p.scan)
+}
+
+// find returns the files that importing a dotted name runs, and whether the last is the named module.
+func (p *Python) find(name string) (files []string, whole bool) {
+	// As in sys.modules, a name keeps its meaning. One that was not found is tried again when the path grows.
+	if known, ok := p.modules[name]; ok && (known.files != nil || known.pathSize == len(p.Path)) {
+		return known.files, known.whole
+	}
+	if p.modules == nil {
+		p.modules = map[string]found{}
+	}
+	files, whole = p.search(name)
+	p.modules[name] = found{files, whole, len(p.Path)}
+	return files, whole
+}
+
+type found struct {
+	files    []string
+	whole    bool
+	pathSize int
+}
+
+func (p *Python) search(name string) (files []string, whole bool) {
+	top, _, _ := strings.Cut(name, ".")
+	if p.Failures.Missing(top) {
+		return nil, false
+	}
+	for _, root := range p.Path {
+		if files, whole = p.findIn(root, name); len(files) > 0 {
+			return files, whole
+		}
+	}
+	for _, root := range p.Installed() {
+		if path.Base(root) == "src" || p.Disk.IsDir(root+"/"+top) {
+			if files, whole = p.findIn(root, name); len(files) > 0 {
+				break
+			}
+		}
+	}
+	return files, whole
+}
+
+func (p *Python) findIn(dir, name string) (files []string, whole bool) {
+	parts := strings.Split(name, ".")
+	for i, part := range parts {
+		dir += "/" + part
+		file := imports.WithSuffix(p.Disk, dir, "/__init__.py", ".py")
+		if whole = file != "" && i == len(parts)-1; file != "" {
+			files = append(files, file)
+		}
+		if !p.Disk.IsDir(dir) && path.Base(file) != "__init__.py" {
+			break
+		}
+	}
+	return files, whole
+}

@@ -1,0 +1,73 @@
+// Package python knows Python's interpreters, test runners and imports.
+package python
+
+import (
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const extensions argv.Words = ".py"
+
+// Language is Python.
+var Language = tool.Language{
+	Name:         "Python",
+	Extensions:   extensions,
+	Manifests:    "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py",
+	Dialect:      scan.HashComments,
+	Interpreters: "python uv",
+	Versioned:    "python pypy ipython pip pytest",
+	Tests:        namedTests,
+	Command:      installedCommand,
+	Programs:     programs,
+}
+
+var programs = []tool.Program{
+	{Names: "python py pypy ipython", Tool: tool.Does(python)},
+	{Names: "pytest py.test", Tool: tool.Does(pytest)},
+	{Names: "coverage", Tool: tool.Does(coverage)},
+	{Names: "tox nox", Tool: tool.Does(tox)},
+	{Names: "django-admin", Tool: tool.Does(djangoAdmin)},
+	{Names: "uvicorn gunicorn hypercorn daphne flask streamlit fastapi", Tool: tool.Does(pythonServer)},
+	{Names: "jupyter", Tool: tool.Does(jupyter)},
+	{Names: "uv", Tool: tool.Does(uv)},
+	{Names: "uvx", Tool: tool.Wrapper{Valued: uvValued}},
+	{Names: "poetry pipenv pdm hatch rye pixi pipx", Tool: tool.Wrapper{Needs: "run", Valued: "-C --directory -P --project -e --environment --spec", Chdir: "-C --directory", Adjust: inEnvironment}},
+	{Names: "conda mamba micromamba", Tool: tool.Wrapper{Needs: "run", Valued: "-n --name -p --prefix --cwd", Chdir: "--cwd", Adjust: inEnvironment}},
+	{Names: "pyenv", Tool: tool.Wrapper{Needs: "exec"}},
+	{Names: "ruff black isort flake8 pylint mypy pyright basedpyright ty pyflakes pycodestyle bandit autopep8 yapf", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "pip", Tool: tool.Spares(evidence.OnlyRead)},
+}
+
+// isSource reports whether a file is in the language.
+func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+func namedTests(r *tool.Run, dir string, names []string) {
+	pytestFiles(r, dir, nil, r.Selected(r.TestTargets(dir, names), isPythonTest))
+}
+
+// inEnvironment adjusts a command that runs in the project's environment, where a script or module needs no "python".
+func inEnvironment(o argv.Options, child *shell.Child) {
+	child.Env[tool.InEnvironment] = "1"
+	if o.Has("-m --module") {
+		child.Args = append([]string{"python", "-m"}, child.Args...)
+	} else if isSource(argv.At(child.Args, 0)) {
+		child.Args = append([]string{"python"}, child.Args...)
+	}
+}
+
+// installedCommand runs one of the project's console scripts, from its environment's PATH or folder.
+func installedCommand(c *tool.Call) bool {
+	installed := c.Getenv(tool.InEnvironment) != ""
+	if strings.ContainsAny(c.Args[0], `/\`) {
+		dir := path.Dir(c.Path(c.Args[0]))
+		installed = path.Base(dir) == "bin" && strings.Contains(dir, "env")
+	}
+	return installed && consoleScript(c, c.Name)
+}

@@ -1,0 +1,229 @@
+package python
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+func python(c *tool.Call) {
+	o := argv.Grammar{Valued: "-c -m -W -X --check-hash-based-pycs", Final: "-c -m", Cluster: true, Leading: true}.Parse(c.Arguments)
+	stdin, file := c.Stdin()
+	c.VetoIf(evidence.NotStarted, "usage: "+c.Args[0]+" [option]")
+	switch {
+	case o.Has(argv.Informational + " -V -h -0 --list"):
+	case o.Has("-c"):
+		pythonCode(c, o.Value("-c"), o.Operands)
+	case o.Has("-m"):
+		pythonModule(c, o.Value("-m"), o.Operands)
+	case len(o.Operands) > 0 && o.Operands[0] != "-":
+		pythonScript(c, c.Path(o.Operands[0]), o.Operands[1:])
+	case file != "":
+		pythonScript(c, file, nil)
+	default:
+		pythonCode(c, stdin, argv.From(o.Operands, 1))
+	}
+}
+
+// newPython returns a process whose path starts with the given folders.
+func newPython(r *tool.Run, w *imports.Walk, dir string, first ...string) *Python {
+	return &Python{Walk: w, Dir: dir, Path: slices.Clone(first), Installed: sync.OnceValue(func() []string { return installed(r, dir) })}
+}
+
+// installed returns the source folders of the projects that hold dir or a dirty file.
+// An import that did not fail may have come from there, through an editable install.
+func installed(r *tool.Run, dir string) (roots []string) {
+	checkout := tool.Checkout(r.Disk.Style, r.Root, r.Disk.Real(dir))
+	for _, file := range append([]string{dir + "/x.py"}, r.Unsettled()...) {
+		file = r.Disk.Nearest(path.Dir(file), "pyproject.toml", "setup.py", "setup.cfg")
+		if file != "" && len(roots) < 32 && !slices.Contains(roots, path.Dir(file)) && tool.Checkout(r.Disk.Style, r.Root, r.Disk.Real(file)) == checkout {
+			roots = append(roots, path.Dir(file)+"/src", path.Dir(file))
+		}
+	}
+	return roots
+}
+
+// runsPython describes a Python process whose path starts with a folder and then PYTHONPATH.
+func runsPython(c *tool.Call, first string, run func(*Python)) {
+	roots := append([]string{first}, c.SearchPath(c.Getenv("PYTHONPATH"))...)
+	c.Runs(func(r *tool.Run) { run(newPython(r, r.Walk(evidence.RunDirectly), c.Dir, roots...)) })
+}
+
+func pythonCode(c *tool.Call, code string, args []string) {
+	if strings.TrimSpace(code) == shell.Unknown {
+		c.PipedIn()
+		return
+	}
+	if !strings.Contains(strings.ToLower(code), "exit") {
+		c.Complains("Traceback", "Error")
+	}
+	runsPython(c, c.Dir, func(p *Python) {
+		if c.LinesWith(`File "<string>", line`)+c.LinesWith(`File "<stdin>", line`) == 0 || c.Said("Traceback") {
+			p.Code(code)
+		}
+	})
+	c.InlineEdits(code, args)
+}
+
+// isKitTool recognises the teaching kit's own scripts, which need no prediction.
+func isKitTool(c *tool.Call, file string) bool {
+	name, _ := c.Disk.Rel(tool.Checkout(c.Disk.Style, c.Root, c.Disk.Real(file)), c.Disk.Real(file))
+	return slices.ContainsFunc([]string{"tools/stats.py", "tools/validar_*.py", "tools/coletar_*.py"}, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+func pythonScript(c *tool.Call, file string, args []string) {
+	if c.Disk.IsDir(file) {
+		file += "/__main__.py"
+	}
+	c.NoteScript(file)
+	if c.LinesWith("can't open file '", path.Base(file)+"'") > 0 && !c.Disk.Exists(file) {
+		c.Veto(evidence.NotStarted)
+	}
+	runsPython(c, path.Dir(c.Disk.Real(file)), func(p *Python) { p.Script(file) })
+	if !isSource(file) {
+		c.Then(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
+	}
+	c.PatchScript(file)
+	if path.Base(file) == "manage.py" {
+		django(c, path.Dir(file), file, args)
+	}
+	c.NeedsPrediction(!isKitTool(c, file))
+}
+
+// inertModules are Python's own tools that run none of the code that they are given.
+const inertModules argv.Words = "py_compile compileall ast dis tokenize tabnanny json.tool json venv ensurepip build twine site sysconfig " +
+	"pydoc zipfile tarfile base64 platform pyclbr symtable"
+
+func pythonModule(c *tool.Call, name string, args []string) {
+	c.VetoIf(evidence.NotStarted, ": No module named "+name+"\n", ": No module named "+name+".__main__", "module specification for '"+name+"'")
+	top, _, _ := strings.Cut(name, ".")
+	local := c.Disk.IsFile(c.Path(top+".py")) || c.Disk.IsFile(c.Path(top+"/__init__.py"))
+	switch {
+	case local:
+	case inertModules.Has(name):
+		c.Complains("Error", "error")
+		c.Spares(evidence.OnlyChecked)
+		return
+	case name == "unittest":
+		unittest(c, args)
+		return
+	case argv.Words("cProfile profile pdb trace debugpy memray scalene").Has(name):
+		o := argv.Grammar{Valued: "-o -s -c -C -m --listen", Final: "-m", Leading: true}.Parse(args)
+		if name != "pdb" || argv.AnyIn(o.Values("-c"), "c cont continue") {
+			pythonTarget(c, o)
+		}
+		c.MayExecute()
+		return
+	case name == "timeit":
+		o := argv.Grammar{Valued: "-n -r -s -u"}.Parse(args)
+		pythonCode(c, strings.Join(append(o.Values("-s"), o.Operands...), "\n"), nil)
+		return
+	case name == "doctest":
+		for _, file := range c.Paths(c.Dir, (argv.Grammar{Valued: "-o"}).Parse(args).Operands) {
+			runsPython(c, path.Dir(file), func(p *Python) { p.Test(file) })
+		}
+		return
+	case name == "django":
+		django(c, c.Dir, "", args)
+		return
+	case c.Knows(name) && !argv.Words("task env patch install test time").Has(name):
+		c.As(name, args)
+		return
+	}
+	// Hand-made events name modules that are not on disk.
+	stem := c.Path(strings.ReplaceAll(name, ".", "/"))
+	c.NoteScript(stem+".py", stem)
+	c.Runs(func(r *tool.Run) {
+		if !r.Explaining && !r.Disk.Exists(stem+".py") && !r.Disk.Exists(stem) {
+			r.Ran(stem+".py", evidence.RunDirectly, "")
+		}
+	})
+	runsPython(c, c.Dir, func(p *Python) { p.Main(name) })
+	c.NeedsPrediction(!isKitTool(c, stem+".py"))
+}
+
+// pythonTarget runs what a profiler or debugger is given: "-m module", or a script.
+func pythonTarget(c *tool.Call, o argv.Options) {
+	if o.Has("-m") {
+		pythonModule(c, o.Value("-m"), o.Operands)
+	} else if len(o.Operands) > 0 {
+		pythonScript(c, c.Path(o.Operands[0]), o.Operands[1:])
+	}
+}
+
+func coverage(c *tool.Call) {
+	if argv.At(c.Arguments, 0) == "run" {
+		pythonTarget(c, argv.Grammar{Valued: "-m --source --include --omit --rcfile --data-file --context --concurrency", Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
+	}
+}
+
+// consoleScript runs one of the project's own commands, as pyproject.toml declares them.
+func consoleScript(c *tool.Call, name string) bool {
+	file := c.Disk.Nearest(c.Dir, "pyproject.toml")
+	project, _ := manifest.TOML(c.Disk, file)
+	entry := cmp.Or(project.Get("project", "scripts", name).Str(), project.Get("tool", "poetry", "scripts", name).Str())
+	module, _, declared := strings.Cut(entry, ":")
+	if declared {
+		runsPython(c, path.Dir(file), func(p *Python) { p.Import(module) })
+	}
+	return declared
+}
+
+// pythonServer covers servers that load a named module or file.
+func pythonServer(c *tool.Call) {
+	o := argv.Grammar{Valued: "--host --port -p -b --bind -w --workers -k --worker-class -c --config --app -A --app-dir --chdir --log-level --reload-dir --timeout -t"}.Parse(c.Arguments)
+	if o.Has(argv.Informational) || argv.Words("streamlit fastapi").Has(c.Name) && !argv.Words("run dev").Has(argv.At(o.Operands, 0)) {
+		return
+	}
+	c.VetoIf(evidence.NotStarted, "Could not import module", "Error: Could not import", "Could not locate a Flask application")
+	dir, target := c.Folder(o.Value("--app-dir --chdir")), argv.At(o.Operands, 0)
+	switch c.Name {
+	case "flask":
+		target = cmp.Or(o.Value("--app -A"), c.Getenv("FLASK_APP"), c.Disk.First(dir, "wsgi.py"), "app")
+	case "streamlit", "fastapi":
+		target = cmp.Or(argv.At(o.Operands, 1), c.Disk.First(dir, "main.py", "app.py", "app/main.py"))
+	}
+	target, _, _ = strings.Cut(target, ":")
+	runsPython(c, dir, func(p *Python) {
+		if isSource(target) {
+			p.Test(c.Disk.Abs(dir, target))
+		} else {
+			p.Import(target)
+		}
+	})
+}
+
+const uvValued argv.Words = "--with --with-editable --with-requirements --python -p --directory --project --package --extra " +
+	"--group --only-group --no-group --env-file --from --index --cache-dir --color --config-file"
+
+func uv(c *tool.Call) {
+	if argv.At(c.Arguments, 0) == "tool" {
+		c.Arguments = c.Arguments[1:]
+	}
+	name := argv.At(argv.Grammar{Valued: uvValued, Leading: true}.Parse(argv.From(c.Arguments, 1)).Operands, 0)
+	c.RefusesIf("Failed to spawn: `"+name+"`", "No solution found when resolving", "error: Failed to fetch", "Failed to build `")
+	tool.Wrapper{Needs: "run", Valued: uvValued, Chdir: "--directory", Adjust: inEnvironment}.Describe(c)
+}
+
+func jupyter(c *tool.Call) {
+	if argv.At(c.Arguments, 0) == "execute" || argv.At(c.Arguments, 0) == "nbconvert" && slices.Contains(c.Arguments, "--execute") {
+		notebooks := c.Paths(c.Dir, argv.Grammar{Valued: "--to --output --output-dir"}.Parse(c.Arguments[1:]).Operands)
+		c.In(nil).Runs(func(r *tool.Run) {
+			for _, file := range notebooks {
+				r.Ran(file, evidence.RunDirectly, "")
+			}
+		})
+	}
+}

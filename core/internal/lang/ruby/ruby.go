@@ -1,0 +1,41 @@
+// Package ruby knows Ruby's interpreter, test runners and requires.
+package ruby
+
+import (
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const extensions argv.Words = ".rb"
+
+// Language is Ruby.
+var Language = tool.Language{
+	Name:          "Ruby",
+	Extensions:    extensions,
+	Manifests:     "Gemfile Rakefile .rspec",
+	Dialect:       scan.HashComments,
+	Interpreters:  "ruby",
+	Versioned:     "ruby",
+	ProjectCopies: "rspec rails rake bundle",
+	Tests:         namedTests,
+	Programs:      programs,
+}
+
+var programs = []tool.Program{
+	{Names: "ruby", Tool: tool.Does(ruby)},
+	{Names: "rspec", Tool: tool.Does(rspec)},
+	{Names: "rake rails", Tool: tool.Does(rake)},
+	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec"}},
+	{Names: "rubocop standardrb", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "gem", Tool: tool.Spares(evidence.OnlyRead)},
+}
+
+// isSource reports whether a file is in the language.
+func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+func namedTests(r *tool.Run, dir string, names []string) {
+	rubyTestFiles(r, dir, nil, r.Selected(r.TestTargets(dir, names), isRubyTest))
+}

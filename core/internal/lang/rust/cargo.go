@@ -1,0 +1,235 @@
+package rust
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const cargoValued argv.Words = "-p --package --bin --test --example --bench -F --features --manifest-path --target --target-dir " +
+	"--profile -j --jobs --exclude --color --message-format --config -C -Z -E -P"
+
+// cargoSelectors are the options that choose among a crate's targets.
+const cargoSelectors argv.Words = "--lib --bin --bins --test --tests --example --examples --bench --benches --doc"
+
+func cargo(c *tool.Call) {
+	o := argv.Grammar{Valued: cargoValued}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return strings.HasPrefix(arg, "+") }))
+	verb, dir := argv.At(o.Own(), 0), c.Folder(o.Value("-C"))
+	if o.Has("--manifest-path") {
+		dir = path.Dir(c.Path(o.Value("--manifest-path")))
+	}
+	if verb == "nextest" && argv.At(o.Own(), 1) == "run" || verb == "llvm-cov" || verb == "tarpaulin" {
+		verb = "test"
+	}
+	c.Complains("error")
+	// A summary shows that a failure was another cargo command's.
+	if !argv.Words("test t").Has(verb) || !c.Said("test result: ") {
+		c.VetoIf(evidence.FailedToLoad, "error: could not compile")
+	}
+	c.VetoIf(evidence.FailedToLoad, "error: no bin target", "error: no test target", "error: no example target",
+		"could not determine which binary", "could not find `Cargo.toml`", "did not match any packages", "error: unexpected argument",
+		"error: no such command", "cargo --list", "a bin target must be available", "error: failed to ")
+	build := cargoBuild{o: o, dir: dir}
+	switch {
+	case o.Has(argv.Informational+" -h -V --list") || argv.Words("test t").Has(verb) && slices.Contains(o.Operands, "--list"):
+	case argv.Words("run r").Has(verb):
+		c.Showed("cargo run", c.LinesWith("Running `"))
+		c.Runs(build.run)
+	case argv.Words("test t bench").Has(verb) && !o.Has("--no-run"):
+		results := c.LinesWith("test result: ")
+		c.Summarised("cargo test", min(results+c.LinesWith(" tests run: ")+c.LinesWith("error: test failed"), 1))
+		if results > 0 && c.LinesWith("test result: ok. 0 passed") == results && c.LinesWith(" 0 filtered out") < results && !c.Captured() {
+			c.RanNothing(evidence.NoTests)
+		}
+		c.Runs(build.test)
+	case argv.Words("build b").Has(verb):
+		c.Checks(evidence.OnlyCompiled, dir)
+		c.Builds(build.build)
+	case argv.Words("check c clippy fmt test t").Has(verb):
+		c.Checks(evidence.OnlyChecked, dir)
+	case verb != "" && verb == c.Arguments[0]:
+		config, _ := manifest.TOML(c.Disk, c.Disk.Nearest(dir, ".cargo/config.toml"))
+		if alias := strings.Fields(strings.Join(config.Get("alias", verb).Strings(), " ")); len(alias) > 0 {
+			c.Exec(shell.Child{Args: slices.Concat([]string{"cargo"}, alias, c.Arguments[1:])})
+		}
+	}
+}
+
+type cargoBuild struct {
+	o   argv.Options
+	dir string
+}
+
+// crates returns the packages that the command selects.
+func (b cargoBuild) crates(r *tool.Run) []Crate {
+	own := ReadCrate(r.Disk, path.Dir(r.Disk.Nearest(r.Disk.Real(b.dir), "Cargo.toml")))
+	names := b.o.Values("-p --package")
+	switch {
+	case len(names) > 0 || b.o.Has("--workspace --all"):
+		return slices.DeleteFunc(own.Workspace().Members("members"), func(c Crate) bool {
+			return len(names) > 0 && !slices.Contains(names, c.Name) || slices.Contains(b.o.Values("--exclude"), c.Name)
+		})
+	case own.Get("workspace", "default-members").Exists():
+		return own.Members("default-members")
+	case own.Name == "":
+		return own.Members("members")
+	}
+	return []Crate{own}
+}
+
+// targets returns those of a crate that options name, or else those of the default kinds.
+func (b cargoBuild) targets(c Crate, defaults argv.Words) []Target {
+	named := b.o.Has(cargoSelectors)
+	return slices.DeleteFunc(c.Targets(), func(t Target) bool {
+		if !named {
+			return !defaults.Has(t.Kind) && !b.o.Has("--all-targets")
+		}
+		return !slices.Contains(b.o.Values(argv.Words("--"+t.Kind)), t.Name) && !b.o.Has(argv.Words("--"+t.Kind+"s")) &&
+			!(t.Kind == "lib" && b.o.Has("--lib --doc --tests")) && !(t.Kind == "bin" && b.o.Has("--tests"))
+	})
+}
+
+// sources returns the files of a target, and of the local libraries that it uses.
+func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing bool) []string {
+	files, _ := r.Sources(func(w *imports.Walk) {
+		seen := map[string]bool{}
+		var follow func(Crate, Target, bool, []string)
+		follow = func(c Crate, t Target, testing bool, features []string) {
+			if seen[t.Root] {
+				return
+			}
+			seen[t.Root] = true
+			cfg := []string{"cfg:target_os" + strings.Replace(r.OS, "darwin", "macos", 1), "cfg:debug_assertions", "cfg:unix"}
+			if r.Disk.Windows {
+				cfg[2] = "cfg:windows"
+			}
+			used := followModules(w, t.Root, testing, append(c.Features(features), cfg...))
+			libraries := c.LocalDependencies(testing || t.Kind == "example")
+			libraries[""] = c.Dir
+			for _, name := range slices.Sorted(maps.Keys(libraries)) {
+				library, inherited := ReadCrate(r.Disk, libraries[name]), []string{"default"}
+				if name == "" {
+					inherited = features
+				}
+				for _, lib := range library.Targets() {
+					if lib.Kind == "lib" && used[cmp.Or(name, strings.ReplaceAll(lib.Name, "-", "_"))] {
+						follow(library, lib, false, inherited)
+					}
+				}
+			}
+		}
+		follow(crate, target, testing, b.features())
+	})
+	if script := crate.Dir + "/build.rs"; r.Disk.IsFile(script) {
+		files = append(files, script)
+	}
+	return files
+}
+
+func (b cargoBuild) features() []string {
+	features := strings.FieldsFunc(strings.Join(b.o.Values("-F --features"), ","), func(r rune) bool { return r == ',' || r == ' ' })
+	if b.o.Has("--all-features") {
+		features = append(features, "*")
+	}
+	if !b.o.Has("--no-default-features") {
+		features = append(features, "default")
+	}
+	return features
+}
+
+// run takes the only program, or else the one that a crate names as its default.
+func (b cargoBuild) run(r *tool.Run) {
+	crates, programs := b.crates(r), 0
+	for _, crate := range crates {
+		programs += len(b.targets(crate, "bin"))
+	}
+	for _, crate := range crates {
+		for _, target := range b.targets(crate, "bin") {
+			if programs == 1 || target.Name == crate.Get("package", "default-run").Str() {
+				for _, file := range b.sources(r, crate, target, false) {
+					r.Ran(file, evidence.BuiltInto, target.Root)
+				}
+			}
+		}
+	}
+	if r.Disk.Nearest(b.dir, "Cargo.toml") == "" {
+		r.Ran(b.dir+"/src/main.rs", evidence.RunDirectly, "")
+	}
+}
+
+func (b cargoBuild) test(r *tool.Run) {
+	if r.Disk.Nearest(b.dir, "Cargo.toml") == "" {
+		r.WholeSuite(r.ProjectDir(b.dir), func() {})
+		return
+	}
+	whole := !b.o.Has(cargoSelectors)
+	for _, crate := range b.crates(r) {
+		if whole && !r.Strict {
+			// The crates below it have suites of their own.
+			r.WholeSuiteOf(crate.Dir, func(file string) bool { return r.ProjectDir(path.Dir(file)) == r.Disk.Real(crate.Dir) }, func() {})
+		}
+		for _, target := range b.targets(crate, "lib bin test") {
+			if r.Done() || whole && r.Explaining && !r.Strict {
+				break
+			}
+			for _, file := range b.sources(r, crate, target, !b.o.Has("--doc")) {
+				r.Ran(file, evidence.BuiltInto, target.Root)
+			}
+		}
+	}
+}
+
+func (b cargoBuild) build(r *tool.Run) {
+	profile := strings.Replace(cmp.Or(b.o.Value("--profile"), "dev"), "dev", "debug", 1)
+	if b.o.Has("--release -r") {
+		profile = "release"
+	}
+	for _, crate := range b.crates(r) {
+		out := path.Join(r.Disk.Abs(crate.Workspace().Dir, cmp.Or(b.o.Value("--target-dir"), "target")), b.o.Value("--target"), profile)
+		for _, target := range b.targets(crate, "bin") {
+			if folder, runnable := map[string]string{"bin": "", "example": "examples"}[target.Kind]; runnable {
+				r.Built(path.Join(out, folder, target.Name), b.sources(r, crate, target, false)...)
+			}
+		}
+	}
+}
+
+// rustSources finds the target of a program in cargo's folder.
+func rustSources(r *tool.Run, program string) []string {
+	root, _, inTarget := strings.Cut(program, "/target/")
+	if !inTarget {
+		return nil
+	}
+	for _, crate := range ReadCrate(r.Disk, root).Members("members") {
+		for _, target := range crate.Targets() {
+			if target.Name == disk.Stem(program) && (target.Kind == "bin" || target.Kind == "example") {
+				return cargoBuild{}.sources(r, crate, target, false)
+			}
+		}
+	}
+	return nil
+}
+
+func rustc(c *tool.Call) {
+	o := argv.Grammar{Valued: "-o --edition -C -L -l --crate-type --crate-name --out-dir --cfg --emit --extern -W -A -D"}.Parse(c.Arguments)
+	if o.Has(argv.Informational+" -V --emit --explain") || len(o.Operands) == 0 {
+		return
+	}
+	c.Complains("error")
+	c.VetoIf(evidence.FailedToLoad, "error: aborting due to")
+	c.Spares(evidence.OnlyCompiled)
+	c.Builds(func(r *tool.Run) {
+		sources, _ := r.Sources(func(w *imports.Walk) { followModules(w, c.Path(o.Operands[0]), o.Has("--test"), nil) })
+		r.Built(c.Path(cmp.Or(o.Value("-o"), path.Join(o.Value("--out-dir"), disk.Stem(o.Operands[0])))), sources...)
+	})
+}

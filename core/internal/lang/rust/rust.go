@@ -1,0 +1,28 @@
+// Package rust knows cargo, rustc, and the modules of a crate.
+package rust
+
+import (
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const extensions argv.Words = ".rs"
+
+// Language is Rust.
+var Language = tool.Language{
+	Name:       "Rust",
+	Extensions: extensions,
+	Manifests:  "Cargo.toml",
+	Dialect:    scan.CLike,
+	Sources:    rustSources,
+	Programs:   programs,
+}
+
+var programs = []tool.Program{
+	{Names: "cargo", Tool: tool.Does(cargo)},
+	{Names: "rustc", Tool: tool.Does(rustc)},
+	{Names: "rustfmt", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "rustup", Tool: tool.Spares(evidence.OnlyRead)},
+}

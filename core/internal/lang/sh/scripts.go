@@ -1,0 +1,97 @@
+package sh
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+func posixShell(c *tool.Call) {
+	o := argv.Grammar{Valued: "-o -O --rcfile", Cluster: true, Leading: true}.Parse(c.Arguments)
+	child := shell.Child{Args: o.Operands}
+	for _, flag := range o.Flags {
+		if argv.Words("-e -o").Has(flag[0]) {
+			child.Options = append(child.Options, strings.Fields(flag[0]+" "+flag[1])...)
+		}
+	}
+	stdin, file := c.Stdin()
+	switch {
+	case o.Has(argv.Informational):
+	case o.Has("-n") || slices.Contains(o.Values("-o"), "noexec"):
+		c.Complains("rror", "unexpected", "No such file")
+		c.Spares(evidence.OnlyChecked)
+	case o.Has("-c"):
+		child.Args = argv.From(o.Operands, 1)
+		inlineShell(c, argv.At(o.Operands, 0), child)
+	case len(o.Operands) > 0 && !o.Has("-s") && o.Operands[0] != "-":
+		shellFile(c, c.Path(o.Operands[0]), child)
+	case file != "":
+		child.Args = append([]string{c.Name}, o.Operands...)
+		shellFile(c, file, child)
+	case stdin != "":
+		child.Args = append([]string{c.Name}, o.Operands...)
+		inlineShell(c, stdin, child)
+	}
+}
+
+func inlineShell(c *tool.Call, code string, child shell.Child) {
+	if strings.TrimSpace(code) == shell.Unknown {
+		c.PipedIn()
+	}
+	c.Script(code, child)
+}
+
+func shellFile(c *tool.Call, file string, child shell.Child) {
+	ranShellFile(c, file)
+	c.MayExecute()
+	text, readable := c.Disk.Text(file)
+	if !readable || c.Vetoed() {
+		return
+	}
+	child.FromFile = true
+	c.In(nil).Body(file, tool.Task{Name: disk.Stem(file), Dir: c.WorkTree(c.Dir), Args: argv.From(child.Args, 1)}, func() {
+		if c.Script(text, child) != nil && c.Said("syntax error", "Syntax error", "unexpected EOF") {
+			c.RanNothing(evidence.FailedToLoad)
+		}
+	})
+}
+
+func ranShellFile(c *tool.Call, file string) {
+	c.NoteScript(file)
+	if base := path.Base(file); !c.Disk.IsFile(file) {
+		c.VetoIf(evidence.NotStarted, base+": No such file", "cannot open "+base)
+	} else if c.LinesWith(base+": line ") > 0 {
+		c.Showed(file, 1)
+	}
+	c.Then(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
+}
+
+func source(c *tool.Call) {
+	name := argv.At(c.Arguments, 0)
+	file := c.Path(name)
+	ranShellFile(c, file)
+	if c.Said(name+": No such file", "no such file or directory: "+name) {
+		c.MayRefuse(name)
+	}
+	if !isSource(file) {
+		c.Complains(path.Base(name))
+	}
+	if strings.HasPrefix(path.Base(file), "activate") {
+		c.Setenv(tool.InEnvironment, "1")
+		return
+	}
+	// Files such as ~/.bashrc and .env only set the scene.
+	if !isSource(file) || !c.InProject(file) && strings.Contains(file, "/.") || strings.HasPrefix(file, "/etc/") || strings.Contains(file, "/etc/profile.d/") {
+		return
+	}
+	c.NeedsPrediction(true)
+	if text, ok := c.Disk.Text(file); ok {
+		c.In(nil).Body(file, tool.Task{}, func() { c.Source(text, c.Arguments) })
+	}
+}

@@ -1,0 +1,127 @@
+package tasks
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+func gnuMake(c *tool.Call) {
+	o := argv.Grammar{Valued: "-C --directory -f --file -I -o -W", Cluster: true}.Parse(c.Arguments)
+	if o.Has(argv.Informational + " -n --dry-run --just-print --recon -q --question -t --touch -v -h") {
+		return
+	}
+	dir := c.Folder(o.Value("-C --directory"))
+	vars, targets := argv.Assignments(slices.DeleteFunc(o.Operands, func(arg string) bool { return strings.Trim(arg, "0123456789"+shell.Unknown) == "" && o.Has("-j -l") }))
+	c.Complains("make: *** ", "]: *** ")
+	c.MayBuild()
+	c.RefusesIf("No targets specified and no makefile", "missing separator")
+	for _, target := range targets {
+		c.RefusesIf("No rule to make target '"+target+"'", "No rule to make target `"+target+"'")
+	}
+	if c.MakesGenerated(dir, targets) {
+		return
+	}
+	file := c.Disk.First(dir, "GNUmakefile", "makefile", "Makefile")
+	if name := o.Value("-f --file"); name != "" {
+		file = c.Disk.Abs(dir, name)
+	}
+	makefile := ReadMakefile(c.Disk, file, dir, MakeRun{
+		Given: vars, Getenv: c.Getenv,
+		Shell: func(code string) string { return c.Substitute(code, dir) },
+		Stale: func(file string) bool {
+			return o.Has("-B --always-make") || c.HasAuthored(file)
+		},
+		Made: func(file string) bool {
+			return o.Has("-B --always-make") || c.HasRemoved(file) ||
+				c.Disk.IsFile(file) && !c.Outcome.Started.IsZero() && c.Disk.ModTime(file).After(c.Outcome.Started)
+		},
+	})
+	r := newRunner(c, makefile, dir)
+	r.keepGoing = o.Has("-k --keep-going -i")
+	r.runAll(targets)
+}
+
+func just(c *tool.Call) {
+	o := argv.Grammar{Valued: "-f --justfile -d --working-directory --shell --color", Leading: true}.Parse(c.Arguments)
+	if o.Has(argv.Informational + " -l --list -n --dry-run -s --show --summary --evaluate --dump --fmt --variables --init -V -h") {
+		return
+	}
+	c.Complains("error: ")
+	vars, args := argv.LeadingAssignments(o.Operands)
+	c.RefusesIf("does not contain recipe `"+argv.At(args, 0)+"`", "No justfile found")
+	file := c.Disk.Nearest(c.Dir, "justfile", "Justfile", ".justfile")
+	if name := o.Value("-f --justfile"); name != "" {
+		file = c.Path(name)
+	}
+	if file == "" {
+		c.JudgeByName(tool.Task{Name: argv.At(args, 0), Dir: c.Dir, Args: argv.From(args, 1)})
+		return
+	}
+	r := newRunner(c, ReadJustfile(c.Disk, file, c.Dir, vars, c.Getenv), path.Dir(file))
+	for args = r.run(argv.At(args, 0), argv.From(args, 1)); len(args) > 0; {
+		args = r.run(args[0], args[1:])
+	}
+}
+
+const miseCommands argv.Words = "install i use u ls list tasks trust env upgrade up doctor settings activate which where current " +
+	"plugins version reshim outdated uninstall prune set config fmt generate cache latest registry search self-update help"
+
+func mise(c *tool.Call) {
+	g := argv.Grammar{Valued: "-C --cd -j --jobs -E --env -t --tool -o --output -c --command", Leading: true}
+	o := g.Parse(c.Arguments)
+	dir, verb := c.Folder(o.Value("-C --cd")), argv.At(o.Operands, 0)
+	if argv.Words("run r exec x").Has(verb) {
+		if o = g.Parse(o.Operands[1:]); o.Has("-C --cd") {
+			dir = c.Path(o.Value("-C --cd"))
+		}
+	}
+	c.Complains("ERROR")
+	c.RefusesIf("mise ERROR no task ", "mise ERROR no tasks", "are not trusted")
+	switch dashes := slices.Index(c.Arguments, "--"); {
+	case o.Has(argv.Informational+" -n --dry-run -h -v") || verb == "" || miseCommands.Has(verb):
+	case (verb == "exec" || verb == "x") && o.Has("-c --command"):
+		c.Script(o.Value("-c --command"), shell.Child{Dir: dir})
+	case verb == "exec" || verb == "x":
+		if dashes >= 0 {
+			c.Exec(shell.Child{Args: c.Arguments[dashes+1:], Dir: dir})
+		}
+	default:
+		var calls [][]string
+		for rest := append(slices.Clip(o.Operands), ":::"); len(rest) > 0; {
+			n := slices.Index(rest, ":::")
+			calls, rest = append(calls, slices.DeleteFunc(slices.Clone(rest[:n]), func(arg string) bool { return arg == "--" })), rest[n+1:]
+		}
+		r := newRunner(c, ReadMise(c.Disk, dir), dir)
+		c.Each(len(calls), func(i int) { r.run(argv.At(calls[i], 0), argv.From(calls[i], 1)) })
+	}
+}
+
+func taskfile(c *tool.Call) {
+	o := argv.Grammar{Valued: "-d --dir -t --taskfile -o --output -C --concurrency"}.Parse(c.Arguments)
+	if o.Has(argv.Informational + " -l --list -a --list-all -n --dry --summary --status -i --init -h") {
+		return
+	}
+	c.Complains("task: Failed", "task: Task ")
+	dir := c.Folder(o.Value("-d --dir"))
+	vars, names := argv.Assignments(o.Own())
+	vars["CLI_ARGS"], vars["USER_WORKING_DIR"] = shell.Join(o.Operands[len(o.Own()):]), c.Dir
+	c.RefusesIf(`Task "`+argv.At(names, 0)+`" does not exist`, "No Taskfile found")
+	file := c.Disk.Nearest(dir, TaskfileNames...)
+	if name := o.Value("-t --taskfile"); name != "" {
+		file = cmp.Or(c.Disk.First(c.Path(name), TaskfileNames...), c.Path(name))
+	}
+	if file == "" {
+		c.JudgeByName(tool.Task{Name: argv.At(names, 0), Dir: dir, Args: o.Operands[len(o.Own()):]})
+		return
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return c.Said(`Task "` + name + `" is up to date`) })
+	if len(names) > 0 || !c.Said("is up to date") {
+		newRunner(c, ReadTaskfile(c.Disk, file, vars, c.Getenv), path.Dir(file)).runAll(names)
+	}
+}

@@ -1,0 +1,114 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// outputEnds is how much is read from each end of a long output. Clients themselves keep far less.
+const outputEnds = 128 << 10
+
+// readable returns an outcome whose output is of bounded size, with no colour codes or carriage returns.
+func readable(o shell.Outcome) shell.Outcome {
+	if len(o.Output) > 2*outputEnds {
+		o.Output, o.Whole = o.Output[:outputEnds]+"\n"+o.Output[len(o.Output)-outputEnds:], false
+	}
+	o.Output = strings.ReplaceAll(o.Output, "\r\n", "\n")
+	parts := strings.Split(o.Output, "\x1b[")
+	for i, part := range parts[1:] {
+		part = strings.TrimLeft(part, "0123456789;?")
+		parts[i+1] = part[min(1, len(part)):]
+	}
+	o.Output = strings.Join(parts, "")
+	return o
+}
+
+// Said reports whether the output holds any of the marks.
+func (a *Analysis) Said(marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(a.Outcome.Output, mark) })
+}
+
+// LinesWith counts the output's lines that hold all the marks.
+func (a *Analysis) LinesWith(marks ...string) (n int) {
+	if !a.Said(marks[0]) {
+		return 0
+	}
+	for line := range strings.Lines(a.Outcome.Output) {
+		if !slices.ContainsFunc(marks, func(mark string) bool { return !strings.Contains(line, mark) }) {
+			n++
+		}
+	}
+	return n
+}
+
+// Failures returns the compile errors and stack traces in the output.
+func (a *Analysis) Failures() *imports.Failures {
+	if a.failures == nil {
+		a.failures = imports.ReadFailures(a.Disk, a.Outcome.Output)
+	}
+	return a.failures
+}
+
+// RanNothing says that the call ran no code, whatever its status.
+func (c *Call) RanNothing(why evidence.Reason) { c.act.veto = why }
+
+// Vetoed reports whether the call has been found to run nothing.
+func (c *Call) Vetoed() bool { return c.act.veto != "" }
+
+// Veto says that the output shows the call to have failed before it ran anything.
+func (c *Call) Veto(why evidence.Reason) {
+	c.RanNothing(why)
+	c.Failed(c.Name + " " + string(why))
+}
+
+// VetoIf is Veto, if the output holds one of the marks.
+func (c *Call) VetoIf(why evidence.Reason, marks ...string) {
+	if c.Said(marks...) {
+		c.Veto(why)
+	}
+}
+
+// RefusesIf says that a wrapper or task runner started nothing, if the output holds one of the marks.
+func (c *Call) RefusesIf(marks ...string) {
+	if i := slices.IndexFunc(marks, func(mark string) bool { return c.Said(mark) }); i >= 0 {
+		c.RanNothing(evidence.NotStarted)
+		c.MayRefuse(marks[i])
+	}
+}
+
+// errorOpenings start a line in which a program gives up.
+const errorOpenings argv.Words = "error error: usage: fatal: go:"
+
+// signsOfTests are in the output of a runner that got as far as a test.
+var signsOfTests = []string{"ssert", "xpect", "FAIL", "PASS", "passed", "Duration ", "Time: "}
+
+// Summarised takes the number of summaries, of which a test runner prints one each time that it runs.
+// An error in place of any summary, where the end of its output can be seen, means that it gave up.
+func (c *Call) Summarised(runner string, summaries int) {
+	c.Showed(runner, summaries)
+	if summaries > 0 || !c.EndHeard() || c.Said(signsOfTests...) {
+		return
+	}
+	for line := range strings.Lines(c.Outcome.Output) {
+		first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if errorOpenings.Has(strings.ToLower(first)) && !strings.HasPrefix(line, "go: downloading") {
+			c.RanNothing(evidence.NoTests)
+		}
+	}
+}
+
+// NoteScript notes what the disk and the output say about a script that an interpreter is given.
+// The script may also be at one of the other paths.
+func (c *Call) NoteScript(file string, others ...string) {
+	present := func(p string) bool { return c.Disk.IsFile(p) || c.Disk.IsDir(p) }
+	c.lost = c.lost || shell.Known(file) && !present(file) && !slices.ContainsFunc(others, present)
+	file = c.Disk.Real(file)
+	if c.Failures().Crashed(file) || c.Failures().Broke(file) {
+		c.Failed(file)
+	}
+}

@@ -1,0 +1,51 @@
+package unix
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+func patch(c *tool.Call) {
+	o := argv.Grammar{Valued: "-p -i -d -o -r -F --input --directory", Cluster: true}.Parse(c.Arguments)
+	if c.Name == "apply_patch" {
+		stdin, _ := c.Stdin()
+		patches(c, c.Dir, cmp.Or(argv.At(c.Arguments, 0), stdin), "")
+	} else if dir := c.Folder(o.Value("-d --directory")); !o.Has("--dry-run") {
+		c.Complains("patch: ", "FAILED", "Skipping patch")
+		c.MayRewrite(c.Paths(dir, o.Operands[:min(len(o.Operands), 1)]), true)
+		patches(c, dir, patchText(c, cmp.Or(o.Value("-i --input"), argv.At(o.Operands, 1))), "")
+	}
+}
+
+// patchText returns a patch from the named file, or else from standard input.
+func patchText(c *tool.Call, name string) string {
+	text, file := c.Stdin()
+	if name != "" && name != "-" {
+		file = c.Path(name)
+	}
+	if file != "" {
+		text, _ = c.Disk.Text(file)
+	}
+	return text
+}
+
+// patches takes the files that a patch names. The disk settles how many leading folders were stripped.
+func patches(c *tool.Call, dir, text, top string) {
+	for _, change := range tool.ReadPatch(text) {
+		if change.From != "" {
+			c.Moves(c.Disk.Real(c.Disk.Abs(dir, change.From)), c.Disk.Real(c.Disk.Abs(dir, change.File)))
+		}
+		_, stripped, _ := strings.Cut(change.File, "/")
+		names := []string{change.File}
+		if change.Prefixed && stripped != "" {
+			names = []string{stripped, change.File}
+		}
+		files := append(c.Paths(dir, names), c.Paths(cmp.Or(top, dir), names)...)
+		i := max(slices.IndexFunc(files, c.Disk.IsFile), 0)
+		c.MayRewrite(files[i:i+1], true)
+	}
+}
