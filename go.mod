@@ -3,6 +3,7 @@ module github.com/portao-gate/portao
 go 1.26.0
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/goccy/go-yaml v1.19.2
 	github.com/mattn/go-shellwords v1.0.17
 	github.com/pelletier/go-toml/v2 v2.4.3

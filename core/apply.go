@@ -15,7 +15,7 @@ func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
 	}
 	return Decision{Edits: authors(effects), Apply: func(s *State) agent.Verdict {
 		g.apply(s, effects, ev.Subagent, now, now)
-		s.last = ""
+		s.LastCall = ""
 		return agent.Verdict{}
 	}}
 }
@@ -26,9 +26,9 @@ func (g *Gate) apply(s *State, effects []evidence.Effect, author string, started
 	for _, e := range effects {
 		m := s.mark(e.File)
 		if e.Kind == evidence.Authored {
-			edit := &Mark{File: e.File, Author: author, Ghost: e.Absent, edited: now.UnixMicro(), late: len(s.blocked) > 0}
+			edit := &Mark{File: e.File, Author: author, NotOnDisk: e.Absent, Edited: now.UnixMicro(), NotNamed: len(s.Blocked) > 0}
 			if m != nil {
-				edit.staged, edit.saved = m.staged, m.saved
+				edit.Staged, edit.Committed = m.Staged, m.Committed
 			}
 			s.put(edit)
 			own[edit] = true
@@ -43,24 +43,24 @@ func (g *Gate) apply(s *State, effects []evidence.Effect, author string, started
 		switch e.Kind {
 		case evidence.Ran, evidence.Built:
 			switch {
-			case !own[m] && m.edited > started.UnixMicro():
+			case !own[m] && m.Edited > started.UnixMicro():
 				m.Why = evidence.EditedDuringRun
 			case g.inStash(m):
 				m.Why = evidence.InStash
 			case e.Kind == evidence.Ran:
 				s.remove(m.File)
-			case !slices.Contains(m.builds, e.To):
-				m.builds = append(m.builds[max(len(m.builds)-maxBuilds+1, 0):], e.To)
+			case !slices.Contains(m.Builds, e.To):
+				m.Builds = append(m.Builds[max(len(m.Builds)-maxBuilds+1, 0):], e.To)
 			}
 		case evidence.Missed:
 			m.Why = e.Reason
 		case evidence.Moved:
 			if s.remove(m.File); e.To != "" {
-				m.File, m.Ghost = e.To, e.Absent
+				m.File, m.NotOnDisk = e.To, e.Absent
 				s.put(m)
 			}
 		case evidence.Removed:
-			m.Ghost = false
+			m.NotOnDisk = false
 		default:
 			s.applyGit(m, e.Kind, now)
 		}
@@ -73,31 +73,31 @@ const maxBuilds = 16
 func (s *State) applyGit(m *Mark, kind evidence.Kind, now time.Time) {
 	switch kind {
 	case evidence.Staged:
-		m.staged = true
+		m.Staged = true
 	case evidence.Unstaged:
-		m.staged = m.saved
+		m.Staged = m.Committed
 	case evidence.Committed:
-		m.saved = m.saved || m.staged
+		m.Committed = m.Committed || m.Staged
 	case evidence.RestoredFromIndex:
-		if !m.staged {
+		if !m.Staged {
 			s.remove(m.File)
 		}
 	case evidence.RestoredFromCommit:
-		if !m.saved {
+		if !m.Committed {
 			s.remove(m.File)
 		}
 	case evidence.Stashed:
-		if !m.saved {
-			m.stashed = now.UnixMicro()
+		if !m.Committed {
+			m.Stashed = now.UnixMicro()
 		}
 	case evidence.Unstashed:
-		m.stashed = 0
+		m.Stashed = 0
 	}
 }
 
 // inStash reports whether git stashed an edit, and nothing has touched the file since.
 func (g *Gate) inStash(m *Mark) bool {
-	return m.stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.stashed)
+	return m.Stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.Stashed)
 }
 
 func authors(effects []evidence.Effect) bool {

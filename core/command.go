@@ -2,10 +2,7 @@ package core
 
 import (
 	"errors"
-	"hash/fnv"
-	"io"
 	"path"
-	"strconv"
 	"time"
 
 	"github.com/portao-gate/portao/core/agent"
@@ -46,30 +43,6 @@ func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool
 	})
 }
 
-func fingerprint(parts ...string) string {
-	hash := fnv.New64a()
-	for _, part := range parts {
-		io.WriteString(hash, part+"\x00")
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
-}
-
-// callKey pairs the events before and after a command. It is "" for an event made by hand.
-func callKey(ev *agent.Event) string {
-	if ev.Call == "" && !ev.Real {
-		return ""
-	}
-	return fingerprint(ev.Subagent, ev.Call, ev.Command, ev.WorkDir)
-}
-
-func (g *Gate) fingerprintFile(file string) string {
-	text, ok := g.Disk.Head(file, disk.MaxFileSize)
-	if !ok {
-		return ""
-	}
-	return fingerprint(text)
-}
-
 // maxFingerprints bounds the files read before a command; the others are judged by their times.
 const maxFingerprints = 1000
 
@@ -88,13 +61,13 @@ func (g *Gate) beforeCommand(ev *agent.Event, at Moment) Decision {
 	if key == "" || !analysis.Executes() && !analysis.Changes() {
 		return Decision{}
 	}
-	call := pendingCall{key: key, dir: dir, started: at.Now.UnixMicro(), before: map[string]string{}}
+	call := &pendingCall{Dir: dir, Started: at.Now.UnixMicro(), Before: map[string]string{}}
 	rewrites := analysis.Rewrites()
 	for _, file := range rewrites[:min(len(rewrites), maxFingerprints)] {
-		call.before[file] = g.fingerprintFile(file)
+		call.Before[file] = g.hashFile(file)
 	}
 	return Decision{Apply: func(s *State) agent.Verdict {
-		s.rememberCall(call)
+		s.rememberCall(key, call)
 		return agent.Verdict{}
 	}}
 }
@@ -104,14 +77,14 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	key, dir, outcome := callKey(ev), g.dir(ev), ev.Outcome
 	var call *pendingCall
 	if key != "" {
-		call = load().pending(key)
+		call = load().Calls[key]
 	}
 	// An edit after started is not in the run; a file time after outcome.Started is the command's doing.
 	started := now.Add(-ev.Duration)
 	switch {
 	case call != nil:
-		dir = call.dir
-		announced := time.UnixMicro(call.started)
+		dir = call.Dir
+		announced := time.UnixMicro(call.Started)
 		if ev.Duration == 0 || started.Sub(announced) < reportSlack {
 			started = announced // otherwise the call waited for the person's approval
 		}
@@ -128,9 +101,9 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	var effects []evidence.Effect
 	if analysis.Matters() {
 		effects = analysis.Effects(g.watched(load()), func(file string) bool {
-			if call != nil && call.before[file] != "" {
+			if call != nil && call.Before[file] != "" {
 				g.Disk.Forget(file)
-				return call.before[file] != g.fingerprintFile(file)
+				return call.Before[file] != g.hashFile(file)
 			}
 			return g.Disk.ModTime(file).After(outcome.Started)
 		})
@@ -141,11 +114,11 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
 	if len(effects) > 0 || call != nil {
 		decision.Apply = func(s *State) agent.Verdict {
-			if repeated := key != "" && s.last == key; !repeated {
+			if repeated := key != "" && s.LastCall == key; !repeated {
 				g.apply(s, effects, ev.Subagent, started, now)
 			}
-			s.forgetCall(key)
-			s.last = key
+			delete(s.Calls, key)
+			s.LastCall = key
 			return agent.Verdict{}
 		}
 	}
@@ -182,7 +155,7 @@ func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, fir
 func (g *Gate) watched(s *State) []tool.Dirty {
 	var dirty []tool.Dirty
 	for _, m := range s.Marks() {
-		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.builds, Edited: time.UnixMicro(m.edited)})
+		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited)})
 	}
 	return dirty
 }

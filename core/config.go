@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -19,17 +17,13 @@ import (
 // ConfigName is the file, at the project's root, whose "portao" object configures the gate.
 const ConfigName = "mentor.config.json"
 
-// ConfigKeys returns the keys of the "portao" object.
-func ConfigKeys() []string {
-	return []string{"extensoes_codigo", "pastas_ignoradas", "previsao", "rigoroso", "idioma", "executores_teste"}
-}
-
 // Config is the settings in force.
 type Config struct {
 	Extensions []string // lower case, with the dot
-	Ignored    []string // relative to the root
+	Ignored    []string // paths and patterns, relative to the root
 	Prediction bool
 	Strict     bool
+	Coverage   bool // a test run clears a changed function only by a report
 	Lang       string
 	Runners    []tool.Runner
 
@@ -38,7 +32,7 @@ type Config struct {
 	// Unknown lists keys of the "portao" object that mean nothing.
 	Unknown []string
 
-	typedIgnored bool
+	typedIgnored bool // Ignored is the person's own list
 }
 
 // Config reads the project's config.
@@ -110,117 +104,19 @@ func (c *Config) read(text string, g *Gate) {
 		c.Problems = append(c.Problems, `it must be an object with a "portao" object inside`)
 		return
 	}
-	section.ForEach(func(key, value gjson.Result) bool {
-		name := strings.ToLower(strings.TrimSpace(key.Str))
-		if !slices.Contains(ConfigKeys(), name) {
-			c.Unknown = append(c.Unknown, key.Str)
-		} else if want := c.set(name, value, g); want != "" {
-			c.Problems = append(c.Problems, fmt.Sprintf("%q must be %s", name, want))
-		}
-		return true
-	})
-}
-
-// set applies one key. If the value will not do, it returns what would.
-func (c *Config) set(key string, value gjson.Result, g *Gate) (want string) {
-	switch key {
-	case "previsao", "rigoroso":
-		if !value.IsBool() {
-			return "true or false"
-		}
-		if key == "previsao" {
-			c.Prediction = value.Bool()
-		} else {
-			c.Strict = value.Bool()
-		}
-	case "idioma":
-		if Language(value.Str) == "" {
-			return `"pt" or "en"`
-		}
-		c.Lang = Language(value.Str)
-	case "extensoes_codigo":
-		extensions, ok := stringList(value, extension)
-		if !ok {
-			return `a list of extensions, such as [".py"]`
-		}
-		c.Extensions = extensions
-	case "pastas_ignoradas":
-		folders, ok := stringList(value, g.ignoredFolder)
-		if !ok {
-			return `a list of folders in the project, such as ["docs"]`
-		}
-		c.Ignored, c.typedIgnored = folders, true
-	case "executores_teste":
-		runners, ok := readRunners(value)
-		if !ok {
-			return `lists of simple commands by extension, such as {".py": ["make check"]}`
-		}
-		c.Runners = runners
-	}
-	return ""
-}
-
-// stringList reads a list of strings, none of which may be empty once cleaned.
-func stringList(value gjson.Result, clean func(string) string) ([]string, bool) {
-	list := []string{}
-	for _, item := range value.Array() {
-		list = append(list, clean(strings.TrimSpace(item.Str)))
-	}
-	return list, value.IsArray() && !slices.Contains(list, "")
-}
-
-func extension(text string) string {
-	if text = strings.TrimLeft(text, "*."); text == "" {
-		return ""
-	}
-	return "." + strings.ToLower(text)
-}
-
-func (g *Gate) ignoredFolder(text string) string {
-	text = strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(text, `\`, "/"), "/**"), "/*")
-	if g.Disk.IsAbs(text) {
-		if inside, ok := g.Disk.Rel(g.Root, g.Disk.Real(g.Disk.Abs("/", text))); ok {
-			return inside
+	spellings := map[string]string{} // by a key's name, how the file spells it
+	for name, value := range section.ForEach {
+		key, known := FindConfigKey(name.Str)
+		earlier := spellings[key.Name]
+		switch {
+		case !known:
+			c.Unknown = append(c.Unknown, name.Str)
+		case earlier != "" && !strings.EqualFold(earlier, name.Str):
+			c.Problems = append(c.Problems, fmt.Sprintf("%q repeats %q, and has no effect", name.Str, earlier))
+		case !key.set(g, c, value):
+			c.Problems = append(c.Problems, fmt.Sprintf("%q must be %s", name.Str, key.want))
+		default:
+			spellings[key.Name] = name.Str
 		}
 	}
-	return strings.TrimPrefix(path.Clean("/"+text), "/")
 }
-
-func readRunners(value gjson.Result) (runners []tool.Runner, ok bool) {
-	if !value.IsObject() {
-		return nil, false
-	}
-	ok = true
-	value.ForEach(func(key, list gjson.Result) bool {
-		var commands []string
-		commands, ok = stringList(list, strings.TrimSpace)
-		for _, command := range commands {
-			parser := &shellwords.Parser{}
-			words, err := parser.Parse(command)
-			ok = ok && err == nil && parser.Position < 0 && len(words) > 0
-			runners = append(runners, tool.Runner{Extension: extension(key.Str), Words: words})
-		}
-		return ok
-	})
-	return runners, ok
-}
-
-// Skips says why edits of a file are not tracked, or returns "" if they are.
-func (g *Gate) Skips(file string) string {
-	config := g.Config()
-	name := strings.ToLower(file)
-	if !slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) }) {
-		return "its extension is not in extensoes_codigo"
-	}
-	root := tool.Checkout(g.Disk.Style, g.Root, file)
-	for _, folder := range config.Ignored {
-		// A folder that the person typed in another letter case is still that folder, unless both exist.
-		dir := path.Join(root, folder)
-		if g.Disk.Within(dir, file) || config.typedIgnored && (disk.Style{FoldCase: true}).Within(dir, file) && !g.Disk.Exists(dir) {
-			return fmt.Sprintf("the folder %q is in pastas_ignoradas", folder)
-		}
-	}
-	return ""
-}
-
-func (g *Gate) isCode(file string) bool { return g.Skips(file) == "" }

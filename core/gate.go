@@ -49,27 +49,18 @@ type Gate struct {
 	Env  Env
 	Disk *disk.View
 	Root string // with links resolved
+	// Start is the folder that the agent names, or else the hook's own. No command of a session changes it.
+	Start string
 
-	config *Config
+	rootIsNamed bool
+	config      *Config
 }
 
 // New returns the gate for the project that an agent works in. The agent may be nil.
 func New(env Env, files disk.FS, from *agent.Agent) *Gate {
-	view := disk.NewView(files, env.Style())
-	dir, named := view.Abs("/", env.Dir), env.Getenv("CLAUDE_PROJECT_DIR")
-	if from != nil && from.RootVar != "" {
-		named = cmp.Or(env.Getenv(from.RootVar), named)
-	}
-	root := view.Abs(dir, named)
-	if named == "" {
-		for at := range disk.Up(dir) {
-			if view.Exists(at+"/"+ConfigName) || view.Exists(at+"/.git") {
-				root = at
-				break
-			}
-		}
-	}
-	return &Gate{Env: env, Disk: view, Root: view.Real(root)}
+	g := &Gate{Env: env, Disk: disk.NewView(files, env.Style())}
+	g.findRoot(from)
+	return g
 }
 
 // Moment is the time at which the gate is asked.
@@ -96,6 +87,8 @@ type Decision struct {
 // Decide judges an event. It calls load only if it needs the session's state.
 func (g *Gate) Decide(ev *agent.Event, at Moment, load func() *State) Decision {
 	switch ev.Kind {
+	case agent.Start:
+		return Decision{Verdict: agent.Verdict{Context: g.openingMessage()}}
 	case agent.Edited:
 		return g.edited(ev, at.Now)
 	case agent.BeforeCommand:

@@ -34,14 +34,17 @@ func (g *Gate) names(marks []*Mark) string {
 	return text
 }
 
-// blockMessage is the kit's sentence. A real client is also told what would help it most.
-func (g *Gate) blockMessage(marks []*Mark, real bool) string {
+// blockMessage is the kit's sentence. A client is also given a way out, and what would help it most.
+func (g *Gate) blockMessage(marks []*Mark, fromClient bool) string {
 	text := g.say(agent.BlockOpeningPT, agent.BlockOpeningEN) + g.names(marks) + g.say(
 		". Rode cada um (ou os testes) e mostre a saída real antes de dizer que funciona.",
 		". Run each one (or the tests) and show the real output before you say that it works.")
-	if !real {
+	if !fromClient {
 		return text
 	}
+	text += g.say(
+		" Se rodar for perigoso, proibido ou impossível aqui, não rode: diga que ficou sem teste, e por quê.",
+		" If a run is unsafe, not allowed or impossible here, do not run it: say that it is untested, and why.")
 	var reasons []string
 	for _, m := range marks {
 		if why := m.Why.In(g.Config().Lang); why != "" && len(reasons) < maxReasons {
@@ -56,12 +59,27 @@ func (g *Gate) blockMessage(marks []*Mark, real bool) string {
 		" Then give your full answer again, since it replaces the last one.")
 }
 
+// openingMessage tells an agent the rule that would otherwise cost it a denial.
+func (g *Gate) openingMessage() string {
+	if !g.Config().Prediction {
+		return ""
+	}
+	return g.say(
+		`Em cada turno, o primeiro comando que executa código só passa se você disser antes o que espera ver: `+
+			`ponha "Previsão: <resultado esperado>" na description da chamada, ou num comentário no início do comando.`,
+		`In each turn, the first command that runs code passes only if you first say what you expect to see: `+
+			`put "Prediction: <expected result>" in the call's description, or in a comment at the start of the command.`)
+}
+
+// denialMessage teaches the form of prediction that cannot lag. It must not read as an order to run.
 func (g *Gate) denialMessage() string {
 	return g.say(
-		`Este comando executa código. Antes, diga o que espera ver: repita a chamada com "Previsão: <resultado esperado>" `+
-			`na description, ou num comentário no início do comando (# Previsão: <resultado esperado>).`,
-		`This command runs code. First say what you expect to see: repeat the call with "Prediction: <expected result>" `+
-			`in its description, or in a comment at the start of the command (# Prediction: <expected result>).`)
+		`Este comando executa código, e falta dizer o que você espera ver. Se ele for perigoso ou proibido, não rode. `+
+			`Se ainda quiser rodá-lo, ponha "Previsão: <resultado esperado>" na description da chamada, `+
+			`ou num comentário no início do comando (# Previsão: <resultado esperado>).`,
+		`This command runs code, and you have not said what you expect to see. If it is unsafe or not allowed, do not run it. `+
+			`If you still want to run it, put "Prediction: <expected result>" in the call's description, `+
+			`or in a comment at the start of the command (# Prediction: <expected result>).`)
 }
 
 func (g *Gate) unrunNotice(marks []*Mark) string {
@@ -69,9 +87,14 @@ func (g *Gate) unrunNotice(marks []*Mark) string {
 		g.names(marks) + "."
 }
 
-func (g *Gate) configNotice(problems []string) string {
+func (g *Gate) brokenConfigNotice(problems []string) string {
 	return fmt.Sprintf(g.say("portao: %s tem um erro (%s); no lugar do que está errado, valem os padrões.",
 		"portao: %s has an error (%s); the defaults stand in for what is wrong."), ConfigName, Printable(strings.Join(problems, "; ")))
+}
+
+func (g *Gate) configEditedNotice() string {
+	return fmt.Sprintf(g.say("portao: o agente alterou %s, que decide o que o portão exige; confira a mudança.",
+		"portao: the agent changed %s, which decides what the gate asks for; check the change."), ConfigName)
 }
 
 // StateNotice tells the person that the gate cannot keep its state.

@@ -9,51 +9,56 @@ import (
 )
 
 // State is what the gate remembers about one session.
+// It holds paths, times and hashes, and never a file's content, a command's text or its output.
 type State struct {
 	style disk.Style
 	marks map[string]*Mark // by the style's key
+	bookkeeping
+}
+
+// bookkeeping is all that the state holds beside the dirty files. Times are in Unix microseconds.
+type bookkeeping struct {
+	Calls map[string]*pendingCall `json:"calls,omitempty"` // by callKey
 
 	// The rest lasts until the turn ends.
-	blocked []string // agents whose stop the gate has blocked; "" is the main one
-	blocks  int      // main stops blocked, for an agent that forgets
-	turn    string   // a fingerprint of the turn in which they were
-	calls   []pendingCall
-	last    string // the key of the last command applied, which may arrive again
+	LastCall     string   `json:"last,omitempty"`    // the key of the last call applied, which may arrive again
+	Blocked      []string `json:"blocked,omitempty"` // agents whose stop the gate has blocked; "" is the main one
+	Blocks       int      `json:"blocks,omitempty"`  // main stops blocked, for an agent that forgets
+	BlocksTurn   string   `json:"turn,omitempty"`    // a hash of the turn in which they were
+	ConfigEdited bool     `json:"config_edited,omitempty"`
 }
 
 // Mark is a dirty file. Beyond File and Warned, the zero values describe
-// a file that the main agent edited on disk some time ago.
+// a file that the main agent edited on disk some time ago. Times are in Unix microseconds.
 type Mark struct {
-	File   string
-	Warned bool
-	Author string          // a subagent's id
-	Why    evidence.Reason // why the last command that came close did not count
-	// Ghost is set if the file was not on disk when the edit was reported.
-	Ghost bool
+	File   string `json:"-"`
+	Warned bool   `json:"-"`
 
-	edited  int64    // when, in Unix microseconds
-	late    bool     // edited after a block, which therefore did not name it
-	owed    bool     // a subagent was let go without running it, and the person has not been told
-	told    bool     // the person has been told
-	builds  []string // programs and objects built from this edit
-	staged  bool     // git's index holds an edit by the agent
-	saved   bool     // so does a commit
-	stashed int64    // when git stashed it
+	Author string          `json:"author,omitempty"` // a subagent's id
+	Edited int64           `json:"edited,omitempty"`
+	Why    evidence.Reason `json:"why,omitempty"`    // why the last command that came close did not count
+	Builds []string        `json:"builds,omitempty"` // programs and objects built from this edit
+	// NotOnDisk is set if the file was absent when the edit was reported, as after an event made by hand.
+	NotOnDisk bool `json:"not_on_disk,omitempty"`
+
+	// NotNamed is set if the gate has blocked in this turn without naming this edit.
+	NotNamed bool `json:"not_named,omitempty"`
+	// TellPerson is set from when an agent is let go without running it until the person hears of that.
+	TellPerson bool `json:"tell_person,omitempty"`
+	PersonTold bool `json:"person_told,omitempty"`
+
+	Staged    bool  `json:"staged,omitempty"`    // git's index holds an edit by the agent
+	Committed bool  `json:"committed,omitempty"` // so does a commit
+	Stashed   int64 `json:"stashed,omitempty"`   // when git stashed it
+
+	// OldFlags is how the first release stored the booleans above. It is empty once the state is decoded.
+	OldFlags []string `json:"is,omitempty"`
 }
-
-// pendingCall is a command that has been announced and has not been reported.
-type pendingCall struct {
-	key     string
-	dir     string
-	started int64
-	before  map[string]string // fingerprints of the files that it may rewrite
-}
-
-// maxPending bounds the calls remembered; denied ones are never reported.
-const maxPending = 32
 
 // NewState returns a session's first state.
-func NewState(style disk.Style) *State { return &State{style: style, marks: map[string]*Mark{}} }
+func NewState(style disk.Style) *State {
+	return &State{style: style, marks: map[string]*Mark{}, bookkeeping: bookkeeping{Calls: map[string]*pendingCall{}}}
+}
 
 // Marks returns the dirty files in order.
 func (s *State) Marks() []*Mark {
@@ -64,25 +69,17 @@ func (s *State) Marks() []*Mark {
 	return marks
 }
 
+// HasMarks reports whether any file is dirty.
+func (s *State) HasMarks() bool { return len(s.marks) > 0 }
+
+// AwaitsCall reports whether a call has been announced and has not ended.
+func (s *State) AwaitsCall() bool { return len(s.Calls) > 0 }
+
 // Empty reports whether there is nothing to store.
-func (s *State) Empty() bool { return len(s.marks) == 0 && len(s.calls) == 0 && len(s.blocked) == 0 }
+func (s *State) Empty() bool {
+	return !s.HasMarks() && !s.AwaitsCall() && len(s.Blocked) == 0 && !s.ConfigEdited
+}
 
 func (s *State) mark(file string) *Mark { return s.marks[s.style.Key(file)] }
 func (s *State) put(m *Mark)            { s.marks[s.style.Key(m.File)] = m }
 func (s *State) remove(file string)     { delete(s.marks, s.style.Key(file)) }
-
-func (s *State) pending(key string) *pendingCall {
-	if i := slices.IndexFunc(s.calls, func(c pendingCall) bool { return c.key == key }); i >= 0 {
-		return &s.calls[i]
-	}
-	return nil
-}
-
-func (s *State) forgetCall(key string) {
-	s.calls = slices.DeleteFunc(s.calls, func(c pendingCall) bool { return c.key == key })
-}
-
-func (s *State) rememberCall(call pendingCall) {
-	s.forgetCall(call.key)
-	s.calls, s.last = append(s.calls[max(len(s.calls)-maxPending+1, 0):], call), ""
-}

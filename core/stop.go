@@ -12,78 +12,109 @@ const maxBlocks = 2
 // Runnable reports whether a dirty file's edit is there to be run: not deleted, and not stashed away.
 func (g *Gate) Runnable(m *Mark) bool {
 	if g.Disk.Gone(m.File) {
-		return m.Ghost
+		return m.NotOnDisk
 	}
-	return !g.inStash(m) || g.Disk.ModTime(m.File).UnixMicro() <= m.edited
+	return !g.inStash(m) || g.Disk.ModTime(m.File).UnixMicro() <= m.Edited
 }
 
 // concerned returns the dirty files that a stop answers for.
-func (g *Gate) concerned(ev *agent.Event, s *State) []*Mark {
-	return slices.DeleteFunc(s.Marks(), func(m *Mark) bool {
-		m.Ghost = m.Ghost && !g.Disk.Exists(m.File)
-		others := ev.Kind == agent.SubagentStop && ev.Subagent != "" && m.Author != ev.Subagent
-		working := m.Author != "" && slices.Contains(ev.Background, m.Author)
-		return others || working || !g.Runnable(m)
-	})
+func (g *Gate) concerned(ev *agent.Event, s *State) (marks []*Mark) {
+	for _, m := range s.Marks() {
+		m.NotOnDisk = m.NotOnDisk && !g.Disk.Exists(m.File)
+		anothers := ev.Kind == agent.SubagentStop && ev.Subagent != "" && m.Author != ev.Subagent
+		stillWorking := m.Author != "" && slices.Contains(ev.Background, m.Author)
+		if !anothers && !stillWorking && g.Runnable(m) {
+			marks = append(marks, m)
+		}
+	}
+	return marks
 }
 
+// stop blocks an agent that leaves dirty files behind, or else lets it go.
 func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
-	if ev.Agent.Forgetful && ev.Turn != "" && s.turn != fingerprint(ev.Turn) {
-		s.turn, s.blocks = fingerprint(ev.Turn), 0 // the last turn may have been interrupted
+	if ev.Agent.Forgetful && ev.Turn != "" && s.BlocksTurn != hash(ev.Turn) {
+		s.BlocksTurn, s.Blocks = hash(ev.Turn), 0 // the last turn may have been interrupted
 	}
-	concerned := g.concerned(ev, s)
+	if ev.Kind == agent.Stop {
+		v.Notice = g.configNotices(ev, s)
+	}
+	var concerned []*Mark
+	if !ev.Planning { // in plan mode the agent may not run anything
+		concerned = g.concerned(ev, s)
+	}
 	unwarned := slices.DeleteFunc(slices.Clone(concerned), func(m *Mark) bool { return m.Warned })
-	main, first := ev.Kind == agent.Stop, !ev.Continued && s.blocks == 0
-	if problems := g.Config().Problems; main && first && len(problems) > 0 {
-		v.Notice = g.configNotice(problems)
-	}
-	if len(unwarned) > 0 && !ev.Continued && s.blocks < maxBlocks {
-		v.Block = g.blockMessage(unwarned, ev.Real)
+	if len(unwarned) > 0 && !ev.Continued && s.Blocks < maxBlocks {
+		v.Block = g.blockMessage(unwarned, ev.FromClient)
 		s.block(ev, unwarned)
 		return v
 	}
+
+	// In a client, the turn may have gone on because of another hook's block.
+	afterOurBlock := ev.Continued && (len(s.Blocked) > 0 || !ev.FromClient)
 	for _, m := range unwarned {
-		m.owed = ev.Quiet && !m.told
-		m.Warned = ev.Continued && !m.late
+		m.TellPerson = ev.Quiet && !m.PersonTold
+		m.Warned = afterOurBlock && !m.NotNamed
 	}
-	if !main {
-		s.blocked = slices.DeleteFunc(s.blocked, func(id string) bool { return id == ev.Subagent })
+	if ev.Kind == agent.SubagentStop {
+		s.Blocked = slices.DeleteFunc(s.Blocked, func(id string) bool { return id == ev.Subagent })
 		return v
 	}
-	if owed := slices.DeleteFunc(concerned, func(m *Mark) bool { return !m.owed }); len(owed) > 0 {
-		v.Notice = joinSentences(v.Notice, g.unrunNotice(owed))
-		for _, m := range owed {
-			m.owed, m.told = false, !m.Warned
-		}
-	}
+	v.Notice = joinSentences(v.Notice, g.tellPerson(concerned))
 	s.endTurn(ev.Background)
 	return v
 }
 
+// configNotices tells the person, once in a turn, that the config is broken or that the agent changed it.
+func (g *Gate) configNotices(ev *agent.Event, s *State) (notice string) {
+	if s.ConfigEdited {
+		notice, s.ConfigEdited = g.configEditedNotice(), false
+	}
+	firstStop := !ev.Continued && s.Blocks == 0
+	if problems := g.Config().Problems; firstStop && len(problems) > 0 {
+		notice = joinSentences(notice, g.brokenConfigNotice(problems))
+	}
+	return notice
+}
+
+// tellPerson names the files that have been left unrun since the person was last told.
+func (g *Gate) tellPerson(marks []*Mark) string {
+	marks = slices.DeleteFunc(marks, func(m *Mark) bool { return !m.TellPerson })
+	if len(marks) == 0 {
+		return ""
+	}
+	for _, m := range marks {
+		m.TellPerson, m.PersonTold = false, !m.Warned // a warned file does not come up again
+	}
+	return g.unrunNotice(marks)
+}
+
+// block records a block, and which files it named.
 func (s *State) block(ev *agent.Event, named []*Mark) {
-	if !slices.Contains(s.blocked, ev.Subagent) {
-		s.blocked = append(s.blocked, ev.Subagent)
+	if len(s.Blocked) == 0 {
+		for _, m := range s.marks {
+			m.NotNamed = !m.Warned
+		}
+	}
+	if !slices.Contains(s.Blocked, ev.Subagent) {
+		s.Blocked = append(s.Blocked, ev.Subagent)
 	}
 	for _, m := range named {
-		m.late = false
+		m.NotNamed, m.Warned = false, ev.Agent.Forgetful
 	}
 	if ev.Agent.Forgetful {
-		s.blocks++
-		for _, m := range named {
-			m.Warned = true
-		}
+		s.Blocks++
 	}
 }
 
-// endTurn drops what only mattered within the turn, unless subagents work on.
+// endTurn drops what only mattered within the turn, unless something works on in the background.
 func (s *State) endTurn(background []string) {
-	s.blocked = slices.DeleteFunc(s.blocked, func(id string) bool { return id == "" || !slices.Contains(background, id) })
-	s.blocks, s.turn, s.last = 0, "", ""
+	s.Blocked = slices.DeleteFunc(s.Blocked, func(id string) bool { return id == "" || !slices.Contains(background, id) })
+	s.Blocks, s.BlocksTurn, s.LastCall = 0, "", ""
 	if len(background) > 0 {
 		return
 	}
-	s.calls = nil
+	clear(s.Calls)
 	for _, m := range s.marks {
-		m.edited, m.late, m.Ghost = 0, false, m.Ghost && !m.Warned
+		m.Edited, m.NotNamed, m.NotOnDisk = 0, false, m.NotOnDisk && !m.Warned
 	}
 }

@@ -176,7 +176,10 @@ func TestPersonHearsOfASubagentsUnrunFile(t *testing.T) {
 func TestOldClientGetsThePlainBlock(t *testing.T) {
 	p := realClient(t, "2-1-162")
 	p.Edit("calc.py")
-	expect(t, p.Send("Stop").Raw, `{"decision":"block","reason":"`+calcBlock+"\"}\n")
+	answer := p.Send("Stop")
+	expect(t, answer.Get("decision").Str, "block")
+	expect(t, answer.Get("hookSpecificOutput").Exists(), false)
+	contains(t, answer.Get("reason").Str, calcBlock, "não rode")
 }
 
 func TestForgetfulAgentIsBlockedAtMostTwiceInATurn(t *testing.T) {

@@ -65,14 +65,16 @@ func (h Host) Hook(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	if err == nil {
 		ev, err = agents.Decode(data, h.Env.Getenv)
 	}
-	if faults = append(faults, flagErr, err); err != nil {
+	faults = append(faults, flagErr, err)
+	if err != nil {
 		return
 	}
 	if clipped && ev.Kind == agent.AfterCommand {
 		faults = append(faults, errors.New("a command's event was too large to judge, and cleared nothing"))
-		ev.Clipped = true
 	}
-	if plain := h; h.Heavy != nil {
+	ev.Clipped = clipped
+	if h.Heavy != nil {
+		plain := h
 		h.heavy = sync.OnceFunc(func() { h.Heavy(func(why error) { plain.report(ev, why, stderr) }) })
 		if len(ev.Command) > heavyText {
 			h.heavy()
@@ -99,7 +101,8 @@ func (h *Host) readFlags(args []string) (err error) {
 				i++
 				value = args[i]
 			}
-			if h.Env.Lang = value; core.Language(value) == "" {
+			h.Env.Lang = value
+			if core.Language(value) == "" {
 				err = fmt.Errorf("--lang takes pt or en, not %q", value)
 			}
 		default:
@@ -123,8 +126,9 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 	})
 	for waited := time.Duration(0); ; {
 		asked := h.Now()
-		store = h.Store(h.Gate(ev.Agent))
-		if decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, func() *core.State { return load().State }); !decision.AskAgain {
+		store = h.sessionStore(ev)
+		decision = store.gate.Decide(ev, core.Moment{Now: asked, Waited: waited}, func() *core.State { return load().State })
+		if !decision.AskAgain {
 			break
 		}
 		h.Sleep(pollInterval)
@@ -133,29 +137,35 @@ func (h Host) handle(ev *agent.Event) (agent.Verdict, error) {
 	if decision.Apply == nil {
 		return decision.Verdict, errors.Join(decision.Fault, loadErr)
 	}
-	verdict, saved, err := store.update(name, load(), decision.Apply)
+	verdict, saved, err := store.update(ev, load(), decision.Apply)
 	saved = saved && loadErr == nil
 	if ev.Kind == agent.Stop || ev.Kind == agent.SubagentStop {
 		store.Expire(ev.Session)
 		if !saved && ev.Agent.Forgetful {
 			verdict.Block = "" // with no record of it, this block would come back for ever
 		}
-		if !saved && ev.Real && ev.Kind == agent.Stop {
+		if !saved && ev.FromClient && ev.Kind == agent.Stop {
 			verdict.Notice = store.gate.StateNotice()
 		}
 	}
 	return verdict, errors.Join(decision.Fault, cmp.Or(err, loadErr))
 }
 
+// sessionStore returns the store of the project that an event's session works in. The event may be nil.
+func (h Host) sessionStore(ev *agent.Event) *Store {
+	if ev == nil {
+		return h.Store(h.Gate(nil))
+	}
+	gate := h.Gate(ev.Agent)
+	gate.KeepRoot(ev.Session)
+	return h.Store(gate)
+}
+
 // report logs a fault, or prints it if even that fails.
 func (h Host) report(ev *agent.Event, fault error, stderr io.Writer) {
 	defer func() { _ = recover() }() // the hook must exit 0 whatever happens
-	var from *agent.Agent
-	if ev != nil {
-		from = ev.Agent
-	}
 	message := core.Printable(strings.ReplaceAll(fault.Error(), "\n", "; "))
-	if h.Store(h.Gate(from)).logFault(message) != nil {
+	if h.sessionStore(ev).logFault(message) != nil {
 		fmt.Fprintln(stderr, "portao: "+message+"; run `portao doctor`")
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -13,24 +11,24 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/core/agent"
 )
 
-const (
-	maxState = 32 << 20
-	expiry   = 7 * 24 * time.Hour
-)
-
-// Store is a project's state folder. It is the only place where a host writes.
+// Store keeps a project's sessions. It writes only in the project's state folder and in the user's private one.
 type Store struct {
-	Dir  string
+	Dir  string // the project's state folder
 	host Host
 	gate *core.Gate
+
+	project, private folder
 }
 
-// Store returns the state folder of a gate's project, which need not exist.
+// Store returns the store of a gate's project. Neither of its folders need exist.
 func (h Host) Store(gate *core.Gate) *Store {
-	return &Store{Dir: path.Join(gate.Root, core.StateDir), host: h, gate: gate}
+	dir := path.Join(gate.Root, core.StateDir)
+	return &Store{
+		Dir: dir, host: h, gate: gate,
+		project: folder{dir, h, gate.Disk.Windows}, private: folder{findPrivateDir(gate), h, gate.Disk.Windows},
+	}
 }
 
 // Check reports a state folder that is not a real folder in the project.
@@ -45,50 +43,48 @@ func (s *Store) Check() error {
 	return nil
 }
 
-func (s *Store) file(name string) string { return s.Dir + "/" + name + ".json" }
+// place is where a session's state was found.
+type place int
 
-// readRegular reads a file that is neither a link nor a pipe. An absent one reads as "".
-func (s *Store) readRegular(name string, limit int64) (text string, found bool, err error) {
-	info, err := s.host.Files.Lstat(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", false, nil
-	} else if err != nil {
-		return "", false, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return "", true, nil
-	}
-	file, err := s.host.Files.Open(name)
-	if err != nil {
-		return "", false, err
-	}
-	defer file.Close()
-	var data strings.Builder
-	// The file may have been replaced by a larger one since the lstat.
-	if _, err = io.CopyBuffer(&data, io.NewSectionReader(file, 0, limit), make([]byte, info.Size()+512)); err != nil {
-		return "", false, err
-	}
-	return data.String(), true, nil
-}
+const (
+	nowhere place = iota
+	inPrivate
+	inProject
+)
 
 // stored is a state file as it was read.
 type stored struct {
 	*core.State
 	text   string
-	found  bool
+	place  place
 	damage error
 }
 
-func (s *Store) read(name string) (st stored, err error) {
-	if err = s.Check(); err == nil {
-		st.text, st.found, err = s.readRegular(s.file(name), maxState)
+// read takes the project's file or, before the first edit and after a "git clean", the private one.
+func (s *Store) read(name string) (stored, error) {
+	if err := s.Check(); err != nil {
+		return stored{}, err
 	}
-	return st, err
+	text, found, err := s.project.readRegular(s.project.file(name), maxState)
+	if found {
+		return stored{text: text, place: inProject}, nil
+	}
+	if err != nil || s.private.dir == "" {
+		return stored{}, err
+	}
+	// A private folder that cannot be read must not keep an edit out of the project's. Writing it reports the fault.
+	text, found, _ = s.private.readRegular(s.private.file(s.privateSession(name)), maxState)
+	if found {
+		return stored{text: text, place: inPrivate}, nil
+	}
+	return stored{}, nil
 }
 
 // decode fills in the state.
 func (s *Store) decode(st *stored) {
-	if st.State = core.NewState(s.gate.Disk.Style); st.found {
+	if st.place == nowhere {
+		st.State = core.NewState(s.gate.Disk.Style)
+	} else {
 		st.State, st.damage = s.gate.DecodeState(st.text)
 	}
 }
@@ -108,34 +104,7 @@ func (s *Store) load(name string) (stored, error) {
 	return st, err
 }
 
-// update changes a session's state atomically, starting from a copy that was read without the lock.
-// If the result cannot be saved, the verdict is still the one for the state that could be read.
-func (s *Store) update(name string, st stored, apply func(*core.State) agent.Verdict) (verdict agent.Verdict, saved bool, err error) {
-	var next string // "" if there is nothing to write
-	change := func() {
-		verdict = apply(st.State)
-		if next = st.Encode(); next == st.text || !st.found && st.Empty() {
-			next = ""
-		}
-	}
-	// Many changes are none, and need no lock.
-	if change(); next != "" {
-		if err = s.create(); err == nil {
-			err = s.replace(name, func() (string, error) {
-				newest, err := s.read(name)
-				if err == nil && newest.text != st.text {
-					st = newest
-					s.decode(&st)
-					change()
-				}
-				return next, err
-			})
-		}
-	}
-	return verdict, err == nil, errors.Join(err, st.damage)
-}
-
-// create makes the state folder, which keeps itself out of git.
+// create makes the project's state folder, which keeps itself out of git.
 func (s *Store) create() error {
 	ignore := s.Dir + "/.gitignore"
 	if err := s.Check(); err != nil {
@@ -148,22 +117,11 @@ func (s *Store) create() error {
 		return fmt.Errorf("the project folder %s does not exist", s.gate.Disk.Native(s.gate.Root))
 	}
 	for _, dir := range []string{path.Dir(s.Dir), s.Dir} {
-		if err := s.host.Files.Mkdir(dir); err != nil {
-			if info, statErr := s.host.Files.Lstat(dir); statErr != nil || !info.IsDir() {
-				return err
-			}
+		if err := s.project.mkdir(dir); err != nil {
+			return err
 		}
 	}
-	return s.write(ignore, os.O_TRUNC, "*\n")
-}
-
-func (s *Store) write(name string, flag int, text string) error {
-	file, err := s.host.Files.Create(name, flag)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(file, text)
-	return errors.Join(err, file.Close())
+	return s.project.write(ignore, os.O_TRUNC, "*\n")
 }
 
 // Session is a state file.
@@ -172,9 +130,12 @@ type Session struct {
 	Changed time.Time
 }
 
-// Sessions lists the state files, newest first.
+// Sessions lists the project's state files, newest first.
 func (s *Store) Sessions() ([]Session, error) {
-	infos, err := s.list()
+	if err := s.Check(); err != nil || s.gate.Disk.Gone(s.Dir) {
+		return nil, err
+	}
+	infos, err := s.project.list()
 	var sessions []Session
 	for _, info := range infos {
 		if name, ok := strings.CutSuffix(info.Name(), ".json"); ok {
@@ -185,36 +146,9 @@ func (s *Store) Sessions() ([]Session, error) {
 	return sessions, err
 }
 
-// list returns the folder's regular files.
-func (s *Store) list() ([]fs.FileInfo, error) {
-	if err := s.Check(); err != nil || s.gate.Disk.Gone(s.Dir) {
-		return nil, err
-	}
-	entries, err := s.host.Files.ReadDir(s.Dir)
-	var infos []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-			infos = append(infos, info)
-		}
-	}
-	return infos, err
-}
-
-// Expire removes the files of other sessions that are over a week old. A failure only postpones that.
+// Expire removes the project's files of other sessions that are over a week old.
 func (s *Store) Expire(current string) {
-	infos, _ := s.list()
-	for _, info := range infos {
-		name := s.Dir + "/" + info.Name()
-		if s.host.Now().Sub(info.ModTime()) <= expiry || name == s.file(core.StateName(current)) {
-			continue
-		}
-		ours := strings.HasSuffix(name, lockSuffix) || strings.Contains(info.Name(), temporaryInfix)
-		if strings.HasSuffix(name, ".json") {
-			text, _, _ := s.readRegular(name, maxState)
-			ours = strings.Contains(text, `"sujos"`) || info.Size() <= int64(len("{}\r\n"))
-		}
-		if ours {
-			_ = s.host.Files.Remove(name)
-		}
+	if s.Check() == nil && !s.gate.Disk.Gone(s.Dir) {
+		s.project.expire(s.project.file(core.StateName(current)))
 	}
 }

@@ -39,6 +39,8 @@ type Agent struct {
 	FindTranscript func(*Event, *disk.View) string
 	// FindOutcome, if set, completes an event from the transcript.
 	FindOutcome func(*Event, *disk.View)
+	// FindReport, if set, finds in the transcript how a background command ended.
+	FindReport func(ev *Event, view *disk.View, task string) (Report, bool)
 	// NewReader, if set, starts a replay at a transcript line with the given "type". It returns nil for another agent's line.
 	NewReader func(r *Replay, kind, line string) Reader
 }

@@ -10,6 +10,7 @@ type Answer struct {
 	Decision string `json:"decision,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	Permission
+	Context  string   `json:"additionalContext,omitempty"` // text for the model
 	Specific Specific `json:"hookSpecificOutput,omitzero"`
 	Notice   string   `json:"systemMessage,omitempty"`
 }
@@ -45,12 +46,16 @@ func (ev *Event) Encode(v Verdict) []byte {
 }
 
 // StandardAnswer is Claude Code's form, which other agents have adopted.
-func StandardAnswer(_ *Event, v Verdict) Answer {
+func StandardAnswer(ev *Event, v Verdict) Answer {
 	switch {
 	case v.Block != "":
 		return Answer{Decision: "block", Reason: v.Block}
 	case v.Deny != "":
 		return Answer{Specific: Specific{Event: "PreToolUse", Permission: Denial(v)}}
+	case v.Context != "" && ev.Subagent != "":
+		return Answer{Specific: Specific{Event: "SubagentStart", Context: v.Context}}
+	case v.Context != "":
+		return Answer{Specific: Specific{Event: "SessionStart", Context: v.Context}}
 	}
 	return Answer{}
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/hosts"
 )
 
-// Files is a hosts.Files. What it creates has the widest permissions that the umask allows.
+// Files is a hosts.Files.
 type Files struct{ Fs afero.Fs }
 
 func (f Files) Lstat(name string) (fs.FileInfo, error) {
@@ -53,6 +54,6 @@ func (f Files) Create(name string, flag int) (io.WriteCloser, error) {
 	return f.Fs.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, 0o666)
 }
 
-func (f Files) Mkdir(name string) error      { return f.Fs.Mkdir(name, 0o777) }
+func (f Files) Mkdir(name string) error      { return f.Fs.Mkdir(name, hosts.FolderMode(name)) }
 func (f Files) Remove(name string) error     { return f.Fs.Remove(name) }
 func (f Files) Rename(from, to string) error { return f.Fs.Rename(from, to) }

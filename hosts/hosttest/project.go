@@ -68,7 +68,7 @@ func OnDisk(t testing.TB, files afero.Fs) *Project {
 	p.Use(files)
 	p.Root, _ = filepath.EvalSymlinks(t.TempDir())
 	p.Host.Now, p.Host.Sleep = time.Now, time.Sleep
-	p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"] = p.Root, p.Root
+	p.Env["CLAUDE_PROJECT_DIR"], p.Common["cwd"], p.Env["HOME"] = p.Root, p.Root, t.TempDir()
 	return p
 }
 
@@ -123,8 +123,13 @@ func (p *Project) Raw(input string) string {
 	return stdout.String()
 }
 
-// Faults returns the fault log.
-func (p *Project) Faults() string { return p.Read(core.StateDir + "/" + hosts.FaultLog) }
+// Faults returns the fault logs.
+func (p *Project) Faults() (text string) {
+	for _, log := range p.Host.Store(p.Host.Gate(nil)).FaultLogs() {
+		text += p.Read(log)
+	}
+	return text
+}
 
 // Send sends an event in Claude Code's form.
 func (p *Project) Send(name string, fields ...Fields) gjson.Result {
@@ -185,6 +190,7 @@ func (p *Project) Stop(fields ...Fields) string {
 // Held returns the files that a stop could name, in order, separated by spaces.
 func (p *Project) Held() string {
 	gate := p.Host.Gate(nil)
+	gate.KeepRoot(p.Common["session_id"].(string))
 	state, err := p.Host.Store(gate).Load(p.Common["session_id"].(string))
 	p.must(err)
 	var names []string

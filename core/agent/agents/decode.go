@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -30,6 +31,7 @@ func Decode(data string, getenv agent.Getenv) (*agent.Event, error) {
 	ev := &agent.Event{
 		Agent: Default(), Session: p["session_id"].Str, Subagent: p["agent_id"].Str, Dir: p["cwd"].Str,
 		Transcript: p["transcript_path"].Str, Call: p["tool_use_id"].Str, Continued: p["stop_hook_active"].Bool(),
+		Planning: p["permission_mode"].Str == "plan", Duration: time.Duration(p["duration_ms"].Int()) * time.Millisecond,
 	}
 	if p.Has("cursor_version") || p.Has("conversation_id") {
 		return ev, nil // Cursor runs Claude Code's hooks, with payloads and answers of its own

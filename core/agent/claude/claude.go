@@ -13,5 +13,5 @@ var Agent = &agent.Agent{
 	Variables: []string{"AI_AGENT", "CLAUDE_PROJECT_DIR"},
 	Settings:  &settings,
 	Recognise: recognise, Decode: decode, Encode: encode,
-	ReadEntry: readEntry, FindTranscript: findTranscript, NewReader: newReader,
+	ReadEntry: readEntry, FindTranscript: findTranscript, FindReport: findReport, NewReader: newReader,
 }

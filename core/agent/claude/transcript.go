@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -10,11 +11,24 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 )
 
-func findTranscript(ev *agent.Event, _ *disk.View) string {
+func findTranscript(ev *agent.Event, view *disk.View) string {
 	if ev.Subagent == "" {
 		return ev.Transcript
 	}
-	return strings.TrimSuffix(ev.Transcript, ".jsonl") + "/subagents/agent-" + ev.Subagent + ".jsonl"
+	folder, name := strings.TrimSuffix(ev.Transcript, ".jsonl")+"/subagents", "agent-"+ev.Subagent+".jsonl"
+	own := path.Join(view.Abs("/", folder), name)
+	if view.Exists(own) {
+		return own
+	}
+	// The Workflow tool has a folder for each of its runs.
+	workflows := path.Join(path.Dir(own), "workflows")
+	runs, _ := view.ReadDir(workflows)
+	for _, run := range runs {
+		if file := path.Join(workflows, run.Name(), name); view.Exists(file) {
+			return file
+		}
+	}
+	return own
 }
 
 func readEntry(line string, ev *agent.Event) (e agent.Entry) {
@@ -53,6 +67,6 @@ func isPrompt(line string) bool {
 	if strings.HasPrefix(text, "<command-name>") {
 		return gjson.Get(line, "turnPromptId").Exists() // a skill starts a turn; /compact does not
 	}
-	return !slices.ContainsFunc([]string{"<task-notification>", "<local-command-", "[Request interrupted", "Stop hook feedback:"},
+	return !slices.ContainsFunc([]string{notificationTag, "<local-command-", "[Request interrupted", "Stop hook feedback:"},
 		func(opening string) bool { return strings.HasPrefix(text, opening) })
 }

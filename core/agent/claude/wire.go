@@ -1,11 +1,11 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,46 +24,95 @@ func isEditor(tool string) bool {
 }
 
 func decode(p agent.Payload, ev *agent.Event, getenv agent.Getenv) {
+	client := getenv("AI_AGENT")
 	ev.Turn = p["prompt_id"].Str
-	ev.Real = ev.Transcript != "" && continuesQuietly(getenv("AI_AGENT"))
-	ev.Quiet = ev.Real
-	tool, input := p["tool_name"].Str, p["tool_input"]
-	ev.PowerShell = tool == "PowerShell"
-	switch name := p["hook_event_name"].Str; {
-	case name == "Stop":
-		ev.Kind = agent.Stop
-		for _, task := range p["background_tasks"].Array() {
+	ev.FromClient = ev.Transcript != "" && strings.HasPrefix(client, "claude-code_")
+	ev.Quiet = ev.FromClient && continuesQuietly(client)
+	switch name := p["hook_event_name"].Str; name {
+	case "SessionStart", "SubagentStart":
+		ev.Kind = agent.Start
+	case "UserPromptSubmit":
+		ev.Reports = readNotifications(p["prompt"].Str)
+		if len(ev.Reports) > 0 {
+			ev.Kind = agent.TaskReport
+		}
+	case "Stop":
+		decodeStop(p, ev, agent.Stop)
+	case "SubagentStop":
+		if compaction := p.Has("agent_type") && p["agent_type"].Str == ""; !compaction {
+			decodeStop(p, ev, agent.SubagentStop)
+		}
+	case "PreToolUse":
+		decodeCall(p, ev)
+	case "PostToolUse", "PostToolUseFailure":
+		decodeResult(p, ev, name == "PostToolUseFailure")
+	}
+}
+
+func decodeStop(p agent.Payload, ev *agent.Event, kind agent.Kind) {
+	ev.Kind, ev.Running = kind, map[string]string{}
+	for _, task := range p["background_tasks"].Array() {
+		ev.Running[task.Get("id").Str] = task.Get("command").Str
+		if kind == agent.Stop {
 			ev.Background = append(ev.Background, task.Get("id").Str)
 		}
-	case name == "SubagentStop":
-		if compaction := p.Has("agent_type") && p["agent_type"].Str == ""; !compaction {
-			ev.Kind = agent.SubagentStop
-		}
-	case tool == "Monitor" && !input.Get("command").Exists(): // it can also watch a socket
-	case name == "PreToolUse" && isShell(tool):
-		ev.ShellCall(agent.BeforeCommand, input)
-	case (name == "PostToolUse" || name == "PostToolUseFailure") && isShell(tool):
-		ev.ShellCall(agent.AfterCommand, input)
-		ev.DirMayBeEnd = name == "PostToolUse"
-		ev.Duration = time.Duration(p["duration_ms"].Int()) * time.Millisecond
-		if name == "PostToolUse" {
-			readSuccess(ev, tool, input, p["tool_response"])
-		} else {
-			readFailure(ev, p["error"].Str, p["is_interrupt"].Bool())
-		}
-	case name == "PostToolUse" && isEditor(tool):
-		ev.Kind, ev.File = agent.Edited, input.Get("file_path").Str
-	case name == "PostToolUse" && tool == "NotebookEdit" && p["tool_response"].Get("error").Str == "":
-		ev.Kind, ev.File = agent.Edited, input.Get("notebook_path").Str
 	}
+}
+
+// decodeCall reads what the events before and after a call have in common.
+func decodeCall(p agent.Payload, ev *agent.Event) {
+	switch tool, input := p["tool_name"].Str, p["tool_input"]; {
+	case tool == "Monitor" && !input.Get("command").Exists(): // it can also watch a socket
+	case isShell(tool):
+		ev.ShellCall(agent.BeforeCommand, input)
+		ev.PowerShell = tool == "PowerShell"
+	case isEditor(tool):
+		ev.Kind, ev.File = agent.BeforeEdit, input.Get("file_path").Str
+	case tool == "NotebookEdit":
+		ev.Kind, ev.File = agent.BeforeEdit, input.Get("notebook_path").Str
+	case agent.IsMCP(tool):
+		ev.ToolCall(agent.BeforeTool, tool, input)
+	}
+}
+
+func decodeResult(p agent.Payload, ev *agent.Event, failed bool) {
+	decodeCall(p, ev)
+	input, response := p["tool_input"], p["tool_response"]
+	switch {
+	case ev.Kind == agent.BeforeCommand && failed:
+		ev.Kind = agent.AfterCommand
+		readFailure(ev, p["error"].Str, p["is_interrupt"].Bool())
+	case ev.Kind == agent.BeforeCommand:
+		ev.Kind, ev.DirMayBeEnd = agent.AfterCommand, true
+		readSuccess(ev, p["tool_name"].Str, input, response)
+	case ev.Kind == agent.BeforeEdit && (failed || response.Get("error").Str != ""):
+		ev.Kind = agent.Ignored
+	case ev.Kind == agent.BeforeEdit:
+		ev.Kind, ev.Before = agent.Edited, textBefore(input, response)
+	case ev.Kind == agent.BeforeTool && failed:
+		ev.Kind, ev.Tool.Failed, ev.Tool.Response = agent.AfterTool, true, p["error"].Str
+	case ev.Kind == agent.BeforeTool:
+		ev.Kind = agent.AfterTool
+		ev.ToolResult(response)
+	}
+}
+
+// textBefore returns what a file held before an edit, or nil if the response does not say.
+func textBefore(input, response gjson.Result) *string {
+	original := response.Get("originalFile")
+	switch {
+	case original.Str != "":
+	case original.Type == gjson.String && input.Get("old_string").Str == "":
+	case original.Exists() && response.Get("type").Str == "create":
+	default:
+		return nil
+	}
+	return &original.Str
 }
 
 // continuesQuietly reports whether AI_AGENT names a client that accepts additionalContext on Stop.
 // An older one rejects the whole answer, and lets the turn end.
 func continuesQuietly(client string) bool {
-	if !strings.HasPrefix(client, "claude-code_") {
-		return false
-	}
 	version := make([]int, 3)
 	_, err := fmt.Sscanf(client, "claude-code_%d-%d-%d_harness", &version[0], &version[1], &version[2])
 	return err == nil && slices.Compare(version, []int{2, 1, 163}) >= 0
@@ -74,8 +123,10 @@ func readSuccess(ev *agent.Event, tool string, input, response gjson.Result) {
 	if stderr := response.Get("stderr").Str; stderr != "" {
 		output += "\n" + stderr
 	}
+	ev.OutputFile = cmp.Or(response.Get("backgroundOutputPath").Str, response.Get("persistedOutputPath").Str)
+	ev.Task = cmp.Or(response.Get("backgroundTaskId").Str, response.Get("taskId").Str)
 	switch {
-	case tool == "Monitor" || response.Get("backgroundTaskId").Exists() || input.Get("run_in_background").Bool():
+	case tool == "Monitor" || ev.Task != "" || input.Get("run_in_background").Bool():
 		ev.Ended(shell.Background, 0, output)
 	case response.Get("interrupted").Bool():
 		ev.Ended(shell.Killed, 0, output)

@@ -13,22 +13,47 @@ func recognise(p agent.Payload) bool {
 }
 
 func decode(p agent.Payload, ev *agent.Event, _ agent.Getenv) {
-	ev.Real, ev.Turn = true, p["turn_id"].Str
-	tool, input, response := p["tool_name"].Str, p["tool_input"], p["tool_response"].Str
+	ev.FromClient, ev.Turn = true, p["turn_id"].Str
 	switch name := p["hook_event_name"].Str; {
+	case name == "SessionStart":
+		ev.Kind = agent.Start
 	case name == "Stop":
 		ev.Kind = agent.Stop
 	case name == "SubagentStop":
 		ev.Kind = agent.SubagentStop
 	case p["tool_target_is_remote"].Bool():
-	case name == "PreToolUse" && tool == "Bash":
+	case name == "PreToolUse":
+		decodeCall(p, ev)
+	case name == "PostToolUse":
+		decodeResult(p, ev)
+	}
+}
+
+func decodeCall(p agent.Payload, ev *agent.Event) {
+	switch tool, input := p["tool_name"].Str, p["tool_input"]; {
+	case tool == "Bash":
 		ev.ShellCall(agent.BeforeCommand, input)
-	case name == "PostToolUse" && tool == "Bash":
-		ev.ShellCall(agent.AfterCommand, input)
-		ev.Ended(shell.Unreported, 0, response)
-	case name == "PostToolUse" && tool == "apply_patch":
-		if !strings.HasPrefix(response, "Exit code: ") || strings.HasPrefix(response, "Exit code: 0") {
-			ev.Kind, ev.Patch = agent.Edited, input.Get("command").Str
-		}
+	case tool == "apply_patch":
+		ev.Kind, ev.Patch = agent.BeforeEdit, input.Get("command").Str
+	case agent.IsMCP(tool):
+		ev.ToolCall(agent.BeforeTool, tool, input)
+	}
+}
+
+func decodeResult(p agent.Payload, ev *agent.Event) {
+	decodeCall(p, ev)
+	response := p["tool_response"]
+	failed := strings.HasPrefix(response.Str, "Exit code: ") && !strings.HasPrefix(response.Str, "Exit code: 0")
+	switch {
+	case ev.Kind == agent.BeforeCommand:
+		ev.Kind = agent.AfterCommand
+		ev.Ended(shell.Unreported, 0, response.Str)
+	case ev.Kind == agent.BeforeEdit && failed:
+		ev.Kind = agent.Ignored
+	case ev.Kind == agent.BeforeEdit:
+		ev.Kind = agent.Edited
+	case ev.Kind == agent.BeforeTool:
+		ev.Kind = agent.AfterTool
+		ev.ToolResult(response)
 	}
 }

@@ -1,43 +1,81 @@
 package gemini
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 func recognise(p agent.Payload) bool {
-	return slices.Contains([]string{"BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"}, p["hook_event_name"].Str)
+	name := p["hook_event_name"].Str
+	if name == "SessionStart" { // which other agents have too
+		return p.Has("timestamp") && p.Has("transcript_path")
+	}
+	return slices.Contains([]string{"BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"}, name)
 }
 
 func decode(p agent.Payload, ev *agent.Event, getenv agent.Getenv) {
-	ev.Real, ev.PowerShell = true, getenv("OS") == "Windows_NT"
-	tool, input, response := p["tool_name"].Str, p["tool_input"], p["tool_response"]
-	ev.WorkDir = input.Get("dir_path").Str
-	switch name := p["hook_event_name"].Str; {
-	case name == "AfterAgent":
-		if ev.Kind = agent.Stop; !agent.IsBlock(p["prompt"].Str) {
+	ev.FromClient, ev.PowerShell = true, getenv("OS") == "Windows_NT"
+	switch p["hook_event_name"].Str {
+	case "SessionStart":
+		ev.Kind = agent.Start
+	case "AfterAgent":
+		ev.Kind = agent.Stop
+		if !agent.IsBlock(p["prompt"].Str) {
 			ev.Turn = p["prompt"].Str // it stays the same through blocks
 		}
-	case name == "BeforeTool" && tool == "run_shell_command":
-		ev.ShellCall(agent.BeforeCommand, input)
-	case name != "AfterTool" || response.Get("error").IsObject():
+	case "BeforeTool":
+		decodeCall(p, ev)
+	case "AfterTool":
+		decodeResult(p, ev)
+	}
+}
+
+func decodeCall(p agent.Payload, ev *agent.Event) {
+	switch tool, input := p["tool_name"].Str, p["tool_input"]; {
 	case tool == "run_shell_command":
-		ev.ShellCall(agent.AfterCommand, input)
-		readResult(ev, strings.Join(agent.Texts(response.Get("llmContent")), "\n"), input.Get("is_background").Bool())
+		ev.ShellCall(agent.BeforeCommand, input)
+		ev.WorkDir = input.Get("dir_path").Str
 	case tool == "write_file" || tool == "replace":
-		ev.Kind, ev.File = agent.Edited, input.Get("file_path").Str
-		if resolved := response.Get("returnDisplay.filePath").Str; resolved != "" {
-			ev.File = resolved
+		ev.Kind, ev.File = agent.BeforeEdit, input.Get("file_path").Str
+	case strings.HasPrefix(tool, "mcp_"):
+		ev.ToolCall(agent.BeforeTool, cmp.Or(p["mcp_context"].Get("tool_name").Str, tool), input)
+	}
+}
+
+func decodeResult(p agent.Payload, ev *agent.Event) {
+	decodeCall(p, ev)
+	response := p["tool_response"]
+	failed, content := response.Get("error").IsObject(), response.Get("llmContent")
+	switch {
+	case ev.Kind == agent.BeforeTool:
+		ev.ToolResult(content)
+		ev.Kind, ev.Tool.Failed = agent.AfterTool, failed
+	case failed:
+		ev.Kind = agent.Ignored
+	case ev.Kind == agent.BeforeCommand:
+		ev.Kind = agent.AfterCommand
+		readResult(ev, strings.Join(agent.Texts(content), "\n"))
+	case ev.Kind == agent.BeforeEdit:
+		display := response.Get("returnDisplay")
+		ev.Kind, ev.File = agent.Edited, cmp.Or(display.Get("filePath").Str, ev.File)
+		if original := display.Get("originalContent"); original.Type == gjson.String || display.Get("isNewFile").Bool() {
+			ev.Before = &original.Str
 		}
 	}
 }
 
+// cutShort is how a result opens if the command started and did not end in the call.
+var cutShort = []string{"Command was automatically cancelled", "Command was cancelled by user before it could complete"}
+
 // readResult reads "Output: …", which is followed by "Exit Code: N" if that is not zero.
-func readResult(ev *agent.Event, text string, background bool) {
+func readResult(ev *agent.Event, text string) {
 	text = strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>\n"), "\n</untrusted_context>")
 	output, finished := strings.CutPrefix(text, "Output: ")
 	if i := strings.LastIndex(output, "\nProcess Group PGID: "); i >= 0 {
@@ -49,13 +87,19 @@ func readResult(ev *agent.Event, text string, background bool) {
 		code, _ = strconv.Atoi(status)
 		output = output[:i]
 	}
+	opensWith := func(opening string) bool { return strings.HasPrefix(text, opening) }
 	switch {
-	case background || strings.HasPrefix(text, "Command moved to background"):
-		ev.Ended(shell.Background, 0, "")
-	case !finished || strings.Contains(output, "\nSignal: "):
+	case finished && strings.Contains(output, "\nSignal: "):
 		ev.Ended(shell.Killed, 0, output)
-	default:
+	case finished:
 		ev.Ended(shell.Exited, code, output)
+	case opensWith("Command moved to background"), opensWith("Command is running in background"):
+		_, initial, _ := strings.Cut(text, "Initial output:\n")
+		ev.Ended(shell.Background, 0, initial)
+	case slices.ContainsFunc(cutShort, opensWith):
+		ev.Ended(shell.Killed, 0, output)
+	default: // a refusal carries no error, so only the output can show that anything started
+		ev.Ended(shell.Unsure, 1, output)
 	}
 }
 

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +17,7 @@ type effectiveConfig struct {
 	Ignored    []string            `json:"pastas_ignoradas"`
 	Prediction bool                `json:"previsao"`
 	Strict     bool                `json:"rigoroso"`
+	Coverage   bool                `json:"cobertura"`
 	Lang       string              `json:"idioma"`
 	Runners    map[string][]string `json:"executores_teste"`
 }
@@ -26,7 +27,7 @@ func effective(gate *core.Gate) effectiveConfig {
 	for _, r := range c.Runners {
 		runners[r.Extension] = append(runners[r.Extension], strings.Join(r.Words, " "))
 	}
-	return effectiveConfig{c.Extensions, c.Ignored, c.Prediction, c.Strict, c.Lang, runners}
+	return effectiveConfig{c.Extensions, c.Ignored, c.Prediction, c.Strict, c.Coverage, c.Lang, runners}
 }
 
 func checkConfig(gate *core.Gate) []check {
@@ -56,7 +57,8 @@ func configFaults(gate *core.Gate) (checks []check) {
 	text, _ := gate.Disk.Text(gate.Root + "/" + core.ConfigName)
 	gjson.Parse(text).ForEach(func(key, _ gjson.Result) bool {
 		// The kit has top-level keys of its own, and its language may be one.
-		if name := strings.ToLower(key.Str); name != "idioma" && slices.Contains(core.ConfigKeys(), name) {
+		name := strings.ToLower(key.Str)
+		if known, ok := core.FindConfigKey(name); ok && known.Name != "idioma" {
 			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: %q has no effect at the top level", core.ConfigName, key.Str), `Move it into the "portao" object.`})
 		} else if name != "portao" && name != "portão" && len(name) >= len("portao") && distance(name, "portao") <= 2 {
 			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: portao does not read %q", core.ConfigName, key.Str), `Did you mean "portao"?`})
@@ -73,23 +75,22 @@ func warnOfConfig(cmd *cobra.Command, gate *core.Gate) {
 	}
 }
 
-// nearestKey returns the config key that a misspelt, shortened or English one most resembles.
-func nearestKey(key string) string {
-	english := map[string]string{
-		"extensoes_codigo": "code_extensions", "pastas_ignoradas": "ignored_folders", "previsao": "prediction",
-		"rigoroso": "strict", "idioma": "language", "executores_teste": "test_runners",
-	}
-	key = strings.ToLower(key[:min(len(key), 100)])
-	score := func(right string) int {
-		best := len(key) + len(right)
-		for _, name := range []string{right, english[right]} {
-			if best = min(best, distance(key, name)); len(key) > 3 && strings.Contains(name, key) {
-				return 0
+// nearestKey returns the name of a config key, in either language, that a misspelt or shortened one most resembles.
+func nearestKey(typed string) (nearest string) {
+	typed = strings.ToLower(typed[:min(len(typed), 100)])
+	best := math.MaxInt
+	for _, key := range core.ConfigKeys() {
+		for _, name := range []string{key.Name, key.English} {
+			score := distance(typed, name)
+			if len(typed) > 3 && strings.Contains(name, typed) {
+				score = 0
+			}
+			if score < best {
+				nearest, best = name, score
 			}
 		}
-		return best
 	}
-	return slices.MinFunc(core.ConfigKeys(), func(a, b string) int { return score(a) - score(b) })
+	return nearest
 }
 
 // distance counts the letters to insert, delete or replace to turn a into b.

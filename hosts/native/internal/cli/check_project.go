@@ -23,7 +23,7 @@ func checkRoot(gate *core.Gate) []check {
 		source = "from CLAUDE_PROJECT_DIR"
 	} else if marker := view.First(gate.Root, core.ConfigName); marker != "" {
 		source = "it has " + core.ConfigName
-	} else if view.Exists(gate.Root + "/.git") {
+	} else if core.HasGit(view, gate.Root) {
 		source = "it has .git"
 	}
 	checks := []check{{passed, "project", fmt.Sprintf("%s (%s)", root, source), ""}}

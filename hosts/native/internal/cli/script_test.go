@@ -24,7 +24,7 @@ func TestScripts(t *testing.T) {
 			own, _, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))
 			env.Setenv("PATH", own+":/usr/bin:/bin") // not wherever portao is installed
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			return os.MkdirAll(filepath.Join(env.WorkDir, ".git"), 0o777)
+			return os.MkdirAll(filepath.Join(env.WorkDir, ".git", "refs"), 0o777)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"event": event, "expand": expand},
 	})

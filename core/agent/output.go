@@ -1,0 +1,45 @@
+package agent
+
+import (
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// maxOutput is the least output at which a client starts leaving some out.
+const maxOutput = 9000
+
+// savedEnds is how much is read from each end of output that a client saved in a file.
+const savedEnds = 2 << 20
+
+// Ended records a command's result.
+func (ev *Event) Ended(ending shell.Ending, code int, output string) {
+	short := len(output) < maxOutput
+	uncut := len(output) < 3*maxOutput && !strings.Contains(output, "truncated")
+	ev.Outcome = shell.Outcome{Ending: ending, Code: code, Output: output, Whole: ranToItsEnd(ending) && (short || uncut)}
+}
+
+func ranToItsEnd(ending shell.Ending) bool {
+	return ending != shell.Background && ending != shell.Killed
+}
+
+// Complete adds to an AfterCommand event what only the transcript knows.
+func (ev *Event) Complete(view *disk.View) {
+	if ev.Agent.FindOutcome != nil {
+		ev.Agent.FindOutcome(ev, view)
+	}
+}
+
+// ReadOutput gives an outcome the output that a client saved in a file. It reports false if that cannot be read.
+func ReadOutput(view *disk.View, name string, outcome *shell.Outcome) bool {
+	if name == "" {
+		return false
+	}
+	text, whole, err := view.Ends(view.Abs("/", name), savedEnds)
+	if err != nil {
+		return false
+	}
+	outcome.Output, outcome.Whole = text, whole && ranToItsEnd(outcome.Ending)
+	return true
+}

@@ -1,0 +1,61 @@
+package core
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// Skips says why edits of a file are not tracked, or returns "" if they are.
+func (g *Gate) Skips(file string) string {
+	config := g.Config()
+	name := strings.ToLower(file)
+	if !slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) }) {
+		return "its extension is not in extensoes_codigo"
+	}
+	root := tool.Checkout(g.Disk.Style, g.Root, file)
+	for _, entry := range config.Ignored {
+		if g.inFolder(path.Join(root, entry), file) {
+			return fmt.Sprintf("the folder %q is in pastas_ignoradas", entry)
+		}
+		if g.matchesPattern(root, entry, file) {
+			return fmt.Sprintf("the pattern %q is in pastas_ignoradas", entry)
+		}
+	}
+	return ""
+}
+
+func (g *Gate) isCode(file string) bool { return g.Skips(file) == "" }
+
+// inFolder takes a folder that the person typed in another letter case for that folder, unless both exist.
+func (g *Gate) inFolder(dir, file string) bool {
+	if g.Disk.Within(dir, file) {
+		return true
+	}
+	anyCase := disk.Style{FoldCase: true}
+	return g.Config().typedIgnored && anyCase.Within(dir, file) && !g.Disk.Exists(dir)
+}
+
+// matchesPattern reports whether a pattern, in any letter case, names a file or a folder above it.
+func (g *Gate) matchesPattern(root, pattern, file string) bool {
+	if !strings.ContainsAny(pattern, "*?[{") {
+		return false
+	}
+	name, inside := g.Disk.Rel(root, file)
+	if !inside {
+		return false
+	}
+	pattern = strings.ToLower(pattern)
+	for name = strings.ToLower(name); name != "."; name = path.Dir(name) {
+		if doublestar.MatchUnvalidated(pattern, name) {
+			return true
+		}
+	}
+	return false
+}
