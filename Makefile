@@ -1,21 +1,15 @@
 # Builds are static and reproducible. Installing, WebAssembly and the live tests are in mk/.
 export CGO_ENABLED := 0
-# The hook never lives long enough to collect garbage, and the newer collector makes each process touch more memory.
-export GOEXPERIMENT := $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -buildvcs=false
-# afero links net/http and its ciphers, whose set-up every event would pay for.
-HOOK_TAGS = -tags nethttpomithttp2,purego
-LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/cli.version=$(VERSION)
+LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal/cli.version=$(VERSION)
 
 .PHONY: build bin/portao demo test test-race lint fuzz bench
 build: bin/portao
 
 # Go keeps its own cache, so a binary is always offered to it.
-# Linux caches a file that was written in one piece in larger pages, so that copy starts faster until it leaves the cache.
 bin/portao:
-	$(GO_BUILD) $(HOOK_TAGS) -ldflags '$(LDFLAGS)' -o .cache/portao ./cmd/portao
-	@mkdir -p bin && dd if=.cache/portao of=$@.new bs=16777216 2>/dev/null && chmod 755 $@.new && mv $@.new $@
+	$(GO_BUILD) -ldflags '$(LDFLAGS)' -o $@ ./cmd/portao
 
 demo: bin/portao
 	@sh mk/demo.sh bin/portao
@@ -41,7 +35,7 @@ fuzz:
 
 # BENCH passes flags, as in `make bench BENCH='-only "native claude"'`.
 bench: build
-	go run ./hosts/bench $(BENCH)
+	go run ./hosts/internal/bench $(BENCH)
 	go test -run '^$$' -bench . ./hosts/native/...
 
 include $(wildcard mk/*.mk)

@@ -21,4 +21,4 @@ dist: $(DIST_BUILDS)
 
 $(DIST_BUILDS): dist-%:
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) GOAMD64=v1 GOARM64=v8.0 \
-		$(GO_BUILD) $(HOOK_TAGS) -ldflags '$(LDFLAGS)' -o .cache/dist/$* ./cmd/portao
+		$(GO_BUILD) -ldflags '$(LDFLAGS)' -o .cache/dist/$* ./cmd/portao

@@ -4,4 +4,4 @@ LIVE ?= .
 
 .PHONY: test-live
 test-live:
-	go test -tags live -count=1 -timeout 60m -v -run '$(value LIVE)' ./hosts/native/live
+	go test -tags live -count=1 -timeout 60m -v -run '$(value LIVE)' ./hosts/native/internal/live

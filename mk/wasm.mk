@@ -1,17 +1,12 @@
 # The WASI module and its hosts: see docs/embedding.md.
-.PHONY: link-wasm bin/portao.wasm bin/portao-wasm packages lint-wrappers bench-wasm
+.PHONY: bin/portao.wasm bin/portao-wasm packages lint-wrappers bench-wasm
 build: bin/portao.wasm bin/portao-wasm
 
-# wasm/pack makes the collector stop the world, so only the runtime needs write barriers, a tenth of the code.
-WASM_MAIN = ./wasm
-WASM_LINKED = .cache/wasm/linked.wasm
-link-wasm:
-	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -buildmode=c-shared -gcflags=all=-wb=false -gcflags=runtime= -o '$(WASM_LINKED)' $(WASM_MAIN)
-
-bin/portao.wasm: link-wasm
-	@mkdir -p bin
+bin/portao.wasm:
+	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -buildmode=c-shared -o .cache/wasm/linked.wasm ./wasm
 	$(GO_BUILD) -o .cache/wasm/pack ./wasm/pack
-	.cache/wasm/pack $(WASM_LINKED) $@
+	@mkdir -p bin
+	.cache/wasm/pack .cache/wasm/linked.wasm $@
 
 bin/portao-wasm:
 	$(GO_BUILD) -ldflags '$(LDFLAGS)' -o $@ ./cmd/portao-wasm

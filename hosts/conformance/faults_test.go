@@ -4,10 +4,13 @@ package conformance
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/portao-gate/portao/hosts/internal/wasmtest"
 )
 
 // dirty returns a project whose next stop blocks.
@@ -33,8 +36,8 @@ func TestBadModule(t *testing.T) {
 	each(t, commands, func(t *testing.T, h host) {
 		p := dirty(t, h)
 		p.env["PORTAO_CACHE"] = t.TempDir()
-		write(p.home+"/trapping.wasm", Trapping)
-		write(p.home+"/cut.wasm", Trapping[:30])
+		write(p.home+"/trapping.wasm", wasmtest.Trapping)
+		write(p.home+"/cut.wasm", wasmtest.Trapping[:30])
 		for _, name := range []string{"missing", "trapping", "cut"} {
 			p.flags = []string{"--module", p.home + "/" + name + ".wasm"}
 			failsOpen(p, "make build")
@@ -42,18 +45,20 @@ func TestBadModule(t *testing.T) {
 	})
 }
 
-// Node's command reads the module piece by piece, which no small stand-in would show.
-func TestDamagedModuleOnNode(t *testing.T) {
+// A module from plain `go build` is a command, which any runtime can start.
+func TestUnpackedModule(t *testing.T) {
 	t.Parallel()
+	module := filepath.Join(t.TempDir(), "plain.wasm")
+	build := exec.Command("go", "build", "-trimpath", "-o", module, root+"/wasm")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 	each(t, []host{nodeScript}, func(t *testing.T, h host) {
-		p, module := dirty(t, h), string(must(os.ReadFile(built("portao.wasm"))))
-		p.flags = []string{"--module", p.home + "/damaged.wasm"}
-		for _, kept := range []int{100, len(module) / 2, len(module) * 3 / 4} { // of the plan, the code and the data
-			write(p.flags[1], module[:kept])
-			failsOpen(p, "make build")
-			write(p.flags[1], module[:kept]+strings.Repeat("\x00", len(module)-kept))
-			failsOpen(p, "make build")
-		}
+		p := newProject(t, h, t.TempDir())
+		p.flags = []string{"--module", module}
+		p.expect(edit("calc.py"), "")
+		p.expect(stop, "calc.py")
 	})
 }
 
@@ -128,7 +133,7 @@ print(json.dumps(portao.handle(stop)))`, wrapper("python")}
 	}
 	each(t, scripts, func(t *testing.T, h host) {
 		p := dirty(t, h)
-		write(p.dir+"/trapping.wasm", Trapping)
+		write(p.dir+"/trapping.wasm", wasmtest.Trapping)
 		if r := h.send(t, p.call(nil)); !strings.Contains(r.Stdout, "calc.py") || !strings.Contains(r.Stderr, "trapped") {
 			t.Errorf("%+v", r)
 		}

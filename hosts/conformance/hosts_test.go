@@ -1,5 +1,6 @@
 //go:build unix
 
+// Package conformance tests that every host gives the same answers and state.
 package conformance
 
 import (
@@ -19,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/portao-gate/portao/hosts/internal/wasmtest"
 	"github.com/portao-gate/portao/hosts/wazero"
 )
 
@@ -33,7 +35,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	module, cacheDir, err := Build()
+	module, cacheDir, err := wasmtest.Build()
 	must(0, err)
 	goRunner = must(wazero.New(context.Background(), module, wazero.Config{CacheDir: cacheDir}))
 	scratch = must(os.MkdirTemp("", "conformance"))

@@ -9,24 +9,21 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spf13/afero"
+
 	"github.com/portao-gate/portao/hosts"
+	"github.com/portao-gate/portao/hosts/aferofs"
+	"github.com/portao-gate/portao/hosts/internal/contract"
 )
 
-// Initialize runs at build time.
-func Initialize() {
-	// Most commands then end before the first collection, whose code a lazy compiler never has to see.
-	debug.SetGCPercent(200)
-	growStack(0) // nor that which moves a stack
-}
-
-//go:noinline
-func growStack(at uint16) byte {
-	var frame [48 << 10]byte
-	frame[at]++
-	return frame[0]
-}
-
-var files = sync.OnceValue(findPreopens)
+// surroundings returns the runtime's files. It runs on an instance's first event, which is never at build time.
+var surroundings = sync.OnceValue(func() afero.Fs {
+	// Go's runtime polls with no timeout during a collection, which wasmer takes to mean "for ever".
+	if !honoursZeroTimeout() {
+		debug.SetGCPercent(-1)
+	}
+	return contract.Confine(mounted{preopens: listPreopens()})
+})
 
 func host(environ []string) hosts.Host {
 	getenv := func(name string) string {
@@ -38,7 +35,7 @@ func host(environ []string) hosts.Host {
 		return ""
 	}
 	return hosts.Host{
-		Files: Confined{files()}, Env: Env(getenv), Sleep: sleep, Random: random,
+		Files: aferofs.Files{Fs: surroundings()}, Env: contract.Env(getenv), Sleep: sleep, Random: random,
 		// Without its monotonic reading, all time is the host's wall clock.
 		Now: func() time.Time { return time.Now().Round(0) },
 	}
@@ -53,7 +50,7 @@ func Start() {
 	host(environment()).Hook(args, patientStdin{time.Now().Add(hosts.StdinTimeout)}, os.Stdout, os.Stderr)
 }
 
-// Handle is the body of Export.
+// Handle serves one event on an instance that is kept. Standard input starts with that many flags and variables.
 func Handle(flags, variables int) {
 	stdin := bufio.NewReader(os.Stdin)
 	fields := make([]string, flags+variables)

@@ -5,6 +5,8 @@ import (
 	"structs"
 	"syscall"
 	"time"
+
+	"github.com/portao-gate/portao/hosts/internal/contract"
 )
 
 const (
@@ -45,6 +47,16 @@ func sleep(d time.Duration) {
 	pollOneoff(&in, new(event), 1, new(uint32))
 }
 
+// honoursZeroTimeout reports whether a timer of no length fires. A second timer makes sure that the call returns.
+func honoursZeroTimeout() bool {
+	const zeroTimer = 1
+	in := [2]subscription{timer(0), timer(time.Nanosecond)}
+	in[0].userdata = zeroTimer
+	var out [2]event
+	pollOneoff(&in[0], &out[0], 2, new(uint32))
+	return out[0].userdata == zeroTimer || out[1].userdata == zeroTimer
+}
+
 // stdinSilent waits for standard input, and reports whether d passed without any.
 // A runtime that cannot poll its input, as with a regular file, reports false at once.
 func stdinSilent(d time.Duration) bool {
@@ -62,7 +74,7 @@ func (s patientStdin) Read(p []byte) (int, error) {
 	for {
 		// Input that is already there is read even past the deadline: a slow machine loses no event.
 		if stdinSilent(max(time.Until(s.deadline), 100*time.Millisecond)) {
-			return 0, ErrSilent
+			return 0, contract.ErrSilent
 		}
 		switch n, err := syscall.Read(syscall.Stdin, p); {
 		case err == nil && n == 0:
@@ -70,7 +82,7 @@ func (s patientStdin) Read(p []byte) (int, error) {
 		case err != syscall.EAGAIN && err != syscall.EINTR:
 			return n, err
 		case time.Now().After(s.deadline):
-			return 0, ErrSilent
+			return 0, contract.ErrSilent
 		}
 		sleep(time.Millisecond)
 	}

@@ -6,8 +6,6 @@ import (
 	"syscall"
 )
 
-// Packages os and math/rand keep what they saw at build time, so these ask the runtime.
-
 //go:wasmimport wasi_snapshot_preview1 args_sizes_get
 func argsSizesGet(count, size *uint32) uint32
 

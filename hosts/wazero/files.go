@@ -8,17 +8,17 @@ import (
 	"path"
 	"sync"
 
+	"github.com/spf13/afero"
 	wasys "github.com/tetratelabs/wazero/experimental/sys"
 	"github.com/tetratelabs/wazero/sys"
 
-	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/hosts/wasi"
+	"github.com/portao-gate/portao/hosts/aferofs"
 )
 
 // mount shows files to the module, as its root. It has what the gate asks for, and no more.
 type mount struct {
 	wasys.UnimplementedFS
-	files wasi.Confined
+	files aferofs.Files
 	// names is shared by a Runner's instances: MemMapFs breaks if a file is removed while it is renamed.
 	names *sync.Mutex
 }
@@ -71,18 +71,24 @@ func (m mount) Rename(from, to string) wasys.Errno {
 	return errno(m.files.Rename(absolute(from), absolute(to)))
 }
 
-var createFlags = map[wasys.Oflag]int{wasys.O_APPEND: os.O_APPEND, wasys.O_EXCL: os.O_EXCL, wasys.O_TRUNC: os.O_TRUNC}
-
 func (m mount) OpenFile(name string, flag wasys.Oflag, _ fs.FileMode) (wasys.File, wasys.Errno) {
-	switch {
-	case flag&wasys.O_DIRECTORY != 0 || name == ".":
-		return &folder{list: sync.OnceValues(func() ([]fs.DirEntry, error) { return m.files.ReadDir(absolute(name)) })}, 0
-	case flag&wasys.O_CREAT != 0:
-		file, err := m.files.Create(absolute(name), createFlags[flag&(wasys.O_APPEND|wasys.O_EXCL|wasys.O_TRUNC)])
-		return output{file: file}, errno(err)
+	list := sync.OnceValues(func() ([]fs.DirEntry, error) { return m.files.ReadDir(absolute(name)) })
+	if name == "." {
+		return &folder{list: list}, 0 // without opening it: on Windows, no folder is above the drives
 	}
-	file, err := m.files.Open(absolute(name))
-	return input{file: file}, errno(err)
+	mode := os.O_RDONLY
+	for given, meant := range openFlags {
+		if flag&given != 0 {
+			mode |= meant
+		}
+	}
+	opened, err := m.files.Fs.OpenFile(absolute(name), mode, 0o666)
+	return &file{folder{list: list}, opened}, errno(err)
+}
+
+var openFlags = map[wasys.Oflag]int{
+	wasys.O_WRONLY: os.O_WRONLY, wasys.O_RDWR: os.O_RDWR,
+	wasys.O_CREAT: os.O_CREATE, wasys.O_APPEND: os.O_APPEND, wasys.O_EXCL: os.O_EXCL, wasys.O_TRUNC: os.O_TRUNC,
 }
 
 // count is for reads and writes: WASI marks the end of a file with a count of zero.
@@ -93,21 +99,20 @@ func count(n int, err error) (int, wasys.Errno) {
 	return n, errno(err)
 }
 
-type input struct {
-	wasys.UnimplementedFile
-	file disk.File
+// file is an open file, which may be a folder.
+type file struct {
+	folder
+	opened afero.File
 }
 
-func (f input) Pread(p []byte, at int64) (int, wasys.Errno) { return count(f.file.ReadAt(p, at)) }
-func (f input) Close() wasys.Errno                          { return errno(f.file.Close()) }
+func (f *file) Pread(p []byte, at int64) (int, wasys.Errno) { return count(f.opened.ReadAt(p, at)) }
+func (f *file) Write(p []byte) (int, wasys.Errno)           { return count(f.opened.Write(p)) }
+func (f *file) Close() wasys.Errno                          { return errno(f.opened.Close()) }
 
-type output struct {
-	wasys.UnimplementedFile
-	file io.WriteCloser
+func (f *file) IsDir() (bool, wasys.Errno) {
+	info, err := f.opened.Stat()
+	return err == nil && info.IsDir(), errno(err)
 }
-
-func (f output) Write(p []byte) (int, wasys.Errno) { return count(f.file.Write(p)) }
-func (f output) Close() wasys.Errno                { return errno(f.file.Close()) }
 
 // folder is read whole: in memory, a listing in steps would skip entries when others are removed meanwhile.
 type folder struct {

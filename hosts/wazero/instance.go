@@ -15,7 +15,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 
 	"github.com/portao-gate/portao/hosts/aferofs"
-	"github.com/portao-gate/portao/hosts/wasi"
+	"github.com/portao-gate/portao/hosts/internal/contract"
 )
 
 // instance is a started module, which handles one event at a time.
@@ -28,7 +28,8 @@ type instance struct {
 
 func (r *Runner) instantiate() (*instance, error) {
 	ctx, guest := withMemory(context.Background()), &instance{}
-	root := wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(mount{names: &r.names, files: wasi.Confined{Files: aferofs.Files{Fs: r.config.Fs}}}, "/")
+	files := mount{files: aferofs.Files{Fs: contract.Confine(r.config.Fs)}, names: &r.names}
+	root := wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(files, "/")
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().
 		WithStdin(&guest.stdin).WithStdout(&guest.stdout).WithStderr(&guest.stderr).
 		WithFSConfig(root).WithRandSource(rand.Reader).WithSysNanotime().
@@ -41,7 +42,7 @@ func (r *Runner) instantiate() (*instance, error) {
 	if guest.module, err = r.runtime.InstantiateModule(ctx, r.module, config); err != nil {
 		return nil, err
 	}
-	guest.export = guest.module.ExportedFunction(wasi.Export)
+	guest.export = guest.module.ExportedFunction(contract.Export)
 	return guest, nil
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/hosts/internal/contract"
 	"github.com/portao-gate/portao/hosts/native"
-	"github.com/portao-gate/portao/hosts/wasi"
 )
 
 // Config is a Runner's surroundings. The zero value is the operating system, with no cache.
@@ -101,7 +101,7 @@ func (r *Runner) compile(ctx context.Context, module []byte) (err error) {
 	if err != nil {
 		return fmt.Errorf("compiling the module: %w", err)
 	}
-	if r.module.ExportedFunctions()[wasi.Export] == nil {
+	if r.module.ExportedFunctions()[contract.Export] == nil {
 		return ErrNotModule
 	}
 	return nil
@@ -118,7 +118,7 @@ func (r *Runner) Handle(req Request) (Response, error) {
 	if err != nil {
 		return Response{}, err
 	}
-	response, err := guest.handle(req.Flags, wasi.Environ(env), cmp.Or[io.Reader](req.Event, new(bytes.Reader)))
+	response, err := guest.handle(req.Flags, contract.Environ(env), cmp.Or[io.Reader](req.Event, new(bytes.Reader)))
 	r.release(guest, err == nil)
 	return response, err
 }

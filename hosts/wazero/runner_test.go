@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/afero"
 	"github.com/tidwall/gjson"
 
-	"github.com/portao-gate/portao/hosts/conformance"
+	"github.com/portao-gate/portao/hosts/internal/wasmtest"
 	"github.com/portao-gate/portao/hosts/wazero"
 )
 
@@ -26,7 +26,7 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if module, cacheDir, err = conformance.Build(); err != nil {
+	if module, cacheDir, err = wasmtest.Build(); err != nil {
 		log.Fatal(err)
 	}
 	m.Run()

@@ -17,28 +17,24 @@ Example:
 `;
 const FIX = "put portao.wasm from `make build` beside the wrapper, or pass --module FILE";
 
-// The variables that the gate reads.
-const VARIABLES = [
-  "AI_AGENT", "CLAUDE_PROJECT_DIR", "COPILOT_HOME", "COPILOT_PROJECT_DIR", "GEMINI_PROJECT_DIR",
-  "HOME", "OS", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE",
-];
 // Go's names for Node's, where they differ.
 /** @type {Record<string, string>} */
 const GO_NAMES = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
 // One event is too short to repay optimising, or checking functions that it never calls.
-// The module's hints name those that it will, to be compiled on all cores.
-const V8_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --experimental-wasm-compilation-hints";
+const V8_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation";
 // An instance's memory never shrinks, so one that has grown past this is dropped.
 const MAX_IDLE_MEMORY = 96 << 20;
+// Unwinds a module that exits with status 0, as one that was not packed does.
+const FINISHED = Symbol("finished");
 
 /**
  * @param {NodeJS.ProcessEnv} env
  * @param {string} dir
- * @returns {Record<string, string>}
+ * @returns {NodeJS.ProcessEnv}
  */
 function guestVariables(env, dir) {
   return {
-    ...Object.fromEntries(VARIABLES.flatMap((name) => (env[name] ? [[name, env[name]]] : []))),
+    ...env,
     PWD: dir,
     PORTAO_OS: GO_NAMES[process.platform] ?? process.platform,
     PORTAO_ARCH: GO_NAMES[process.arch] ?? process.arch,
@@ -54,7 +50,7 @@ function preopens() {
 
 /**
  * Starts node:wasi without its warning, which an agent would show on every event.
- * @param {{ args?: string[], env?: Record<string, string> }} command
+ * @param {{ args?: string[], env?: NodeJS.ProcessEnv }} command
  */
 function newWasi(command = {}) {
   const { emitWarning } = process;
@@ -84,9 +80,8 @@ class Instance {
   /**
    * @param {WebAssembly.Module} module
    * @param {import("node:wasi").WASI} wasi
-   * @param {WebAssembly.Imports} imports
    */
-  constructor(module, wasi, imports = {}) {
+  constructor(module, wasi) {
     // Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
     const calls = Object.fromEntries(
       Object.entries(wasi.wasiImport).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => call(...args)]),
@@ -106,10 +101,10 @@ class Instance {
           ? this.#transfer(list, length, result, (bytes) => this.#write(fd, bytes))
           : fd_write(fd, list, length, result),
       proc_exit: (status) => {
-        throw new Error(`exit status ${status}`);
+        throw status === 0 ? FINISHED : new Error(`exit status ${status}`);
       },
     };
-    const { exports } = new WebAssembly.Instance(module, { ...imports, wasi_snapshot_preview1: { ...calls, ...overrides } });
+    const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: { ...calls, ...overrides } });
     if (!exports.portao_handle) throw new Error("not portao's module");
     this.exports = /** @type {Record<string, (...args: number[]) => void>} */ (exports);
     this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
@@ -159,7 +154,7 @@ class Instance {
     try {
       this.exports[name](...args);
     } catch (cause) {
-      throw new Error(`the module trapped: ${firstLine(cause)}`, { cause });
+      if (cause !== FINISHED) throw new Error(`the module trapped: ${firstLine(cause)}`, { cause });
     } finally {
       this.input = undefined;
     }
@@ -199,7 +194,7 @@ const loaded = new Map();
  */
 function handle(event, options = {}) {
   const { flags = [], env = process.env, dir = ".", onNotice = (text) => print(2, text) } = options;
-  const variables = Object.entries(guestVariables(env, path.resolve(dir))).map((pair) => pair.join("="));
+  const variables = Object.entries(guestVariables(env, path.resolve(dir))).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
   const header = [...flags, ...variables].map((field) => `${field.split("\0")[0]}\0`).join("");
   const json = typeof event === "string" || event instanceof Uint8Array ? event : JSON.stringify(event);
   const input = Buffer.concat([Buffer.from(header), Buffer.from(json)]);
@@ -236,57 +231,19 @@ function hookCallback(options = {}) {
 }
 
 /**
- * Reads the file's first section, which wasm/pack/plan.go describes.
- * @param {number} fd
- * @returns {{ at: number, head: number, skip: number, body: number, pages: number, segments: number[][] }}
- */
-function readPlan(fd) {
-  const start = Buffer.alloc(8 << 10);
-  fs.readSync(fd, start, 0, start.length, 0);
-  const line = /portao\.plan(.*)\n/.exec(start.toString("latin1"));
-  if (!line) throw new Error("not portao's module");
-  return { at: line.index + line[0].length, ...JSON.parse(line[1]) };
-}
-
-/**
- * Fills buffers from a file, on another thread.
- * @param {number} fd
- * @param {Uint8Array[]} buffers
- * @param {number} at
- * @returns {Promise<void>}
- */
-function fill(fd, buffers, at) {
-  const size = buffers.reduce((sum, buffer) => sum + buffer.length, 0);
-  return new Promise((resolve, reject) =>
-    fs.readv(fd, buffers, at, (error, count) => (count === size ? resolve() : reject(error ?? new Error("the module is cut short")))),
-  );
-}
-
-/**
- * Starts an instance for one event, in the least time: reading overlaps with Node's set-up and with compiling.
+ * Starts an instance for one event.
  * @param {string} file
- * @param {{ args: string[], env: Record<string, string> }} command
+ * @param {{ args: string[], env: NodeJS.ProcessEnv }} command
  */
-async function startOnce(file, command) {
-  const fd = fs.openSync(file, "r");
-  const plan = readPlan(fd);
-  const code = Buffer.allocUnsafeSlow(plan.head + plan.body);
-  const first = fill(fd, [code.subarray(0, plan.head), Buffer.allocUnsafe(plan.skip), code.subarray(plan.head)], plan.at);
+function startOnce(file, command) {
   const wasi = newWasi(command);
-  const memory = new WebAssembly.Memory({ initial: plan.pages });
-  const views = plan.segments.flatMap(([skip, at, size]) => [Buffer.allocUnsafe(skip), new Uint8Array(memory.buffer, at, size)]);
-  // Last, since Node's own modules load slowly once a flag has changed.
-  const cores = require("node:os").availableParallelism();
-  require("node:v8").setFlagsFromString(`${V8_FLAGS} --wasm-num-compilation-tasks=${cores}`);
-  await first;
-  const data = fill(fd, views, plan.at + plan.skip + code.length);
-  const instance = new Instance(new WebAssembly.Module(code), wasi, { plan: { memory } });
-  await data;
-  return instance;
+  // After node:wasi, since Node's own modules load slowly once a flag has changed.
+  require("node:v8").setFlagsFromString(V8_FLAGS);
+  return new Instance(new WebAssembly.Module(fs.readFileSync(file)), wasi);
 }
 
 /** @param {string[]} args */
-async function main(args) {
+function main(args) {
   const at = args.findIndex((arg, i) => arg.startsWith("--module=") || (arg === "--module" && i + 1 < args.length));
   const file = at < 0 ? undefined : args.splice(at, args[at] === "--module" ? 2 : 1).join("=").slice("--module=".length);
   if (args.includes("--help") || args.includes("-h") || (args[0] !== "hook" && fs.fstatSync(0).isCharacterDevice())) {
@@ -294,7 +251,7 @@ async function main(args) {
     return;
   }
   const command = { args: ["portao", ...args], env: guestVariables(process.env, workingDirectory()) };
-  const instance = await startOnce(findModule(file), command);
+  const instance = startOnce(findModule(file), command);
   const { stdout, stderr } = instance.call("_start");
   print(1, stdout);
   print(2, stderr);
@@ -311,5 +268,10 @@ function workingDirectory() {
 module.exports = { handle, hookCallback };
 
 if (require.main === module) {
-  main(process.argv.slice(2)).catch(warn).finally(() => process.exit(0));
+  try {
+    main(process.argv.slice(2));
+  } catch (error) {
+    warn(error);
+  }
+  process.exit(0);
 }

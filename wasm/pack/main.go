@@ -1,14 +1,20 @@
-// Command pack makes a module start quickly: pack LINKED.wasm OUT.wasm.
+// Command pack makes the module start quickly: pack LINKED.wasm OUT.wasm.
 //
-// It runs the initialisation of Go's runtime and packages, and writes a module that begins in the resulting
-// state, has shorter code, and names the functions that a usual event calls. docs/embedding.md says why.
+// It runs a library's initialisation, and writes a module that begins in the resulting state.
+// It changes no instruction, and relies only on the specifications of WebAssembly and WASI.
 package main
 
 import (
-	"errors"
-	"fmt"
 	"log"
 	"os"
+	"slices"
+)
+
+// The exports that pack gives a meaning.
+const (
+	initializer = "_initialize"
+	linkedStart = "portao_start" // Go keeps WASI's name for itself
+	wasiStart   = "_start"
 )
 
 func main() {
@@ -16,47 +22,40 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: pack LINKED.wasm OUT.wasm")
 	}
-	module, err := os.ReadFile(os.Args[1])
-	if err == nil {
-		module, err = pack(module)
-	}
-	if err == nil {
-		// A hook may be starting right now, and must not see half a module.
-		err = errors.Join(os.WriteFile(os.Args[2]+".new", module, 0o644), os.Rename(os.Args[2]+".new", os.Args[2]))
-	}
-	if err != nil {
+	if err := packFile(os.Args[1], os.Args[2]); err != nil {
 		log.Fatal("pack: ", err)
 	}
 }
 
-func pack(linked []byte) ([]byte, error) {
-	m, err := prepare(linked)
+func packFile(from, to string) error {
+	linked, err := os.ReadFile(from)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	called, err := m.rehearse()
+	packed, err := pack(linked)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m.hint(called)
-	return m.encodeWithPlan(), nil
+	// A hook may be starting right now, and must not see half a module.
+	if err := os.WriteFile(to+".new", packed, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(to+".new", to)
 }
 
-// prepare is the part that fits any Go program.
-func prepare(linked []byte) (*module, error) {
+func pack(linked []byte) ([]byte, error) {
 	m, err := decode(linked)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{deferReturnName, findFuncName, pollName} {
-		if m.find(name) < 0 {
-			return nil, fmt.Errorf("%s is not named in the module; link it without -s", name)
-		}
-	}
 	if err := m.snapshot(); err != nil {
 		return nil, err
 	}
-	m.neverPollForZero()
-	m.shrink(m.compactSearchTable())
-	return m, nil
+	m.exports = slices.DeleteFunc(m.exports, func(e export) bool { return e.name == initializer })
+	for i, e := range m.exports {
+		if e.name == linkedStart {
+			m.exports[i].name = wasiStart
+		}
+	}
+	return m.encode(), nil
 }

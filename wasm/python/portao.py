@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
+    Command = tuple[list[str], Mapping[str, str]]  # its words and its environment
+
 __all__ = ["PortaoError", "handle", "main"]
 
 USAGE = """\
@@ -32,20 +34,14 @@ RUNTIME_FIX = "put portao-wasm from `make build`, Node 20 or later, or wasmer on
 # portao-wasm always exits 0, and ends its line with this if the module failed.
 MODULE_FAULT = b"or pass --module FILE\n"
 
-# The variables that the gate reads.
-VARIABLES = (
-    "AI_AGENT", "CLAUDE_PROJECT_DIR", "COPILOT_HOME", "COPILOT_PROJECT_DIR", "GEMINI_PROJECT_DIR",
-    "HOME", "OS", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE",
-)  # fmt: skip
 # Go's names for Python's, where they differ.
 GO_NAMES = {"x86_64": "amd64", "aarch64": "arm64", "i686": "386", "x86": "386", "armv7l": "arm"}
 
 # Runs a WASI command. Its arguments are the module and the options of node:wasi.
 NODE_SCRIPT = """
 const [file, options] = process.argv.slice(1);
-const wasi = new (require("node:wasi").WASI)({ version: "preview1", ...JSON.parse(options) });
-require("node:v8").setFlagsFromString(
-  "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --experimental-wasm-compilation-hints");
+const wasi = new (require("node:wasi").WASI)({ version: "preview1", env: process.env, ...JSON.parse(options) });
+require("node:v8").setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation");
 const compiled = new WebAssembly.Module(require("node:fs").readFileSync(file));
 // Imported directly, these would be V8 "fast calls", in which a garbage collection aborts the process.
 const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, (...args) => call(...args)]);
@@ -82,10 +78,10 @@ def _find_module(named: str | None, env: Mapping[str, str]) -> str:
     raise PortaoError(f"cannot find {places[0]!r}; {MODULE_FIX}")
 
 
-def _runner_command(module: str, flags: Sequence[str], env: Mapping[str, str]) -> list[str] | None:
+def _runner_command(module: str, flags: Sequence[str], env: Mapping[str, str]) -> Command | None:
     """Return the command for portao-wasm, which sets up the module's surroundings itself."""
     runner = _program("portao-wasm", [os.path.dirname(module), *_folders(env)])
-    return [runner, "hook", "--module", module, *flags] if runner else None
+    return ([runner, "hook", "--module", module, *flags], env) if runner else None
 
 
 def _guest_variables(env: Mapping[str, str], directory: str) -> dict[str, str]:
@@ -93,7 +89,7 @@ def _guest_variables(env: Mapping[str, str], directory: str) -> dict[str, str]:
 
     machine = platform.machine().lower()
     facts = {"PWD": directory, "PORTAO_OS": platform.system().lower(), "PORTAO_ARCH": GO_NAMES.get(machine, machine)}
-    return {name: env[name] for name in VARIABLES if env.get(name)} | facts
+    return {**env, **facts}
 
 
 def _preopens(*, whole: bool) -> dict[str, str]:
@@ -106,35 +102,37 @@ def _preopens(*, whole: bool) -> dict[str, str]:
     return {folder: folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)}
 
 
-def _wasi_command(module: str, flags: Sequence[str], env: Mapping[str, str], directory: str) -> list[str]:
+def _wasi_command(module: str, flags: Sequence[str], env: Mapping[str, str], directory: str) -> Command:
+    """Return the command for another runtime. Variables go by its environment: any user can list its arguments."""
     variables = _guest_variables(env, directory)
     if node := _program("node", _folders(env)):
         import json
 
-        options = {"args": ["portao", "hook", *flags], "env": variables, "preopens": _preopens(whole=True)}
-        return [node, "--no-warnings", "--input-type=commonjs", "-e", NODE_SCRIPT, module, json.dumps(options)]
+        options = json.dumps({"args": ["portao", "hook", *flags], "preopens": _preopens(whole=True)})
+        return [node, "--no-warnings", "--input-type=commonjs", "-e", NODE_SCRIPT, module, options], variables
     if wasmer := _program("wasmer", _folders(env)):
         # Over a mounted /, wasmer lays folders of its own, such as /tmp.
         volumes = [f"--volume={host}:{guest}" for guest, host in _preopens(whole=False).items()]
         # Nor does it show a link whose target is absolute, through which the project may be named.
-        variables |= {name: os.path.realpath(value) for name, value in variables.items() if name.endswith("_DIR")}
-        settings = [f"--env={name}={value}" for name, value in variables.items() if value]
-        return [wasmer, "run", "--quiet", *volumes, *settings, module, "--", "hook", *flags]
+        projects = [name for name, value in env.items() if value and name.endswith("_PROJECT_DIR")]
+        variables |= {name: os.path.realpath(env[name]) for name in projects}
+        return [wasmer, "run", "--quiet", "--forward-host-env", *volumes, module, "--", "hook", *flags], variables
     raise PortaoError(f"found no WASI runtime; {RUNTIME_FIX}")
 
 
-def _run(command: list[str], event: bytes | None, env: Mapping[str, str], directory: str | None) -> tuple[bytes, bytes]:
+def _run(command: Command, event: bytes | None, directory: str | None) -> tuple[bytes, bytes]:
     """Return a runtime's stdout and stderr. With no event, it reads this process's input."""
     import subprocess
 
+    words, env = command
     try:
-        done = subprocess.run(command, input=event, env=env, cwd=directory, capture_output=True, check=False)
+        done = subprocess.run(words, input=event, env=env, cwd=directory, capture_output=True, check=False)
     except OSError as error:
         raise PortaoError(f"cannot start the runtime ({error}); {RUNTIME_FIX}") from error
     if done.returncode != 0:
         lines = done.stderr.decode(errors="replace").splitlines()
         cause = next((line for line in lines if "error" in line.lower()), f"status {done.returncode}")
-        raise PortaoError(f"the module failed on {os.path.basename(command[0])} ({cause[:200]!r}); {MODULE_FIX}")
+        raise PortaoError(f"the module failed on {os.path.basename(words[0])} ({cause[:200]!r}); {MODULE_FIX}")
     return done.stdout, done.stderr
 
 
@@ -158,7 +156,7 @@ def handle(
     merged, folder = {**os.environ, **(env or {})}, os.path.abspath(directory)
     file = _find_module(None if module is None else os.fspath(module), merged)
     command = _runner_command(file, flags, merged) or _wasi_command(file, flags, merged, folder)
-    answer, notice = _run(command, data, merged, folder)
+    answer, notice = _run(command, data, folder)
     if notice.endswith(MODULE_FAULT):
         raise PortaoError(notice.decode(errors="replace").strip().removeprefix("portao: "))
     _print(2, notice)
@@ -192,15 +190,16 @@ def _hook(arguments: list[str]) -> None:
     flags, module = args[is_hook:], _find_module(named, os.environ)
     command = _runner_command(module, flags, os.environ)
     if command and os.name == "posix":
+        words, _ = command
         try:
-            os.execv(command[0], command)
+            os.execv(words[0], words)
         except OSError:
             command = None  # built for another system: try the other runtimes
     try:
         directory = os.getcwd()
     except FileNotFoundError:
         directory = ""  # it was deleted; paths in events are still absolute
-    answer, notice = _run(command or _wasi_command(module, flags, os.environ, directory), None, os.environ, None)
+    answer, notice = _run(command or _wasi_command(module, flags, os.environ, directory), None, None)
     _print(1, answer)
     _print(2, notice)
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/portao-gate/portao/hosts/conformance"
+	"github.com/portao-gate/portao/hosts/internal/wasmtest"
 	"github.com/portao-gate/portao/hosts/wazero"
 )
 
@@ -24,7 +24,7 @@ func warnings(t *testing.T, module string) (lines []string) {
 func TestDamagedCacheIsRebuilt(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv("PORTAO_CACHE", root)
-	if lines := warnings(t, conformance.Trapping); lines != nil {
+	if lines := warnings(t, wasmtest.Trapping); lines != nil {
 		t.Fatalf("an empty cache: %q", lines)
 	}
 	files, _ := filepath.Glob(root + "/" + entryPrefix + "*")
@@ -37,10 +37,10 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 	}
 	for i, damaged := range damages {
 		os.WriteFile(files[0], damaged, 0o600)
-		if lines := warnings(t, conformance.Trapping); len(lines) != 1 || !strings.Contains(lines[0], root) {
+		if lines := warnings(t, wasmtest.Trapping); len(lines) != 1 || !strings.Contains(lines[0], root) {
 			t.Errorf("damage %d: %q", i, lines)
 		}
-		if lines := warnings(t, conformance.Trapping); lines != nil {
+		if lines := warnings(t, wasmtest.Trapping); lines != nil {
 			t.Errorf("after the repair of damage %d: %q", i, lines)
 		}
 	}
@@ -50,7 +50,7 @@ func TestUnusableCacheNamesTheFix(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	os.WriteFile(file, nil, 0o600)
 	t.Setenv("PORTAO_CACHE", file)
-	if lines := warnings(t, conformance.Trapping); len(lines) != 1 || !strings.Contains(lines[0], "PORTAO_CACHE") {
+	if lines := warnings(t, wasmtest.Trapping); len(lines) != 1 || !strings.Contains(lines[0], "PORTAO_CACHE") {
 		t.Errorf("got %q", lines)
 	}
 }
@@ -60,7 +60,7 @@ func TestCacheKeepsFewEntriesAndOtherFiles(t *testing.T) {
 	t.Setenv("PORTAO_CACHE", root)
 	os.WriteFile(root+"/module-notes", nil, 0o600)
 	for _, name := range "abcde" {
-		warnings(t, conformance.Trapping+"\x00\x03\x01"+string(name)+"x") // with a custom section
+		warnings(t, wasmtest.Trapping+"\x00\x03\x01"+string(name)+"x") // with a custom section
 	}
 	if left, _ := filepath.Glob(root + "/module-*"); len(left) != keptEntries+1 || filepath.Base(left[keptEntries]) != "module-notes" {
 		t.Errorf("left %q", left)
@@ -70,8 +70,8 @@ func TestCacheKeepsFewEntriesAndOtherFiles(t *testing.T) {
 // The stand-in traps, so it must never run as itself, nor may one module get the code of another.
 func TestEachModuleRunsItsOwnCode(t *testing.T) {
 	t.Setenv("PORTAO_CACHE", t.TempDir())
-	sound := strings.ReplaceAll(conformance.Trapping, "\x03\x00\x00\x0b", "\x03\x00\x01\x0b") // nop
-	for i, module := range []string{sound, conformance.Trapping, sound, conformance.Trapping} {
+	sound := strings.ReplaceAll(wasmtest.Trapping, "\x03\x00\x00\x0b", "\x03\x00\x01\x0b") // nop
+	for i, module := range []string{sound, wasmtest.Trapping, sound, wasmtest.Trapping} {
 		runner, err := load([]byte(module), func(err error) { t.Error(err) })
 		if err != nil {
 			t.Fatal(err)
@@ -84,8 +84,8 @@ func TestEachModuleRunsItsOwnCode(t *testing.T) {
 
 func TestCutModuleIsRefused(t *testing.T) {
 	t.Setenv("PORTAO_CACHE", t.TempDir())
-	for size := range len(conformance.Trapping) {
-		if _, err := load([]byte(conformance.Trapping[:size]), func(err error) { t.Error(err) }); err == nil {
+	for size := range len(wasmtest.Trapping) {
+		if _, err := load([]byte(wasmtest.Trapping[:size]), func(err error) { t.Error(err) }); err == nil {
 			t.Errorf("loaded its first %d bytes", size)
 		}
 	}
@@ -95,8 +95,8 @@ func TestCutModuleIsRefused(t *testing.T) {
 func TestCachedCodeIsMapped(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv("PORTAO_CACHE", root)
-	warnings(t, conformance.Trapping)
-	runner, err := load([]byte(conformance.Trapping), func(err error) { t.Error(err) })
+	warnings(t, wasmtest.Trapping)
+	runner, err := load([]byte(wasmtest.Trapping), func(err error) { t.Error(err) })
 	if err != nil {
 		t.Fatal(err)
 	}

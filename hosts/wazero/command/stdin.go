@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/hosts"
-	"github.com/portao-gate/portao/hosts/wasi"
+	"github.com/portao-gate/portao/hosts/internal/contract"
 )
 
 // patientReader reads ahead while the module loads, and then waits a while for late input.
@@ -44,7 +44,7 @@ func (r *patientReader) Read(p []byte) (int, error) {
 		case r.rest = <-r.chunks:
 		// Input that keeps coming is read even past the deadline: a slow machine loses no event.
 		case <-time.After(max(time.Until(r.deadline), 250*time.Millisecond)):
-			r.fault = wasi.ErrSilent // WASI can tell the module only that reading failed
+			r.fault = contract.ErrSilent // WASI can tell the module only that reading failed
 			return 0, r.fault
 		}
 	}

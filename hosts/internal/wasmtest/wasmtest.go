@@ -1,5 +1,5 @@
-// Package conformance holds the test that every host gives the same answers and state.
-package conformance
+// Package wasmtest gives tests the WebAssembly module.
+package wasmtest
 
 import (
 	"context"

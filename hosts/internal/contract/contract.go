@@ -1,12 +1,11 @@
-// Package wasi is the module's side of WASI, and the contract between the module and its hosts.
-// docs/embedding.md describes that contract.
-package wasi
+// Package contract is what the WebAssembly module and the Go programs that run it agree on.
+// docs/embedding.md describes it.
+package contract
 
 import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/agent/agents"
@@ -19,16 +18,6 @@ const Export = "portao_handle"
 // ErrSilent ends the wait for an event, on either side.
 var ErrSilent = errors.New("no whole event arrived on standard input in time")
 
-// The descriptors at which a runtime may put preopens.
-const (
-	FirstPreopen = 3
-	MaxPreopens  = 64
-)
-
-// Slot is the name under which Go's syscall package knows a preopen. That package lists preopens
-// once, when the module is initialised at build time, so it is shown one for each descriptor.
-func Slot(descriptor int) string { return "/" + strconv.Itoa(descriptor) }
-
 // What a guest cannot find out for itself.
 const (
 	dirVariable  = "PWD"
@@ -36,7 +25,7 @@ const (
 	archVariable = "PORTAO_ARCH"
 )
 
-// Variables returns the names of those that the gate reads. A host passes on no others.
+// Variables returns the names of those that the gate reads.
 func Variables() []string {
 	names := append(agents.Variables(), "HOME", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE")
 	slices.Sort(names)
