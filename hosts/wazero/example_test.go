@@ -36,11 +36,11 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("answer: %.68q\n", response.Answer)
+		fmt.Printf("answer: %.65q\n", response.Answer)
 	}
 	// Output:
 	// answer: ""
-	// answer: "{\"decision\": \"block\", \"reason\": \"You wrote code and did not run it: "
+	// answer: "{\"decision\":\"block\",\"reason\":\"You wrote code and did not run it: "
 	// answer: ""
 	// answer: ""
 }

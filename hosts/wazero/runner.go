@@ -24,7 +24,8 @@ import (
 
 // Config is a Runner's surroundings. The zero value is the operating system, with no cache.
 type Config struct {
-	// Fs is read anywhere, and written only in a project's .mentor/estado.
+	// Fs is read anywhere, and written only in the gate's state folders. The state's lock needs
+	// exclusive creation, renaming over a file, and reads that see the latest write.
 	// Its paths are absolute and slash-separated: C:\P is /c/P.
 	Fs    afero.Fs
 	Now   func() time.Time
@@ -67,6 +68,9 @@ var ErrNotModule = errors.New("not portao's module")
 
 // New compiles the module, which takes seconds unless it is in the cache.
 func New(ctx context.Context, module []byte, config Config) (*Runner, error) {
+	if _, cached := config.Fs.(*afero.CacheOnReadFs); cached {
+		return nil, errors.New("a CacheOnReadFs cannot create a file exclusively, so no state would be kept; pass its base")
+	}
 	r := &Runner{config: config.withDefaults(), idle: make(chan *instance, 2*runtime.GOMAXPROCS(0))}
 	engine := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
 	if config.Cache == nil && config.CacheDir != "" {

@@ -72,6 +72,26 @@ func TestParallelEventsLoseNothing(t *testing.T) {
 	}
 }
 
+func TestKindsOfFs(t *testing.T) {
+	for _, files := range []afero.Fs{
+		afero.NewBasePathFs(afero.NewOsFs(), t.TempDir()),
+		afero.NewCopyOnWriteFs(afero.NewMemMapFs(), afero.NewMemMapFs()),
+	} {
+		files.Mkdir("/project", 0o777)
+		send := start(t, wazero.Config{Fs: files}, "/project")
+		send(fmt.Sprintf(edit, "calc.py"))
+		blocked := send(stop)
+		send(fmt.Sprintf(run, "PostToolUse", ""))
+		if passed := send(stop); !strings.Contains(blocked, "calc.py") || passed != "" {
+			t.Errorf("%s: answered %q, and after a run %q", files.Name(), blocked, passed)
+		}
+	}
+	cached := afero.NewCacheOnReadFs(afero.NewMemMapFs(), afero.NewMemMapFs(), 0)
+	if _, err := wazero.New(context.Background(), module, wazero.Config{Fs: cached}); err == nil {
+		t.Error("a CacheOnReadFs was accepted")
+	}
+}
+
 func TestWaitsOnTheGivenClock(t *testing.T) {
 	files, began := afero.NewMemMapFs(), time.Unix(2e9, 0)
 	now := began
