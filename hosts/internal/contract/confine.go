@@ -3,12 +3,10 @@ package contract
 import (
 	"io/fs"
 	"os"
-	"path"
-	"strings"
 
 	"github.com/spf13/afero"
 
-	"github.com/portao-gate/portao/core"
+	"github.com/portao-gate/portao/hosts"
 )
 
 // Confine returns files that are read anywhere, and changed only where the store keeps its state.
@@ -23,15 +21,9 @@ type confined struct {
 	writable afero.Fs
 }
 
-// mayWrite reports whether a name is a state folder, its parent or one of its files.
-func mayWrite(name string) bool {
-	isStateDir := func(dir string) bool { return strings.HasSuffix(dir, "/"+core.StateDir) }
-	return isStateDir(name) || isStateDir(path.Dir(name)) || path.Base(name) == path.Dir(core.StateDir)
-}
-
 func allow(op string, names ...string) error {
 	for _, name := range names {
-		if !mayWrite(path.Clean(name)) {
+		if !hosts.MayWrite(name) {
 			return &fs.PathError{Op: op, Path: name, Err: fs.ErrPermission}
 		}
 	}

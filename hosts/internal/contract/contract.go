@@ -27,7 +27,7 @@ const (
 
 // Variables returns the names of those that the gate reads.
 func Variables() []string {
-	names := append(agents.Variables(), "HOME", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE")
+	names := append(agents.Variables(), "HOME", "PORTAO", "TEMP", "TMPDIR", "USERPROFILE", "XDG_STATE_HOME")
 	slices.Sort(names)
 	return names
 }
