@@ -27,8 +27,8 @@ type Walk struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	tokens scan.Tokens
-	seen   map[string]bool // true if the file raised an error while loading
+	scanner scan.Scanner
+	seen    map[string]bool // true if the file raised an error while loading
 }
 
 // Edge is an import.
@@ -178,11 +178,12 @@ func WithSuffix(view *disk.View, base string, suffixes ...string) string {
 
 // Head returns a source's tokens up to the end of the statement that holds the last of some words.
 // Imports are nearly always at the top, so this skips most of a file. The next call reuses the list.
-func (w *Walk) Head(source string, d scan.Dialect, words ...string) scan.Tokens {
+func (w *Walk) Head(source string, d *scan.Dialect, words ...string) scan.Tokens {
+	// Searching is quickest from a rare letter, and a false match only costs tokens.
+	const rareLetters = "_xqpmf"
 	end := -1
 	for _, word := range words {
-		// Searching is quickest from a rare letter, and a false match only costs tokens.
-		word = word[max(strings.IndexAny(word, "_xqpmf"), 0):]
+		word = word[max(strings.IndexAny(word, rareLetters), 0):]
 		for from := max(end, 0); ; from = end + 1 {
 			i := strings.Index(source[from:], word)
 			if i < 0 {
@@ -194,6 +195,5 @@ func (w *Walk) Head(source string, d scan.Dialect, words ...string) scan.Tokens 
 	if end < 0 {
 		return nil
 	}
-	w.tokens = scan.SplitTo(end, w.tokens[:0], source, d)
-	return w.tokens
+	return w.scanner.Head(source, d, end)
 }

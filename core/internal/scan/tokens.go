@@ -1,147 +1,61 @@
-// Package scan splits source text into tokens.
+// Package scan splits source text into tokens, well enough to tell code from comments and strings.
+//
+// One scanner serves every language. A [Dialect] says how the language writes comments and strings.
 package scan
 
 import "strings"
 
-// A token is a word, a string's content, or one other character.
+// A Token is a word, a string's content, or one other character.
 type Token struct {
 	Text   string
 	Line   int
-	Column int // of its first byte, from 0
+	Column int   // of its first byte, from 0
+	Offset int32 // of its first byte in the source
 	Kind   Kind
+	Quote  byte // the first character of a string
 	Glued  bool // no space comes before it
 }
 
+// Kind is the sort of a token.
 type Kind uint8
 
+// The kinds.
 const (
-	Mark Kind = iota
-	Word
-	Literal
-	Template // a string with parts that are computed
+	Mark      Kind = iota
+	Layout         // a ";", "{" or "}" that stands for a line end or a change of indentation
+	Word           // a name, a keyword or a number
+	Literal        // a string
+	Template       // a piece of a string with computed parts, whose code follows in brackets
+	Directive      // a comment that some tool obeys
+	Other          // text that is neither code nor a string, such as a regular expression or markup
 )
 
+// Is reports whether the token is this word or mark.
 func (t Token) Is(text string) bool { return t.Kind <= Word && t.Text == text }
 
-// Dialect is how a language writes comments and strings.
-type Dialect uint8
-
-const (
-	HashComments Dialect = iota // Python and Ruby
-	CLike                       // C, Java and Rust
-	JavaScript
-)
-
-func IsWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= 0x80
-}
-
-// tokenise splits source well enough to tell code from comments and strings.
-func Split(source string, d Dialect) Tokens { return SplitTo(len(source), nil, source, d) }
-
-// maxTokens bounds memory. Imports beyond it are not followed.
-const maxTokens = 200_000
-
-func SplitTo(end int, tokens Tokens, source string, d Dialect) Tokens {
-	depth := 0
-	line, lineStart, last := 1, 0, -1
-	for i := 0; i < len(source) && len(tokens) < maxTokens; {
-		c, rest := source[i], source[i:]
-		t := Token{Line: line, Column: i - lineStart, Glued: last == i}
-		size, keep := 1, true
-		switch {
-		case c == ' ' || c == '\t' || c == '\r':
-			i++
-			continue
-		case c == '\n':
-			if i > end && depth <= 0 && source[i-1] != '\\' {
-				return tokens
-			}
-			i++
-			line, lineStart = line+1, i
-			continue
-		case IsWordByte(c):
-			for size < len(rest) && IsWordByte(rest[size]) {
-				size++
-			}
-			t.Kind, t.Text = Word, rest[:size]
-		case d == HashComments && c == '#', d != HashComments && strings.HasPrefix(rest, "//"):
-			size, keep = through(rest, 1, "\n", false), false
-		case d != HashComments && strings.HasPrefix(rest, "/*"):
-			size, keep = through(rest, 2, "*/", false), false
-		case d != JavaScript && (strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''")):
-			size, t.Kind = through(rest, 3, rest[:3], true), Literal
-			t.Text = rest[3:max(size-3, 3)]
-		case c == '`' && d == JavaScript:
-			size, t.Kind = through(rest, 1, "`", true), Literal
-			if t.Text = rest[1:max(size-1, 1)]; strings.Contains(t.Text, "${") {
-				t.Kind = Template
-			}
-		case c == '"' && d == CLike:
-			size, t.Kind = through(rest, 1, `"`, true), Literal
-			t.Text = rest[1:max(size-1, 1)]
-		case c == '"' || c == '\'' && (d != CLike || isCharacter(rest)), c == '/' && d == JavaScript && startsRegexp(tokens):
-			// One that its line does not close is an apostrophe in markup, or a division.
-			if size, t.Text = closedOnLine(rest), rest[:1]; size > 1 {
-				t.Kind, t.Text = Literal, rest[1:size-1]
-			}
-		default:
-			t.Text = rest[:1]
-			depth += t.Nesting()
-		}
-		if keep {
-			tokens, last = append(tokens, t), i+size
-		}
-		if size > 1 && t.Kind != Word {
-			if n := strings.Count(rest[:size], "\n"); n > 0 {
-				line, lineStart = line+n, i+strings.LastIndexByte(rest[:size], '\n')+1
-			}
-		}
-		i += size
+// Mark returns the character of a mark, or 0 for any other token.
+func (t Token) Mark() byte {
+	if t.Kind > Layout || t.Text == "" {
+		return 0
 	}
-	return tokens
+	return t.Text[0]
 }
 
-// through returns the length of text up to and including the first end after from.
-func through(text string, from int, end string, escapes bool) int {
-	for i := from; i < len(text); i++ {
-		if escapes && text[i] == '\\' {
-			i++
-		} else if text[i] == end[0] && strings.HasPrefix(text[i:], end) {
-			return i + len(end)
-		}
+// Nesting returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+func (t Token) Nesting() int {
+	switch t.Mark() {
+	case '(', '[', '{':
+		return 1
+	case ')', ']', '}':
+		return -1
 	}
-	return len(text)
+	return 0
 }
 
-// maxInline bounds the search for a closing quote, which keeps minified files linear.
-const maxInline = 4000
-
-func closedOnLine(text string) int {
-	for i := 1; i < len(text) && text[i] != '\n' && i < maxInline; i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == text[0] {
-			return i + 1
-		}
-	}
-	return 1
-}
-
-// isCharacter tells 'x' and '\n' from Rust's lifetimes.
-func isCharacter(text string) bool { return len(text) > 2 && (text[1] == '\\' || text[2] == '\'') }
-
-func startsRegexp(before []Token) bool {
-	if len(before) == 0 {
-		return true
-	}
-	t := before[len(before)-1]
-	return t.Kind == Mark && strings.Contains("(,=:[!&|?;", t.Text) || t.Is("return")
-}
-
-// tokenList is a list of tokens that can be indexed past its ends.
+// Tokens is a list of tokens that can be indexed past its ends.
 type Tokens []Token
 
+// At returns a token, or an empty mark past either end.
 func (l Tokens) At(i int) Token {
 	if i < 0 || i >= len(l) {
 		return Token{}
@@ -149,7 +63,7 @@ func (l Tokens) At(i int) Token {
 	return l[i]
 }
 
-// spells reports whether the tokens from i on are these words and marks.
+// Spells reports whether the tokens from i on are these words and marks.
 func (l Tokens) Spells(i int, texts ...string) bool {
 	for n, text := range texts {
 		if !l.At(i + n).Is(text) {
@@ -159,26 +73,59 @@ func (l Tokens) Spells(i int, texts ...string) bool {
 	return true
 }
 
-// nesting returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
-func (t Token) Nesting() int {
-	if t.Kind != Mark || t.Text == "" {
-		return 0
+// Closer returns the index of the bracket that closes the one at i, or else the last index.
+// For a token that opens nothing it returns i.
+func (l Tokens) Closer(i int) int {
+	for depth := 0; i < len(l); i++ {
+		depth += l[i].Nesting()
+		if depth <= 0 {
+			return i
+		}
 	}
-	switch t.Text[0] {
-	case '(', '[', '{':
-		return 1
-	case ')', ']', '}':
-		return -1
+	return len(l) - 1
+}
+
+// Opener returns the index of the bracket that the one at i closes, or else 0.
+func (l Tokens) Opener(i int) int {
+	for depth := 0; i > 0; i-- {
+		depth += l[i].Nesting()
+		if depth >= 0 {
+			return i
+		}
 	}
 	return 0
 }
 
-// Strings returns the string literals of a script in Python, JavaScript, Ruby or the like.
-func Strings(source string, d Dialect) []string {
+// Find returns the index of the first of some marks from i on, outside any brackets that open there.
+// It stops at a bracket that closes an earlier one, or at the end.
+func (l Tokens) Find(i int, marks string) int {
+	for depth := 0; i < len(l); i++ {
+		mark := l[i].Mark()
+		if mark == 0 {
+			continue
+		}
+		if depth == 0 && strings.IndexByte(marks, mark) >= 0 {
+			break
+		}
+		depth += l[i].Nesting()
+		if depth < 0 {
+			break
+		}
+	}
+	return min(i, len(l))
+}
+
+// IsWordByte reports whether a byte can be part of a name.
+func IsWordByte(c byte) bool { return classes[c] == letter }
+
+// Strings returns the string literals of a script, and the fixed pieces of its other strings.
+func Strings(source string, d *Dialect) []string {
 	var found []string
 	for _, t := range Split(source, d) {
 		if t.Kind == Literal {
 			found = append(found, t.Text)
+		} else if t.Kind == Template && t.Text != "" {
+			found = append(found, "{}"+t.Text)
 		}
 	}
 	return found

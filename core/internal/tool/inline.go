@@ -62,8 +62,8 @@ func (c *Call) PatchScript(file string) {
 	}
 }
 
-func (c *Call) dialect() scan.Dialect {
-	if c.Lang == nil {
+func (c *Call) dialect() *scan.Dialect {
+	if c.Lang == nil || c.Lang.Dialect == nil {
 		return scan.HashComments
 	}
 	return c.Lang.Dialect

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -17,7 +18,9 @@ type Language struct {
 	Name       string
 	Extensions argv.Words
 	Manifests  argv.Words // files that mark the folder of a project
-	Dialect    scan.Dialect
+	Dialect    *scan.Dialect
+	// Outline reduces a text to its code and its functions. Without it, every byte is code.
+	Outline func(file, source string) change.Outline
 
 	// Programs is its interpreters, compilers, test runners and checkers.
 	Programs []Program

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
@@ -14,6 +15,8 @@ type Dirty struct {
 	File   string
 	Edited time.Time
 	Builds []string // programs and objects built from this edit
+	// Before is the code as it was before the first unrun edit, if that is known.
+	Before change.Fingerprint
 }
 
 // Tracked is a dirty file in the course of the command.
@@ -25,6 +28,9 @@ type Tracked struct {
 	missed  bool          // it has a reason from this command
 	settled *shell.Step   // the last step that has no more to say about it
 	maybe   []*shell.Step // steps that reached it and may have started
+
+	functions []change.Function // those that changed, once outlined
+	outlined  bool
 }
 
 // Reopen says that what ran so far was another text, so that a later step can still clear the file.

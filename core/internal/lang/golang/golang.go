@@ -7,7 +7,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -18,7 +17,8 @@ var Language = tool.Language{
 	Name:          "Go",
 	Extensions:    extensions,
 	Manifests:     "go.mod go.work",
-	Dialect:       scan.CLike,
+	Dialect:       dialect,
+	Outline:       outline,
 	Versioned:     "go",
 	ProjectCopies: "gotestsum",
 	Tests:         namedTests,

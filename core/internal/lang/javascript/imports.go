@@ -59,6 +59,9 @@ type declaration struct {
 // declarationAt reads an import or re-export that starts at token i.
 func declarationAt(tokens scan.Tokens, i int) (d declaration, ok bool) {
 	d = declaration{reexport: tokens[i].Is("export"), line: tokens[i].Line, start: i}
+	if !d.reexport && !tokens[i].Is("import") {
+		return d, false
+	}
 	if next := tokens.At(i + 1); tokens.At(i-1).Is(".") || d.reexport && !next.Is("{") && !next.Is("*") && !next.Is("type") {
 		return d, false
 	}
@@ -114,7 +117,7 @@ func declarations(tokens scan.Tokens) (found []declaration) {
 }
 
 func (j *JavaScript) scan(file, source string) (m imports.Module) {
-	tokens := j.Head(source, scan.JavaScript, "import", "require", "from", "mock(")
+	tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(")
 	j.readMocks(file, tokens)
 	add := func(name string, line int) {
 		if target := j.Resolve(file, name); !slices.Contains(j.mocked, target) || target == "" {
@@ -122,7 +125,7 @@ func (j *JavaScript) scan(file, source string) (m imports.Module) {
 		}
 	}
 	all := declarations(tokens)
-	uses := sync.OnceValue(func() map[string]use { return usesIn(scan.Split(source, scan.JavaScript), all) })
+	uses := sync.OnceValue(func() map[string]use { return usesIn(scan.Split(source, dialectOf(file)), all) })
 	for _, d := range all {
 		if d.bare || len(d.bindings) > 0 && (!isTypeScript(file) || j.keepsImports(file) || j.needsValue(file, source, d, uses)) {
 			m.Hoisted = true

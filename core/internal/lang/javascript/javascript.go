@@ -5,7 +5,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -16,7 +15,8 @@ var Language = tool.Language{
 	Name:         "JavaScript and TypeScript",
 	Extensions:   extensions,
 	Manifests:    "package.json deno.json deno.jsonc",
-	Dialect:      scan.JavaScript,
+	Dialect:      dialect,
+	Outline:      outline,
 	Interpreters: "node tsx ts-node bun deno npx",
 	Versioned:    "node",
 	Tests:        namedTests,

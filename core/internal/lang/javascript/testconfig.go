@@ -20,7 +20,7 @@ type TestConfig struct {
 
 // ReadTestConfig reads a config in JavaScript, JSON or the like.
 func ReadTestConfig(source, dir string) (config TestConfig) {
-	tokens := scan.Split(source, scan.JavaScript)
+	tokens := scan.Split(source, dialect)
 	folder := func(text string) string { return path.Join(dir, strings.TrimPrefix(text, "<rootDir>")) }
 	config.Projects = map[string][]string{}
 	name := ""

@@ -31,13 +31,8 @@ func usesIn(tokens scan.Tokens, all []declaration) map[string]use {
 			i, all = all[0].end, all[1:]
 			continue
 		}
-		if t := tokens[i]; t.Kind == scan.Template {
-			for _, name := range strings.FieldsFunc(t.Text, func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) }) {
-				if _, imported := uses[name]; imported {
-					uses[name] = max(uses[name], asEither)
-				}
-			}
-		} else if before, imported := uses[t.Text]; imported && t.Kind == scan.Word && before != asValue {
+		t := tokens[i]
+		if before, imported := uses[t.Text]; imported && t.Kind == scan.Word && before != asValue {
 			uses[t.Text] = max(before, useAt(tokens, i))
 		}
 	}
@@ -111,7 +106,7 @@ func (j *JavaScript) exportKind(file, name string, seen map[string]bool) exportK
 		if j.reexports == nil {
 			j.reexports = map[string][]declaration{}
 		}
-		j.reexports[file] = slices.DeleteFunc(declarations(scan.Split(source, scan.JavaScript)), func(d declaration) bool { return !d.reexport })
+		j.reexports[file] = slices.DeleteFunc(declarations(scan.Split(source, dialectOf(file))), func(d declaration) bool { return !d.reexport })
 	}
 	for _, d := range j.reexports[file] {
 		i := slices.IndexFunc(d.bindings, func(b binding) bool { return b.local == name || b.local == "*" })

@@ -6,52 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
-
-// pythonStatements yields the simple statements that run when a module loads.
-func pythonStatements(tokens scan.Tokens, isMain bool, yield func(scan.Tokens)) {
-	skipBeyond := -1 // the indentation of the block being skipped
-	for start, end := 0, 0; start < len(tokens); start = end {
-		colon, depth := -1, 0
-		for end = start; end < len(tokens); end++ {
-			t := tokens[end]
-			if end > start && depth <= 0 && !tokens[end-1].Is(`\`) &&
-				t.Line > tokens[end-1].Line+strings.Count(tokens[end-1].Text, "\n") {
-				break
-			}
-			if depth += t.Nesting(); depth == 0 && colon < 0 && t.Is(":") {
-				colon = end - start
-			}
-		}
-		line := tokens[start:end]
-		if skipBeyond >= 0 && line[0].Column > skipBeyond {
-			continue
-		}
-		skipBeyond = -1
-		if line[0].Kind == scan.Word {
-			switch line[0].Text {
-			case "if", "elif", "else", "except", "for", "while", "def", "async", "match":
-				if colon >= 0 && !(isMain && line.Spells(0, "if", "__name__", "=", "=") && colon == 5) {
-					skipBeyond = line[0].Column
-					continue
-				}
-				fallthrough
-			case "try", "with", "finally", "class":
-				line = line[colon+1:]
-			}
-		}
-		for len(line) > 0 {
-			n := slices.IndexFunc(line, func(t scan.Token) bool { return t.Is(";") })
-			if n < 0 {
-				n = len(line)
-			}
-			yield(line[:n])
-			line = line[min(n+1, len(line)):]
-		}
-	}
-}
 
 // pythonScan gathers one module's imports.
 type pythonScan struct {
@@ -64,7 +22,7 @@ type pythonScan struct {
 
 func (p *Python) scan(file, source string) imports.Module {
 	s := &pythonScan{Python: p, file: file, paths: map[string]string{}, Module: imports.Module{Edges: make([]imports.Edge, 0, 8)}}
-	pythonStatements(p.Head(source, scan.HashComments, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
+	loadStatements(p.Head(source, dialect, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
 	return s.Module
 }
 
@@ -79,36 +37,15 @@ func (s *pythonScan) addModule(line int, name string) {
 	s.add(line, files...)
 }
 
-// dottedNames returns the names in "a.b as c, (d, e)".
-func dottedNames(tokens scan.Tokens) []string {
-	var names []string
-	name, aliased := "", false
-	for i := range len(tokens) + 1 {
-		switch t := tokens.At(i); {
-		case t.Is(",") || i == len(tokens):
-			if name != "" {
-				names = append(names, name)
-			}
-			name, aliased = "", false
-		case t.Is("as"):
-			aliased = true
-		case !aliased && (t.Kind == scan.Word || t.Is(".")):
-			name = scan.Extend(name, t.Text)
-		}
-	}
-	return names
-}
-
 func (s *pythonScan) statement(st scan.Tokens) {
 	line := st.At(0).Line
-	switch split := slices.IndexFunc(st, func(t scan.Token) bool { return t.Is("import") }); {
+	bindings := readImport(st)
+	switch {
 	case s.ended:
-	case split == 0:
-		for _, name := range dottedNames(st[1:]) {
-			s.addModule(line, name)
+	case len(bindings) > 0:
+		for _, b := range bindings {
+			s.add(line, s.importedFiles(s.file, b)...)
 		}
-	case split > 1 && st[0].Is("from"):
-		s.from(line, strings.Join(dottedNames(st[1:split]), ""), dottedNames(st[split+1:]))
 	case st.Spells(0, "sys", ".", "exit") || st.Spells(0, "raise") || st.Spells(0, "exit", "("):
 		s.ended = true
 	case st.Spells(0, "sys", ".", "path"):
@@ -125,29 +62,6 @@ func (s *pythonScan) statement(st scan.Tokens) {
 		s.dynamic(st)
 		if st.At(1).Is("=") && len(st) < 64 {
 			s.paths[st[0].Text] = s.pathIn(st[2:])
-		}
-	}
-}
-
-func (s *pythonScan) from(line int, source string, names []string) {
-	name := strings.TrimLeft(source, ".")
-	if name == source {
-		files, whole := s.find(name)
-		if s.add(line, files...); !whole || path.Base(files[len(files)-1]) == "__init__.py" {
-			for _, member := range names {
-				s.addModule(line, name+"."+member)
-			}
-		}
-		return
-	}
-	if s.file == "" || s.file == s.main && slices.Contains(s.Path, path.Dir(s.file)) {
-		return // a script has no package to be relative to
-	}
-	dir := path.Join(s.file, strings.Repeat("../", len(source)-len(name)))
-	for _, member := range append([]string{""}, names...) {
-		if dotted := strings.Trim(name+"."+member, "."); dotted != "" {
-			files, _ := s.findIn(dir, dotted)
-			s.add(line, files...)
 		}
 	}
 }
@@ -214,4 +128,57 @@ func (s *pythonScan) pathIn(expr scan.Tokens) string {
 		}
 	}
 	return dir
+}
+
+// importedFiles returns the files that one name of an import statement in a file loads.
+func (p *Python) importedFiles(file string, b binding) []string {
+	name := strings.TrimLeft(b.module, ".")
+	if name == b.module {
+		files, whole := p.find(name)
+		if b.member != "" && (!whole || path.Base(files[len(files)-1]) == "__init__.py") {
+			files, _ = p.find(name + "." + b.member)
+		}
+		return files
+	}
+	if file == "" || file == p.main && slices.Contains(p.Path, path.Dir(file)) {
+		return nil // a script has no package to be relative to
+	}
+	dir := path.Join(file, strings.Repeat("../", len(b.module)-len(name)))
+	files, _ := p.findIn(dir, strings.Trim(name+"."+b.member, "."))
+	return files
+}
+
+// conditionalKeywords open statements whose blocks may not run when a module loads.
+const conditionalKeywords argv.Words = "if elif else except for while def async match"
+
+// loadStatements yields the simple statements that run when a module loads.
+func loadStatements(tokens scan.Tokens, isMain bool, yield func(scan.Tokens)) {
+	for i := 0; i < len(tokens); i++ {
+		t, colon := tokens[i], -1
+		if t.Kind == scan.Layout || t.Kind == scan.Directive {
+			continue
+		}
+		end := lineEnd(tokens, i)
+		if t.Kind == scan.Word && (conditionalKeywords + " try with finally class").Has(t.Text) {
+			colon = tokens[:end].Find(i, ":")
+		}
+		switch {
+		case colon < 0 || colon == end:
+			yield(tokens[i:end])
+			i = max(end-1, i)
+		case !conditionalKeywords.Has(t.Text) || isMain && isMainGuard(tokens, i):
+			i = colon
+		case colon == end-1: // a block follows
+			i = tokens.Closer(end)
+		default: // the rest of the line
+			for i < len(tokens) && tokens[i].Kind != scan.Layout {
+				i++
+			}
+		}
+	}
+}
+
+// isMainGuard recognises `if __name__ == "__main__":`.
+func isMainGuard(tokens scan.Tokens, i int) bool {
+	return tokens.Spells(i, "if", "__name__", "=", "=") && tokens.At(i+5).Is(":")
 }

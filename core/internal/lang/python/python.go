@@ -8,7 +8,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -20,7 +19,8 @@ var Language = tool.Language{
 	Name:         "Python",
 	Extensions:   extensions,
 	Manifests:    "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py",
-	Dialect:      scan.HashComments,
+	Dialect:      dialect,
+	Outline:      outline,
 	Interpreters: "python uv",
 	Versioned:    "python pypy ipython pip pytest",
 	Tests:        namedTests,

@@ -1,0 +1,145 @@
+// Package change says whether an edit changed a file's code, and in which functions.
+//
+// A language reduces a text to an [Outline]: hashes of its code, without comments and layout.
+// Only a [Fingerprint] of the earlier outline is stored, so no source text is.
+package change
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// Outline is a text's code and its outermost functions, as hashes.
+type Outline struct {
+	Code      Hash
+	Functions []Function
+	// TypesOnly is set if the text declares types and nothing that runs.
+	TypesOnly bool
+}
+
+// Function is a function or method that is not inside another.
+type Function struct {
+	Name   string // as a message gives it: "add", "Cart.total", or "line 12" for one with no name
+	Offset int    // of its first token, which identifies it within one text
+	// Line is where it starts, decorators included; BodyLine has the first token of its body.
+	Line, BodyLine, EndLine int
+	Hash                    Hash
+}
+
+// Span is a function among a text's tokens.
+type Span struct {
+	Name              string
+	First, Body, Last int // indexes
+}
+
+// Hash is a 64-bit FNV-1a hash, which every host computes alike.
+type Hash uint64
+
+const (
+	emptyHash Hash = 14695981039346656037
+	hashPrime Hash = 1099511628211
+)
+
+func (h Hash) with(text string, tag byte) Hash {
+	for i := range len(text) {
+		h = (h ^ Hash(text[i])) * hashPrime
+	}
+	return (h ^ Hash(tag) ^ 0x100) * hashPrime
+}
+
+// joinedOperators are the pairs of marks that mean something else with a space between them.
+const joinedOperators = "++ -- && || == != <= >= << >> += -= *= /= %= &= |= ^= -> => :: := ** // ?? ?. .. <- &^ ## ?: !! =~ !~"
+
+// HashOf returns the hash of some tokens. Their lines and columns do not count.
+func HashOf(tokens scan.Tokens) Hash {
+	h := emptyHash
+	for i, t := range tokens {
+		tag := t.Quote
+		if t.Kind != scan.Layout {
+			tag ^= byte(t.Kind) << 4
+		}
+		if t.Glued && i > 0 && joins(tokens[i-1], t) {
+			tag++
+		}
+		h = h.with(t.Text, tag)
+	}
+	return h
+}
+
+// joins reports whether two tokens that touch would mean something else apart.
+func joins(a, b scan.Token) bool {
+	if a.Kind != scan.Mark || b.Kind != scan.Mark {
+		return false
+	}
+	for i := 0; i < len(joinedOperators); i += 3 {
+		if joinedOperators[i] == a.Mark() && joinedOperators[i+1] == b.Mark() {
+			return true
+		}
+	}
+	return false
+}
+
+// Of returns the outline of a text from its tokens and its functions.
+// Tidy, if not nil, returns the tokens that count, in a form that no formatter changes. It leaves its argument as it is.
+func Of(tokens scan.Tokens, functions []Span, tidy func(scan.Tokens) scan.Tokens) Outline {
+	code := tokens
+	if tidy != nil {
+		code = tidy(tokens)
+	}
+	o := Outline{Code: HashOf(code)}
+	from := 0
+	for _, f := range functions {
+		written := trimLayout(tokens[f.First : f.Last+1])
+		first, last := written.At(0), written.At(len(written)-1)
+		for from < len(code) && code[from].Offset < first.Offset {
+			from++
+		}
+		to := from
+		for to < len(code) && code[to].Offset <= last.Offset {
+			to++
+		}
+		own := trimLayout(code[from:to])
+		o.Functions = append(o.Functions, Function{
+			Name: cmp.Or(f.Name, "line "+strconv.Itoa(first.Line)), Offset: int(first.Offset), Hash: HashOf(own).with(f.Name, 0),
+			Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: last.Line + strings.Count(last.Text, "\n"),
+		})
+	}
+	return o
+}
+
+// trimLayout drops layout from both ends. It shares its offset with a neighbour, which may be outside the function.
+func trimLayout(tokens scan.Tokens) scan.Tokens {
+	for len(tokens) > 0 && tokens[0].Kind == scan.Layout {
+		tokens = tokens[1:]
+	}
+	for len(tokens) > 0 && tokens[len(tokens)-1].Kind == scan.Layout {
+		tokens = tokens[:len(tokens)-1]
+	}
+	return tokens
+}
+
+// Read returns the outline of a text in a dialect. Either function may be nil.
+// If the text does not read as code, all of it counts.
+func Read(source string, d *scan.Dialect, functions func(scan.Tokens) []Span, tidy func(scan.Tokens) scan.Tokens) Outline {
+	var s scan.Scanner
+	tokens := s.Scan(source, d)
+	if s.Unsure {
+		return Verbatim(source)
+	}
+	var spans []Span
+	if functions != nil {
+		spans = functions(tokens)
+	}
+	return Of(tokens, spans, tidy)
+}
+
+// Verbatim returns the outline of a text in which every byte counts, unless all are blank.
+func Verbatim(source string) Outline {
+	if strings.TrimSpace(source) == "" {
+		return Outline{Code: emptyHash}
+	}
+	return Outline{Code: emptyHash.with(source, 0)}
+}

@@ -1,0 +1,42 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// binding is one name that an import statement brings in.
+type binding struct {
+	module string // dotted, as written; a relative one starts with dots
+	member string // after "from"; may be "*"
+	local  string // after "as", or ""
+}
+
+// readImport reads an import statement. For any other it returns nothing.
+func readImport(statement scan.Tokens) (bindings []binding) {
+	keyword := slices.IndexFunc(statement, func(t scan.Token) bool { return t.Is("import") })
+	if keyword != 0 && (keyword < 2 || !statement[0].Is("from")) {
+		return nil
+	}
+	source := ""
+	for _, t := range statement[min(1, keyword):keyword] {
+		source = scan.Extend(source, t.Text)
+	}
+	name, local := "", ""
+	for i := keyword + 1; i <= len(statement); i++ {
+		switch t := statement.At(i); {
+		case t.Is("as"):
+			i++
+			local = statement.At(i).Text
+		case t.Kind == scan.Word || t.Is(".") || t.Is("*"):
+			name = scan.Extend(name, t.Text)
+		case name == "":
+		case keyword == 0:
+			bindings, name, local = append(bindings, binding{module: name, local: local}), "", ""
+		default:
+			bindings, name, local = append(bindings, binding{source, name, local}), "", ""
+		}
+	}
+	return bindings
+}

@@ -1,0 +1,133 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+var dialect = &scan.Dialect{HashComments: true, TripleQuotes: true, Indented: true, Obeyed: isDirective, Special: readFormatString, SpecialStarts: `"'`}
+
+// isDirective recognises an encoding line, and the opening and settings of a script's inline metadata.
+func isDirective(comment string) bool {
+	return strings.Contains(comment, "coding") && (strings.Contains(comment, "coding:") || strings.Contains(comment, "coding=")) &&
+		imports.HasAnyPrefix(strings.TrimLeft(comment, "# -*"), "coding", "encoding", "vim") ||
+		imports.HasAnyPrefix(comment, "# /// script", "# dependencies =", "# requires-python =")
+}
+
+// formatPrefixes come before a string that holds code.
+const formatPrefixes argv.Words = "f F rf fr Rf fR rF Fr RF FR t"
+
+func readFormatString(s *scan.Scanner) bool {
+	prefix := s.Touching()
+	if prefix.Kind != scan.Word || !formatPrefixes.Has(prefix.Text) {
+		return false
+	}
+	quote := s.Rest()[:1]
+	if strings.HasPrefix(s.Rest(), strings.Repeat(quote, 3)) {
+		quote = s.Rest()[:3]
+	}
+	start := s.Rest()
+	return s.Try(func() bool {
+		s.Interpolated(len(quote), quote, "{")
+		// A format such as {n:#x} is not code. Where that derails the reading, the string is taken whole.
+		read := start[:len(start)-len(s.Rest())]
+		if s.Unsure || strings.Contains(read, ":#") || len(quote) == 1 && strings.Contains(read, "\n") {
+			return false
+		}
+		// Spaces count in {n = } and {n: d}.
+		s.Emit(scan.Other, read[len(quote):len(read)-len(quote)], 0)
+		return true
+	})
+}
+
+func outline(_, source string) change.Outline {
+	return change.Read(source, dialect, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, tidy)
+}
+
+// statementEnd returns the index of a statement's last token, with any block of its own.
+func statementEnd(tokens scan.Tokens, i int) int {
+	for ; i < len(tokens); i++ {
+		if tokens[i].Is(";") || tokens[i].Kind == scan.Directive {
+			return i
+		}
+		isBlock := tokens[i].Kind == scan.Layout
+		i = tokens.Closer(i)
+		if isBlock {
+			return i
+		}
+	}
+	return len(tokens) - 1
+}
+
+// blockKeywords open statements whose blocks may define things for the module or class around them.
+const blockKeywords argv.Words = "if elif else try except finally with for while match case"
+
+// declarations returns a module's functions, classes and variables, in order.
+func declarations(tokens scan.Tokens) []*calls.Symbol {
+	d := declarer{tokens: tokens}
+	d.block(0, len(tokens), "")
+	return d.symbols
+}
+
+type declarer struct {
+	tokens  scan.Tokens
+	symbols []*calls.Symbol
+}
+
+func (d *declarer) add(kind calls.Kind, receiver string, span change.Span) {
+	d.symbols = append(d.symbols, &calls.Symbol{Kind: kind, Receiver: receiver, Span: span})
+}
+
+// block reads the statements from start up to end, which are in a class or in none.
+func (d *declarer) block(start, end int, class string) {
+	for i, first := start, start; i < end; {
+		last := min(statementEnd(d.tokens, i), end-1)
+		if d.tokens[i].Is("async") {
+			i++
+		}
+		keyword, name := d.tokens.At(i), d.tokens.At(i+1).Text
+		body := func() int {
+			colon := d.tokens.Find(i, ":;")
+			if d.tokens.At(colon+1).Kind == scan.Layout {
+				return colon + 2
+			}
+			return colon + 1
+		}
+		switch {
+		case keyword.Is("@"): // decorators belong to what follows
+			i = last + 1
+			continue
+		case keyword.Is("def"):
+			d.add(calls.Function, class, change.Span{Name: name, First: first, Body: min(body(), last), Last: last})
+		case keyword.Is("class"):
+			d.add(calls.Type, "", change.Span{Name: name, First: first, Body: min(body(), last), Last: last})
+			d.block(body(), last, name)
+		case keyword.Kind == scan.Word && blockKeywords.Has(keyword.Text) && d.tokens[last].Is("}"):
+			d.block(body(), last, class)
+		default:
+			d.simple(i, last, class)
+		}
+		i, first = last+1, last+1
+	}
+}
+
+// simple reads a statement with no block: it may assign a variable, and hold lambdas.
+func (d *declarer) simple(first, last int, class string) {
+	target, assigns := d.tokens.At(first), d.tokens.At(first+1).Is("=") || d.tokens.At(first+1).Is(":")
+	if target.Kind == scan.Word && assigns && class == "" {
+		d.add(calls.Value, "", change.Span{Name: target.Text, First: first, Body: min(d.tokens.Find(first, "=;")+1, last), Last: last})
+	}
+	for i := first; i <= last; i++ {
+		if d.tokens[i].Is("lambda") {
+			body := min(d.tokens.Find(i, ":")+1, last)
+			end := min(max(d.tokens.Find(body, ",;")-1, body), last)
+			d.add(calls.Function, "", change.Span{First: i, Body: body, Last: end})
+			i = end
+		}
+	}
+}

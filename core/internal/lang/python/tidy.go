@@ -1,0 +1,122 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// tidy returns the tokens that are code, in a form that formatters and import sorters leave alone.
+func tidy(tokens scan.Tokens) scan.Tokens {
+	code := make(scan.Tokens, 0, len(tokens))
+	var imported []string // by the import statements that came last
+	for i := 0; i < len(tokens); {
+		if tokens[i].Kind >= scan.Directive || tokens[i].Kind == scan.Layout {
+			code, imported = append(change.AppendSorted(code, imported, tokens[i]), tokens[i]), nil
+			i++
+			continue
+		}
+		end := lineEnd(tokens, i)
+		line := tokens[i:end]
+		switch {
+		case line.At(0).Is("import") || line.At(0).Is("from"):
+			imported = append(imported, importedNames(line)...)
+		case isDocstring(line), len(line) == 1 && line[0].Is("pass"):
+		default:
+			code, imported = appendTidy(change.AppendSorted(code, imported, tokens[i]), line), nil
+			code = append(code, scan.Token{Kind: scan.Layout, Text: ";", Offset: tokens[max(end-1, i)].Offset})
+		}
+		i = end
+		if tokens.At(i).Is(";") {
+			i++
+		}
+	}
+	return change.AppendSorted(code, imported, tokens.At(len(tokens)-1))
+}
+
+// lineEnd returns the index of the ";" or the block that ends a logical line.
+func lineEnd(tokens scan.Tokens, i int) int {
+	for i < len(tokens) && tokens[i].Kind != scan.Layout && !tokens[i].Is(";") {
+		i++
+	}
+	return i
+}
+
+// isDocstring reports whether a statement is only a string.
+func isDocstring(line scan.Tokens) bool {
+	if line.At(0).Is("r") || line.At(0).Is("u") {
+		line = line[1:]
+	}
+	return len(line) > 0 && !slices.ContainsFunc(line, func(t scan.Token) bool { return t.Kind != scan.Literal })
+}
+
+// importedNames returns one text for each name that an import statement binds.
+func importedNames(line scan.Tokens) (names []string) {
+	for _, b := range readImport(line) {
+		names = append(names, b.module+" "+b.member+" "+b.local)
+	}
+	if len(names) == 0 { // it is malformed
+		for _, t := range line {
+			names = append(names, t.Text)
+		}
+	}
+	return names
+}
+
+// wrappingWords are the keywords after which a formatter may wrap the rest of a statement in brackets.
+const wrappingWords argv.Words = "return if elif while assert in with del"
+
+// appendTidy adds a logical line without the brackets, commas and quotes that only lay it out.
+func appendTidy(code, line scan.Tokens) scan.Tokens {
+	needless := -1 // the index of a closing bracket that is left out
+	for i, t := range line {
+		previous := line.At(i - 1)
+		switch {
+		case i == needless:
+			continue
+		case t.Is("(") && i > needless && wrapsTheRest(line, i):
+			needless = line.Closer(i)
+			continue
+		case t.Is(",") && line.At(i+1).Nesting() < 0 && !makesTuple(line, i):
+			continue
+		case t.Kind == scan.Literal || t.Kind == scan.Template:
+			prefixed := t.Glued && previous.Kind == scan.Word
+			t = change.Requoted(t, prefixed && strings.ContainsAny(previous.Text, "rR"))
+			last := len(code) - 1
+			if t.Kind == scan.Literal && previous.Kind == scan.Literal && !line.At(i-1).Glued && len(code[last].Text) < 4096 {
+				code[last].Text += t.Text // strings side by side are one
+				continue
+			}
+		}
+		code = append(code, t)
+	}
+	return code
+}
+
+// wrapsTheRest reports whether the bracket at i holds one whole value, which ends the statement.
+func wrapsTheRest(line scan.Tokens, i int) bool {
+	previous, end := line.At(i-1), line.Closer(i)
+	if end < len(line)-1 && !(end == len(line)-2 && line[end+1].Is(":")) || end == i+1 {
+		return false
+	}
+	assigns := previous.Is("=") && !(line.At(i-2).Kind == scan.Mark && strings.Contains("=!<>", line.At(i-2).Text) && previous.Glued)
+	if !assigns && !(i == 1 && previous.Kind == scan.Word && wrappingWords.Has(previous.Text)) {
+		return false
+	}
+	// Without its brackets, such a value would have to be on one line, and could not be a tuple or a generator.
+	return line.Find(i+1, ",") == end && !slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
+}
+
+// makesTuple reports whether a comma before a closing bracket is what makes a tuple, as in (a,) or x[a,].
+func makesTuple(line scan.Tokens, comma int) bool {
+	open := line.Opener(comma + 1)
+	before := line.At(open - 1)
+	applied := before.Kind == scan.Word && !keywords.Has(before.Text) || before.Nesting() < 0
+	alone := line.Find(open+1, ",") == comma
+	return alone && (line[open].Is("(") && !applied || line[open].Is("[") && applied)
+}
+
+const keywords argv.Words = "and as assert await del elif else except for from if import in is lambda not or raise return while with yield case"

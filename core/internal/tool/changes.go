@@ -1,0 +1,54 @@
+package tool
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/evidence"
+)
+
+// Outline returns the hashes of a file's text. A byte order mark and CRLF line ends do not count.
+func (k *Catalog) Outline(file, text string) change.Outline {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	lang := cmp.Or(k.LanguageOf(file), k.ScriptLanguage(text))
+	if lang == nil || lang.Outline == nil {
+		return change.Verbatim(text)
+	}
+	return lang.Outline(file, text)
+}
+
+// Fingerprint returns what is remembered of a file's text. A file that does not exist has the text "".
+func (k *Catalog) Fingerprint(file, text string) change.Fingerprint {
+	return k.Outline(file, text).Fingerprint()
+}
+
+// ChangedFunctions returns the functions of a file on disk that an earlier text did not have as they are now.
+func (p *Project) ChangedFunctions(file string, before change.Fingerprint) []change.Function {
+	if before == "" {
+		return nil
+	}
+	text, _ := p.Disk.Text(file)
+	return p.Outline(file, text).ChangedSince(before)
+}
+
+// ChangedIn returns the changed functions of a dirty file. With none, loading the file runs its change.
+func (r *Run) ChangedIn(t *Tracked) []change.Function {
+	if !t.outlined {
+		t.functions, t.outlined = r.ChangedFunctions(t.File, t.Before), true
+	}
+	return t.functions
+}
+
+// ChecksTypes says that the call checks the types of its language's files for which covers reports true.
+// That is all the run that a file of types alone can get.
+func (c *Call) ChecksTypes(covers func(r *Run, file string) bool) {
+	c.Then(func(r *Run) {
+		for _, file := range r.Unsettled() {
+			text, readable := r.Disk.Text(file)
+			if readable && covers(r, file) && r.Outline(file, text).TypesOnly {
+				r.Ran(file, evidence.TypesChecked, "")
+			}
+		}
+	})
+}
