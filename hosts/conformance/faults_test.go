@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -59,6 +60,18 @@ func TestUnpackedModule(t *testing.T) {
 		p.flags = []string{"--module", module}
 		p.expect(edit("calc.py"), "")
 		p.expect(stop, "calc.py")
+	})
+}
+
+func TestStateOutsideTheProjectIsPrivate(t *testing.T) {
+	t.Parallel()
+	each(t, slices.Concat(libraries, commands), func(t *testing.T, h host) {
+		p := newProject(t, h, t.TempDir())
+		p.expect(edit("calc.py"), "")
+		info, err := os.Stat(p.home + "/.local/state/portao/sessions")
+		if err != nil || info.Mode().Perm() != 0o700 {
+			t.Errorf("%v, %v", info, err)
+		}
 	})
 }
 

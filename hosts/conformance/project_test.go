@@ -32,6 +32,7 @@ func newProject(t *testing.T, h host, folder string) *project {
 	p.env = map[string]string{"CLAUDE_PROJECT_DIR": p.dir, "HOME": p.home}
 	must(0, os.RemoveAll(folder))
 	must(0, os.MkdirAll(p.dir, 0o777))
+	must(0, os.MkdirAll(p.home, 0o777))
 	return p
 }
 

@@ -47,11 +47,11 @@ func sleep(d time.Duration) {
 	pollOneoff(&in, new(event), 1, new(uint32))
 }
 
-// honoursZeroTimeout reports whether a timer of no length fires. A second timer makes sure that the call returns.
+// honoursZeroTimeout reports whether a timer of no length fires. Another before it makes sure that the call returns.
 func honoursZeroTimeout() bool {
 	const zeroTimer = 1
-	in := [2]subscription{timer(0), timer(time.Nanosecond)}
-	in[0].userdata = zeroTimer
+	in := [2]subscription{timer(time.Nanosecond), timer(0)}
+	in[1].userdata = zeroTimer
 	var out [2]event
 	pollOneoff(&in[0], &out[0], 2, new(uint32))
 	return out[0].userdata == zeroTimer || out[1].userdata == zeroTimer

@@ -24,6 +24,7 @@ const GO_NAMES = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386"
 const V8_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation";
 // An instance's memory never shrinks, so one that has grown past this is dropped.
 const MAX_IDLE_MEMORY = 96 << 20;
+const PRIVATE_FOLDER = "/portao/sessions";
 // Unwinds a module that exits with status 0, as one that was not packed does.
 const FINISHED = Symbol("finished");
 
@@ -86,7 +87,7 @@ class Instance {
     const calls = Object.fromEntries(
       Object.entries(wasi.wasiImport).map(([name, call]) => [name, (/** @type {unknown[]} */ ...args) => call(...args)]),
     );
-    const { fd_close, fd_read, fd_write } = calls;
+    const { fd_close, fd_read, fd_write, path_create_directory } = calls;
     this.close = () => {
       for (let fd = 3; fd < 64; fd++) fd_close(fd);
     };
@@ -100,6 +101,13 @@ class Instance {
         fd in this.#output
           ? this.#transfer(list, length, result, (bytes) => this.#write(fd, bytes))
           : fd_write(fd, list, length, result),
+      // WASI has no permissions, and the state outside projects is the user's alone.
+      path_create_directory: (fd, name, length) => {
+        const status = path_create_directory(fd, name, length);
+        const folder = `/${Buffer.from(this.memory.buffer, name, length).toString()}`;
+        if (status === 0 && process.platform !== "win32" && folder.endsWith(PRIVATE_FOLDER)) fs.chmodSync(folder, 0o700);
+        return status;
+      },
       proc_exit: (status) => {
         throw status === 0 ? FINISHED : new Error(`exit status ${status}`);
       },

@@ -125,8 +125,10 @@ def _run(command: Command, event: bytes | None, directory: str | None) -> tuple[
     import subprocess
 
     words, env = command
+    # WASI has no permissions, and the state outside projects is the user's alone. Only portao-wasm knows which that is.
+    umask = -1 if os.path.basename(words[0]).startswith("portao-wasm") else 0o077
     try:
-        done = subprocess.run(words, input=event, env=env, cwd=directory, capture_output=True, check=False)
+        done = subprocess.run(words, input=event, env=env, cwd=directory, umask=umask, capture_output=True, check=False)
     except OSError as error:
         raise PortaoError(f"cannot start the runtime ({error}); {RUNTIME_FIX}") from error
     if done.returncode != 0:
