@@ -1,5 +1,10 @@
 package agent
 
+import (
+	"slices"
+	"strings"
+)
+
 // Settings is how an agent is told about hooks. It is only data: the host reads and writes the files.
 type Settings struct {
 	Title string
@@ -21,13 +26,48 @@ type Settings struct {
 
 	Events []Subscription
 	Fields []Field // a hook's members after its type
+	// Root is how a hook's command names the project's top folder, inside double quotes.
+	Root Spelling
+	// Reminder is the hook that tells a teammate, once a session, that the gate is not installed.
+	Reminder Reminder
+
+	// Switches are the settings that turn the gate off. They may also stand in
+	// the options files, each of which overrides those before it.
+	Switches       []Switch
+	UserOptions    []string // relative to Folder
+	ProjectOptions []string // relative to the project
+	// Plugins is the setting that lists the enabled plugins, if the gate comes as one.
+	Plugins string
 }
 
-// Subscription is an event that the gate needs, and for which tools.
+// Subscription is an event that the gate listens to. A tool is a name or a regular expression.
 type Subscription struct {
 	Name  string
 	Tools []string // none for an event that concerns no tool
+
+	// The gate works without these, but sees less.
+	Optional      bool
+	OptionalTools []string
 }
+
+// AllTools returns the tools, the optional ones too.
+func (s Subscription) AllTools() []string { return slices.Concat(s.Tools, s.OptionalTools) }
+
+// Matcher returns the pattern that selects the tools; "" if there are none.
+func (s Subscription) Matcher() string { return strings.Join(s.AllTools(), "|") }
+
+// Spelling is one thing as each kind of shell writes it.
+type Spelling struct{ POSIX, PowerShell string }
+
+// Reminder says when a hook can speak to the person, and how.
+type Reminder struct {
+	Event, Matcher string
+	Answer         string // JSON, with %s for the text
+}
+
+// Switch is a setting, by its dotted path, and the value that turns the gate off.
+// A list turns it off if it holds that value, or the hook's command.
+type Switch struct{ Setting, Off string }
 
 // Field is one member of a hook's entry. Its value is a string, an int or a [CommandForm].
 type Field struct {
@@ -42,7 +82,10 @@ type CommandForm int
 const (
 	ForPOSIX CommandForm = iota
 	ForPowerShell
-	ForEitherShell // the agent gives it to bash or, on Windows, to PowerShell
+	// ForBothShells is for an agent that gives it to sh or to PowerShell, and hides a hook's standard error.
+	ForBothShells
+	// ForThisSystem is for one that does the same but shows standard error, so that a missing gate must be silent.
+	ForThisSystem
 	Unguarded
 )
 

@@ -2,6 +2,9 @@ package copilot
 
 import "github.com/portao-gate/portao/core/agent"
 
+// An MCP tool is named SERVER-TOOL.
+const mcpTools = ".+-.+"
+
 var settings = agent.Settings{
 	Title: "Copilot CLI",
 	Trust: "Trust the folder when Copilot CLI asks. With -p in an untrusted folder, set GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true.",
@@ -12,14 +15,24 @@ var settings = agent.Settings{
 	Flat: true,
 
 	Events: []agent.Subscription{
-		{Name: "preToolUse", Tools: []string{"bash", "powershell"}},
-		{Name: "postToolUse", Tools: []string{"bash", "powershell", "create", "edit", "apply_patch"}},
+		{Name: "preToolUse", Tools: []string{"bash", "powershell"}, OptionalTools: []string{"create", "edit", "apply_patch", mcpTools}},
+		{
+			Name: "postToolUse", Tools: []string{"bash", "powershell", "create", "edit", "apply_patch"},
+			OptionalTools: []string{"read_bash", "read_powershell", mcpTools},
+		},
 		{Name: "agentStop"},
 		{Name: "subagentStop"},
+		{Name: "sessionStart", Optional: true},
 	},
 	Fields: []agent.Field{
 		{Name: "bash", Value: agent.ForPOSIX},
 		{Name: "powershell", Value: agent.ForPowerShell},
 		{Name: "timeoutSec", Value: agent.TimeoutSeconds},
 	},
+	Root:     agent.Spelling{POSIX: ".", PowerShell: "."},
+	Reminder: agent.Reminder{Event: "sessionStart", Answer: `{"type":"progress","message":"%s"}`},
+
+	Switches:       []agent.Switch{{Setting: "disableAllHooks", Off: "true"}},
+	UserOptions:    []string{"config.json", "settings.json"},
+	ProjectOptions: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 }

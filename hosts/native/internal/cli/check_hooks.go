@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,15 +13,16 @@ import (
 // registration is what all of one agent's settings files say about the gate.
 type registration struct {
 	project  setup.Target
-	own, kit []setup.Hook
+	own, kit []setup.Hook // those of the nearest file first
 	refused  []error
-	off      string // the setting that switches hooks off, and its file
+	options  setup.Options
 }
 
 func readRegistrations(gate *core.Gate) (all []registration) {
+	root := gate.Disk.Native(gate.Root)
 	for _, a := range setup.Agents() {
-		r := registration{project: a.InProject(gate.Disk.Native(gate.Root))}
-		targets := r.project.WithLocal() // each overrides those before it
+		r := registration{project: a.InProject(root), options: a.ReadOptions(root)}
+		targets := r.project.WithLocal()
 		if user, err := a.ForUser(); err == nil && user.Path != r.project.Path {
 			targets = slices.Insert(targets, 0, user)
 		}
@@ -35,11 +37,6 @@ func readRegistrations(gate *core.Gate) (all []registration) {
 			}
 			own, kit := settings.Hooks()
 			r.own, r.kit = append(own, r.own...), append(kit, r.kit...)
-			if setting, off := settings.Switch(); off {
-				r.off = setting + " in " + settingsName(gate, target)
-			} else if setting != "" && strings.HasPrefix(r.off, setting) {
-				r.off = ""
-			}
 		}
 		all = append(all, r)
 	}
@@ -60,27 +57,69 @@ func registeredGate() *core.Gate {
 // checkRegistration also returns one hook for each distinct command that can be tried.
 func checkRegistration(gate *core.Gate) (checks []check, trials []setup.Hook) {
 	var hooks []setup.Hook
+	registered := false
 	for _, r := range readRegistrations(gate) {
 		checks, hooks = append(checks, r.check(gate)...), append(hooks, r.own...)
+		registered = registered || r.hasGate()
 	}
-	if len(hooks) == 0 {
+	if !registered {
 		checks = append(checks, check{failed, "hook", "not registered with any agent", "Run `portao init`."})
 	}
-	tried := map[setup.Command]bool{}
+	seen := map[setup.Command]bool{}
 	for _, h := range hooks {
+		if seen[h.Command] {
+			continue
+		}
+		seen[h.Command] = true
+		problem, found := checkProgram(h.Target, h.Command)
+		if found {
+			checks = append(checks, problem)
+		}
 		switch {
-		case tried[h.Command]:
+		case problem.Level == failed:
 		case h.Invocation() == nil:
-			checks = append(checks, check{failed, "hook", fmt.Sprintf("not tried: %s runs %s, which doctor cannot tell is portao",
-				settingsName(gate, h.Target), h.Command.Program), "Run `portao init` to register the one on PATH."})
-		case !h.Command.Reachable():
-			checks = append(checks, check{failed, "hook", "missing binary: " + h.Command.Program + " cannot be found, so the agent goes on with no gate", reachFix(h.Command)})
+			message := fmt.Sprintf("not tried: %s runs %s, which doctor cannot tell is portao", settingsName(gate, h.Target.Path), h.Command.Program)
+			fix := "If you trust it, run that program's own `doctor`. `portao init --host native` registers this one."
+			checks = append(checks, check{failed, "hook", message, fix})
 		default:
 			trials = append(trials, h)
 		}
-		tried[h.Command] = true
 	}
 	return checks, trials
+}
+
+// checkProgram reports what may keep an agent from starting a command's program.
+func checkProgram(t setup.Target, c setup.Command) (problem check, found bool) {
+	if dir := t.PackageFolder(c); dir != "" {
+		message := fmt.Sprintf("%s is in %s, which the agent's PATH may not have", c.Program, dir)
+		return check{warning, "hook", message, "Install portao for all projects, or as a package of this one, and run `portao init` again."}, true
+	}
+	if t.Find(c) != "" {
+		return check{}, false
+	}
+	fix := installFix(c)
+	switch beside := c.Beside(); {
+	case c.InProject():
+		fix = "Install the project's packages, or run `portao init --host native` to register the one on PATH."
+	case beside != "" && c.OnPath():
+		fix = "Add " + filepath.Dir(beside) + " to PATH in your shell's profile, then restart the agent."
+	case beside != "":
+		fix = "Run " + initFor(t) + " again."
+	}
+	where := "cannot be found"
+	if c.OnPath() {
+		where = "is not on PATH"
+	}
+	return check{failed, "hook", fmt.Sprintf("missing binary: %s %s, so the gate will NOT run", c.Program, where), fix}, true
+}
+
+func installFix(c setup.Command) string {
+	return "Install " + c.Name() + " in a folder on PATH (`make install` does, from the source), then restart the agent."
+}
+
+func (r registration) hasGate() bool {
+	_, plugin := r.options.Plugin()
+	return plugin || len(r.own) > 0
 }
 
 func (r registration) check(gate *core.Gate) (checks []check) {
@@ -88,7 +127,6 @@ func (r registration) check(gate *core.Gate) (checks []check) {
 	add := func(l level, fix, format string, args ...any) {
 		checks = append(checks, check{l, a.Name, fmt.Sprintf(format, args...), fix})
 	}
-	init := "Run `portao init --agent " + a.Name
 	for _, err := range r.refused {
 		if len(r.own) > 0 || r.project.InUse() {
 			add(failed, "The agent may load no hook from that file until it is fixed.", "%s", err)
@@ -97,38 +135,53 @@ func (r registration) check(gate *core.Gate) (checks []check) {
 		}
 	}
 	if len(r.kit) > 0 {
-		add(warning, init+userFlag(r.kit[0].Target)+"` to replace it, or delete the entry.",
-			"the kit's %s is registered in %s", setup.KitScript, settingsName(gate, r.kit[0].Target))
+		add(warning, "Run "+initFor(r.kit[0].Target)+" to replace it, or delete the entry.",
+			"the kit's %s is registered in %s", setup.KitScript, settingsName(gate, r.kit[0].Target.Path))
 	}
-	if len(r.own) == 0 {
+	if !r.hasGate() {
 		if r.project.InUse() && len(checks) == 0 {
-			add(warning, init+"`.", "%s seems to be in use, and has no gate", a.Title)
+			add(warning, "Run "+initFor(r.project)+".", "%s seems to be in use, and has no gate", a.Title)
 		}
 		return checks
 	}
-	var files []string
-	for _, h := range r.own {
-		files = append(files, settingsName(gate, h.Target))
-		if h.Hindrance != "" {
-			add(warning, "Remove it.", "the %s hook has %q, so it cannot be relied on", h.Event, h.Hindrance)
-		}
+	if plugin, enabled := r.options.Plugin(); enabled {
+		add(passed, "", "the plugin is enabled in %s", settingsName(gate, plugin.Path))
+	} else {
+		checks = append(checks, r.checkEvents(gate)...)
 	}
-	missing := a.Missing(r.own)
-	for _, event := range missing {
-		what := event.Name
-		if len(event.Tools) > 0 {
-			what += " for " + strings.Join(event.Tools, ", ")
-		}
-		add(failed, init+userFlag(r.own[0].Target)+"`.", "missing event: %s", what)
-	}
-	if len(missing) == 0 {
-		add(passed, "", "every event is registered in %s", strings.Join(slices.Compact(files), " and "))
-	}
-	if r.off != "" {
-		add(failed, "Remove that setting.", "switched off by %s", r.off)
+	for _, off := range r.options.SwitchedOff(r.own) {
+		add(failed, "Remove that setting.", "switched off by %s in %s", off.Setting, settingsName(gate, off.Path))
 	}
 	if a.Name != setup.Agents()[0].Name {
 		add(noted, a.Trust, "doctor cannot see whether %s trusts the hook", a.Title)
+	}
+	return checks
+}
+
+// checkEvents compares the registered hooks with those that init would write.
+func (r registration) checkEvents(gate *core.Gate) (checks []check) {
+	a, rerun := r.project.Agent, "Run "+initFor(r.own[0].Target)
+	var files, optional []string
+	for _, h := range r.own {
+		files = append(files, settingsName(gate, h.Target.Path))
+		if h.Hindrance != "" {
+			checks = append(checks, check{warning, a.Name, fmt.Sprintf("the %s hook has %q, so it cannot be relied on", h.Event, h.Hindrance), "Remove it."})
+		}
+	}
+	gaps := a.Missing(r.own)
+	for _, gap := range gaps {
+		if gap.Optional {
+			optional = append(optional, gap.String())
+		} else {
+			checks = append(checks, check{failed, a.Name, "missing event: " + gap.String(), rerun + "."})
+		}
+	}
+	if len(gaps) == 0 {
+		checks = append(checks, check{passed, a.Name, "every event is registered in " + strings.Join(slices.Compact(files), " and "), ""})
+	}
+	if len(optional) > 0 {
+		checks = append(checks, check{warning, a.Name, "`portao init` would add events: " + strings.Join(optional, "; "),
+			rerun + ". Until then the gate sees less, such as no edit by an MCP tool."})
 	}
 	return checks
 }

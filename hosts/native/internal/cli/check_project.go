@@ -17,7 +17,7 @@ import (
 // checkRoot says where the project is, and then what suggests that the hook and the person disagree on that.
 func checkRoot(gate *core.Gate) []check {
 	view, root := gate.Disk, gate.Disk.Native(gate.Root)
-	here, named := view.Real(view.Abs("/", gate.Env.Dir)), gate.Env.Getenv("CLAUDE_PROJECT_DIR") != ""
+	here, named := currentFolder(gate), gate.Env.Getenv("CLAUDE_PROJECT_DIR") != ""
 	source := "the current folder"
 	if named {
 		source = "from CLAUDE_PROJECT_DIR"

@@ -158,6 +158,9 @@ func (c *choice) Set(text string) error {
 // projectGate returns the gate for the current folder, which finds the project as the hook does.
 func projectGate() *core.Gate { return native.Host().Gate(nil) }
 
+// currentFolder returns where the person is, as the gate spells it.
+func currentFolder(gate *core.Gate) string { return gate.Disk.Real(gate.Disk.Abs("/", gate.Env.Dir)) }
+
 // gateFor returns the project's gate as a registered command would have it.
 func gateFor(c setup.Command) *core.Gate {
 	host := native.Host()

@@ -70,10 +70,13 @@ are tracked. It exits 1 if a check fails.`,
 			for _, c := range checks {
 				c.print(p)
 			}
-			if report.OK {
-				p.line("\n%s", green("The gate works."))
-			} else {
+			switch {
+			case !report.OK:
 				p.line("\n%s", red(count(failures, "check")+" failed."))
+			case len(hooks) == 0:
+				p.line("\n%s", green("No check failed. The plugin's own hook was not tried."))
+			default:
+				p.line("\n%s", green("The gate works."))
 			}
 		})
 		if err == nil && !report.OK {

@@ -51,7 +51,7 @@ in the current folder and that every file is dirty. "-" reads it from standard i
 }
 
 func printExplanation(p printer, gate *core.Gate, e core.Explanation) {
-	dir, clears := gate.Name(gate.Disk.Real(gate.Disk.Abs("/", gate.Env.Dir))), false
+	dir, clears := gate.Name(currentFolder(gate)), false
 	for _, step := range e.Steps {
 		indent := strings.Repeat("  ", step.Depth)
 		notes := map[string]string{"yes": "starts", "no": "does not start", "maybe": "may not start"}[step.Starts]

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,11 +24,13 @@ func initCommand() *cobra.Command {
 		Short: "Register the hook with the coding agents in use",
 		Long: `Registers the hook for each agent that the project shows signs of, or else for
 Claude Code. It replaces the kit's ` + setup.KitScript + ` and keeps every other
-byte of the settings. The command that it writes is harmless to a teammate who
-does not have portao. Run again, it changes only what a flag asks for.`,
+byte of the settings. A teammate who does not have portao is told so once a
+session, and works as before. Run again, it adds what is missing, and changes
+only what a flag asks for.`,
 		Example: `  portao init --dry-run              # show the change
   portao init                        # make it
   portao init --agent codex,gemini --lang en
+  portao init --local                # only for you, in this project
   portao init --user --no-prediction # all your projects, the run gate only`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -39,7 +40,7 @@ does not have portao. Run again, it changes only what a flag asks for.`,
 	}
 	o := initOptions{
 		scope: scopeFlags(cmd),
-		lang:  choiceFlag(cmd, "lang", "language of messages to the agent (default: from the locale)", "pt", "en"),
+		lang:  choiceFlag(cmd, "lang", "language of messages to the agent (default: en; pt for a Portuguese locale or the kit)", "pt", "en"),
 		host:  choiceFlag(cmd, "host", "what runs the gate (default: native)", hosts...),
 	}
 	noPrediction := cmd.Flags().Bool("no-prediction", false, "switch the prediction gate off; =false switches it back on")
@@ -62,51 +63,85 @@ func (o initOptions) run(out, warnings printer) error {
 	if len(o.agents.chosen) == 0 {
 		targets, others = detect(targets)
 	}
-	// Every file is checked before any is written.
-	var changes []*setup.Change
-	var commands []setup.Command
-	for _, target := range targets {
-		settings, err := setup.Read(target)
-		if err != nil {
-			return refusal(err)
-		}
-		if err := settings.Unloadable(); err != nil {
-			defer warnings.line("%s %s.", red("WARNING:"), err)
-		}
-		command := o.command(settings)
-		change, err := settings.Install(command)
-		if err != nil {
-			return refusal(err)
-		}
-		changes, commands = append(changes, change), append(commands, command)
+	plans, err := o.plan(targets, warnings)
+	if err != nil {
+		return refusal(err)
 	}
-	for i, change := range changes {
-		if change.Empty() {
-			out.line("%s: already registered in %s", bold(change.Agent.Title), settingsName(gate, change.Target))
-			continue
-		}
-		if err := o.apply(out, gate, change, "registered in", "would register in"); err != nil {
+	for _, p := range plans {
+		if err := o.carryOut(out, gate, p); err != nil {
 			return err
 		}
-		config := gateFor(commands[i]).Config()
-		out.line("  Messages in %s; prediction gate %s.", config.Lang, onOff(config.Prediction))
-		if change.Kit {
-			out.line("  This replaces the kit's %s entry; `portao uninstall` puts it back.", setup.KitScript)
-		}
-		out.line("  %s", change.Agent.Trust)
 	}
 	for _, t := range others {
-		out.line("%s seems to be in use too; add it with `portao init --agent %s%s`.", t.Agent.Title, t.Agent.Name, userFlag(t))
+		out.line("%s seems to be in use too; add it with %s.", t.Agent.Title, initFor(t))
 	}
 	if !o.dryRun {
 		out.line("Check it with `portao doctor`.")
 	}
-	for _, c := range slices.Compact(commands) {
-		if !c.Reachable() {
-			warnings.line("%s %s is not on PATH, so the gate will NOT run.", red("WARNING:"), c.Program)
-			warnings.line("  %s", reachFix(c))
+	for _, p := range slices.CompactFunc(plans, func(a, b plan) bool { return a.command == b.command }) {
+		if problem, found := checkProgram(p.Target, p.command); found {
+			warnings.line("%s %s.", red("WARNING:"), problem.Message)
+			warnings.line("  %s", problem.Fix)
 		}
 	}
+	return nil
+}
+
+// plan is the change that registers a command in one file.
+type plan struct {
+	*setup.Change
+	command setup.Command
+}
+
+// plan checks every file before any is written.
+func (o initOptions) plan(targets []setup.Target, warnings printer) (plans []plan, err error) {
+	var files []*setup.Settings
+	lang := localeLanguage()
+	for _, target := range targets {
+		settings, err := setup.Read(target)
+		if err != nil {
+			return nil, err
+		}
+		if err := settings.Unloadable(); err != nil {
+			warnings.line("%s %s.", red("WARNING:"), err)
+		}
+		if _, kit := settings.Hooks(); len(kit) > 0 {
+			lang = "pt" // the kit's lesson quotes the messages
+		}
+		files = append(files, settings)
+	}
+	for _, settings := range files {
+		command := o.command(settings, lang)
+		change, err := settings.Install(command)
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, plan{change, command})
+	}
+	return plans, nil
+}
+
+func (o initOptions) carryOut(out printer, gate *core.Gate, p plan) error {
+	if p.Empty() {
+		out.line("%s: already registered in %s", bold(p.Agent.Title), settingsName(gate, p.Path))
+		return nil
+	}
+	if err := o.apply(out, gate, p.Change, "registered in", "would register in"); err != nil {
+		return err
+	}
+	config := gateFor(p.command).Config()
+	language := map[string]string{"en": "English", "pt": "Portuguese"}[config.Lang]
+	out.line("  Messages in %s; prediction gate %s.", language, onOff(config.Prediction))
+	if p.command.InProject() {
+		out.line("  It runs the project's own %s.", p.command.Program)
+	}
+	if p.Kit {
+		out.line("  This replaces the kit's %s entry; `portao uninstall` puts it back.", setup.KitScript)
+	}
+	if p.Scope == setup.Local && p.Creates {
+		out.line("  That file is yours alone: keep it out of git.")
+	}
+	out.line("  %s", p.Agent.Trust)
 	return nil
 }
 
@@ -136,46 +171,29 @@ func detect(all []setup.Target) (chosen, others []setup.Target) {
 }
 
 // command returns what to register: the flags, then what is registered already, then the defaults.
-func (o initOptions) command(settings *setup.Settings) setup.Command {
+func (o initOptions) command(settings *setup.Settings, defaultLang string) setup.Command {
 	c := setup.Command{Program: setup.Hosts()[0].Program}
 	if own, _ := settings.Hooks(); len(own) > 0 {
 		c = own[0].Command
-	}
-	if !settings.User || !filepath.IsAbs(c.Program) || !c.Reachable() {
-		c.Program = c.Name()
 	}
 	for _, h := range setup.Hosts() {
 		if h.Name == o.host.String() {
 			c.Program = h.Program
 		}
 	}
-	if settings.User && !c.Reachable() {
-		c.Program = cmp.Or(c.Beside(), c.Program) // nobody else reads this file
-	}
-	c.Lang = cmp.Or(o.lang.String(), c.Lang, localeLanguage())
+	c = settings.Place(c)
+	c.Lang = cmp.Or(o.lang.String(), c.Lang, defaultLang)
 	if o.noPrediction != nil {
 		c.NoPrediction = *o.noPrediction
 	}
 	return c
 }
 
-// localeLanguage is Portuguese, as in the kit, unless the locale names another language.
+// localeLanguage is English, unless the person's locale is Portuguese.
 func localeLanguage() string {
-	locale, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), "C"), ".")
-	if locale == "C" || locale == "POSIX" || core.Language(locale) == "pt" {
-		return "pt"
-	}
-	return "en"
-}
-
-// reachFix says how to make a program that cannot be started available.
-func reachFix(c setup.Command) string {
-	if beside := c.Beside(); beside != "" && c.OnPath() {
-		return "Add " + filepath.Dir(beside) + " to PATH in your shell's profile, then restart the agent."
-	} else if beside != "" {
-		return "Run `portao init` again, with --user if you did before."
-	}
-	return "Run `make install` in portao's source folder and put ~/.local/bin on PATH, then restart the agent."
+	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), systemLocale())
+	name, _, _ := strings.Cut(locale, ".")
+	return cmp.Or(core.Language(name), "en")
 }
 
 func onOff(on bool) string {

@@ -39,15 +39,15 @@ func provoke(hook setup.Hook) (checks []check) {
 	transcript := filepath.Join(dir, "transcript.jsonl")
 	t.err = errors.Join(os.WriteFile(filepath.Join(dir, "calc.py"), []byte("print(2 + 3)\n"), 0o666),
 		os.WriteFile(transcript, []byte(`{"type":"user","message":{"role":"user","content":"Write calc.py."}}`+"\n"), 0o666))
-	checks = append(checks, check{passed, "trial", "in a scratch project, through `" + hook.Line + "`", ""})
+	checks = append(checks, check{passed, "trial", "in a scratch project, through `" + strings.Join(t.args, " ") + "`", ""})
 	expect := func(what string, met bool, answer, want string) {
 		switch {
 		case checks[len(checks)-1].Level == failed:
 		case t.err != nil:
-			checks = append(checks, check{failed, "trial", what + ": " + t.err.Error(), "Reinstall " + hook.Command.Name() + " with `make install`."})
+			checks = append(checks, check{failed, "trial", what + ": " + t.err.Error(), installFix(hook.Command)})
 		case !met:
 			checks = append(checks, check{failed, "trial", fmt.Sprintf("%s: expected %s, got %s", what, want, cmp.Or(answer, "no answer")),
-				"Check that " + hook.Command.Program + " is portao, and reinstall it with `make install`."})
+				"Check that " + hook.Command.Program + " is portao, and install it again."})
 		default:
 			checks = append(checks, check{passed, "trial", strings.TrimSuffix(what+": "+want+": "+answer, ": "), ""})
 		}
@@ -85,7 +85,7 @@ func (t *trial) send(name string, ev event) (answer string) {
 	cmd.Env = append(cmd.Environ(), "CLAUDE_PROJECT_DIR="+t.dir)
 	output, err := cmd.Output()
 	if complaint := strings.TrimSpace(stderr.String()); complaint != "" && len(output) == 0 {
-		err = errors.New(complaint[:min(len(complaint), 500)]) // the registered command hides its status
+		err = errors.New(complaint[:min(len(complaint), 500)]) // the hook exits 0 whatever happens
 	}
 	t.err = cmp.Or(ctx.Err(), err)
 	return strings.TrimSpace(string(output))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ import (
 
 // scope is the flags that init and uninstall share: which settings files, and whether to write them.
 type scope struct {
-	agents       *choice
-	user, dryRun bool
+	agents              *choice
+	user, local, dryRun bool
 }
 
 func scopeFlags(cmd *cobra.Command) *scope {
@@ -25,6 +26,8 @@ func scopeFlags(cmd *cobra.Command) *scope {
 	}
 	s := &scope{agents: choiceFlag(cmd, "agent", "only these agents, with commas between", names...)}
 	cmd.Flags().BoolVar(&s.user, "user", false, "your own settings for all projects, not this project's")
+	cmd.Flags().BoolVar(&s.local, "local", false, "your own settings for this project, not those that the team shares")
+	cmd.MarkFlagsMutuallyExclusive("user", "local")
 	cmd.Flags().BoolVarP(&s.dryRun, "dry-run", "n", false, "show the change and write nothing")
 	return s
 }
@@ -36,10 +39,19 @@ func (s *scope) targets(gate *core.Gate) (targets []setup.Target, err error) {
 			continue
 		}
 		target := a.InProject(gate.Disk.Native(gate.Root))
-		if s.user {
-			if target, err = a.ForUser(); err != nil {
+		local, hasLocal := target.Local()
+		switch {
+		case s.user:
+			target, err = a.ForUser()
+			if err != nil {
 				return nil, failure{err, "Set it to your home folder, or leave out --user."}
 			}
+		case s.local && hasLocal:
+			target = local
+		case s.local && len(s.agents.chosen) > 0:
+			return nil, fmt.Errorf("portao knows no personal project settings for %s; use --user, or leave out --local", a.Title)
+		case s.local:
+			continue
 		}
 		targets = append(targets, target)
 	}
@@ -48,10 +60,10 @@ func (s *scope) targets(gate *core.Gate) (targets []setup.Target, err error) {
 
 // apply makes a change, or shows it, and says so in the words given for each case.
 func (s *scope) apply(out printer, gate *core.Gate, change *setup.Change, did, would string) error {
-	name := settingsName(gate, change.Target)
+	name := settingsName(gate, change.Path)
 	if !s.dryRun {
 		if err := change.Apply(); err != nil {
-			return failure{err, "Check the folder's permissions and run the command again."}
+			return failure{err, "Check that folder and its permissions, and run the command again."}
 		}
 		out.line("%s: %s %s", bold(change.Agent.Title), did, name)
 		return nil
@@ -72,12 +84,12 @@ func (s *scope) apply(out printer, gate *core.Gate, change *setup.Change, did, w
 }
 
 // settingsName names a settings file: briefly if the person is in the project's top folder, and with where a link leads.
-func settingsName(gate *core.Gate, t setup.Target) string {
-	name := t.Path
-	if !t.User && gate.Disk.Real(gate.Disk.Abs("/", gate.Env.Dir)) == gate.Root {
-		name = gate.Name(gate.Disk.Abs("/", t.Path))
+func settingsName(gate *core.Gate, path string) string {
+	name, file := path, gate.Disk.Abs("/", path)
+	if gate.Disk.Within(gate.Root, file) && currentFolder(gate) == gate.Root {
+		name = gate.Name(file)
 	}
-	if real, err := filepath.EvalSymlinks(t.Path); err == nil && real != t.Path {
+	if real, err := filepath.EvalSymlinks(path); err == nil && real != path {
 		name += " (a link to " + real + ")"
 	}
 	return name
@@ -87,9 +99,8 @@ func refusal(err error) error {
 	return failure{err, "Nothing was changed. Fix that file and run the command again."}
 }
 
-func userFlag(t setup.Target) string {
-	if t.User {
-		return " --user"
-	}
-	return ""
+// initFor returns the command line that registers the hook in a settings file.
+func initFor(t setup.Target) string {
+	flag := map[setup.Scope]string{setup.Local: " --local", setup.User: " --user"}[t.Scope]
+	return "`portao init --agent " + t.Agent.Name + flag + "`"
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"portao": command.Main})
+	testscript.Main(m, map[string]func(){"portao": command.Main, "portao.exe": command.Main})
 }
 
 // TestScripts runs each script in a git project, $WORK, whose user has the home folder $WORK/.home.

@@ -6,7 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/portao-gate/portao/core/agent"
 )
 
 // Change is an edit of one settings file that has been worked out and not yet made.
@@ -25,14 +26,44 @@ type Change struct {
 // Empty reports whether the file stays as it is.
 func (c *Change) Empty() bool { return c.Before == c.After }
 
-// Install plans to register a command for every event that the gate needs, in place of the kit's script.
+// wanted is one hook that an install registers.
+type wanted struct {
+	event, matcher string
+	script         script
+}
+
+func (t Target) wanted(command Command) (hooks []wanted) {
+	for _, event := range t.Agent.Events {
+		hooks = append(hooks, wanted{event.Name, event.Matcher(), t.Agent.call(command)})
+	}
+	if t.Scope == Shared {
+		hooks = append(hooks, wanted{t.Agent.Reminder.Event, t.Agent.Reminder.Matcher, t.Agent.reminder(command)})
+	}
+	return hooks
+}
+
+// registers reports whether the settings hold all that Install would put there, and not the kit's script.
+func (s *Settings) registers(command Command) bool {
+	own, kit := s.Hooks()
+	isStale := func(h Hook) bool { return !s.Agent.accepts(h.Line, s.Agent.call(command)) }
+	reminds := s.Scope != Shared || slices.ContainsFunc(s.all(), func(h Hook) bool {
+		return s.Agent.accepts(h.Line, s.Agent.reminder(command))
+	})
+	return len(kit) == 0 && reminds && !slices.ContainsFunc(own, isStale) && len(s.Agent.Missing(own)) == 0
+}
+
+// accepts reports whether a registered line is a script as portao writes it, on this system or on Windows.
+func (a *Agent) accepts(line string, s script) bool {
+	return slices.ContainsFunc(a.Fields, func(field agent.Field) bool {
+		form, isCommand := field.Value.(agent.CommandForm)
+		return isCommand && line == s.line(form) || form == agent.ForThisSystem && line == s.forBothShells()
+	})
+}
+
+// Install plans to register a command for every event that the gate listens to, in place of the kit's script.
 func (s *Settings) Install(command Command) (*Change, error) {
 	change := &Change{Target: s.Target, Before: s.text, After: s.text, Creates: !s.found}
-	own, kit := s.Hooks()
-	stale := slices.ContainsFunc(own, func(h Hook) bool {
-		return h.Command != command || h.Line != command.posix() && h.Line != command.plain()+"; exit 0"
-	})
-	if len(kit) == 0 && !stale && len(s.Agent.Missing(own)) == 0 {
+	if s.registers(command) {
 		return change, nil
 	}
 	original, err := s.Uninstall()
@@ -40,16 +71,16 @@ func (s *Settings) Install(command Command) (*Change, error) {
 		return nil, err
 	}
 	// The new hooks go in before the old come out, so that each event keeps its place in the file.
-	d, fresh := s.document(), map[string]bool{}
-	for _, event := range s.Agent.Events {
-		s.Agent.register(d, event.Name, strings.Join(event.Tools, "|"), s.Agent.entry(command))
-		fresh[event.Name] = true
+	d, fresh := s.document(), map[string]int{}
+	for _, hook := range s.wanted(command) {
+		s.Agent.register(d, hook.event, hook.matcher, s.Agent.entry(hook.script))
+		fresh[hook.event]++
 	}
 	s.sweep(d, func(h Hook) bool {
-		last := fresh[h.Event]
-		delete(fresh, h.Event)
-		return !last
+		fresh[h.Event]--
+		return fresh[h.Event] < 0 // the fresh ones are last, and so come first
 	})
+	_, kit := s.Hooks()
 	change.After, change.Kit = d.String(), len(kit) > 0
 	change.undo, err = s.undoFor(change.After, original)
 	return change, err
@@ -67,8 +98,8 @@ func (t Target) without(text string) (*document, error) {
 // Uninstall plans to take the gate out, and to put back what Install displaced.
 func (s *Settings) Uninstall() (*Change, error) {
 	change := &Change{Target: s.Target, Before: s.text, After: s.text, Deletes: !s.found}
-	own, kit := s.Hooks()
-	if len(own) == 0 {
+	_, kit := s.Hooks()
+	if len(s.all()) == len(kit) {
 		change.keep = s.emptyFolder()
 		return change, nil
 	}
@@ -105,6 +136,11 @@ func (c *Change) Apply() error {
 	}
 	if now, _, err := readFile(c.Path); err != nil || now != c.Before {
 		return errors.Join(fmt.Errorf("%s changed while portao was reading it", c.Path), err)
+	}
+	if placeholder := c.placeholder(); placeholder != "" {
+		if err := os.Remove(placeholder); err != nil {
+			return err
+		}
 	}
 	// The record is in place before it is needed, and goes only afterwards.
 	if !c.undo.empty() {

@@ -5,14 +5,8 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
-	"slices"
+	"regexp"
 	"strings"
-
-	"github.com/mattn/go-shellwords"
-
-	"github.com/portao-gate/portao/core"
-	"github.com/portao-gate/portao/core/agent"
 )
 
 // Host is one way to run the gate, and the program that does it.
@@ -25,7 +19,7 @@ func Hosts() []Host {
 
 // Command is a call of the hook.
 type Command struct {
-	Program      string // a name to find on PATH, or a path
+	Program      string // a name to find on PATH, a path from the project's top folder that starts with ./, or a full path
 	Lang         string
 	NoPrediction bool
 }
@@ -38,10 +32,21 @@ func (c Command) Name() string {
 // OnPath reports whether the program is a name to find on PATH.
 func (c Command) OnPath() bool { return strings.TrimSuffix(c.Program, ".exe") == c.Name() }
 
-// Reachable reports whether the program can be started from here.
-func (c Command) Reachable() bool {
-	_, err := exec.LookPath(c.Program)
-	return err == nil
+// InProject reports whether the program is installed in the project, by a path that is safe inside double quotes.
+func (c Command) InProject() bool {
+	plain, _ := regexp.MatchString(`^\./[\pL\pN ./@+_-]+$`, c.Program)
+	return plain
+}
+
+func (c Command) arguments() []string {
+	words := []string{"hook"}
+	if c.Lang != "" {
+		words = append(words, "--lang", c.Lang)
+	}
+	if c.NoPrediction {
+		words = append(words, "--no-prediction")
+	}
+	return words
 }
 
 // Beside returns the path of the program of this name in the running program's folder, or "".
@@ -50,115 +55,97 @@ func (c Command) Beside() string {
 	if err != nil {
 		return ""
 	}
-	found, _ := exec.LookPath(filepath.Join(filepath.Dir(self), c.Name()))
+	for _, name := range []string{c.Name(), c.Name() + ".exe"} { // npm's has that ending on every system
+		if found, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+			return found
+		}
+	}
+	return ""
+}
+
+// Find returns the path of a command's program, or "" if it cannot be started from here.
+func (t Target) Find(c Command) string {
+	if c.InProject() {
+		c.Program = filepath.Join(t.base, c.Program)
+	}
+	found, err := exec.LookPath(c.Program)
+	if err != nil {
+		return ""
+	}
 	return found
 }
 
-func (c Command) arguments() string {
-	text := " hook"
-	if c.Lang != "" {
-		text += " --lang " + c.Lang
+// PackageFolder returns the folder in which PATH has the program, if that belongs to an npm project or a
+// virtual environment. `npx` and `uv run` add such a folder for one command, so an agent may not have it.
+func (t Target) PackageFolder(c Command) string {
+	found := t.Find(c)
+	if !c.OnPath() || found == "" {
+		return ""
 	}
-	if c.NoPrediction {
-		text += " --no-prediction"
+	dir := filepath.Dir(found)
+	if strings.HasSuffix(filepath.ToSlash(dir), "/node_modules/.bin") || inVirtualEnv(found) {
+		return dir
 	}
-	return text
+	return ""
 }
 
-// quoted returns the program as one word; escape is how the shell writes a quote inside quotes.
-func (c Command) quoted(escape string) string {
-	if c.OnPath() {
-		return c.Program
-	}
-	return "'" + strings.ReplaceAll(filepath.ToSlash(c.Program), "'", escape) + "'"
+func inVirtualEnv(program string) bool {
+	return exists(filepath.Join(filepath.Dir(filepath.Dir(program)), "pyvenv.cfg"))
 }
 
-// line returns the command in the form that an agent's settings ask for.
-func (c Command) line(form agent.CommandForm) string {
-	switch form {
-	case agent.ForPowerShell:
-		return c.powerShell()
-	case agent.ForEitherShell:
-		return c.eitherShell()
-	case agent.Unguarded:
-		return c.plain()
+// npmBinary is where npm and its like put the native binary, with no launcher in front of it.
+const npmBinary = "node_modules/portao/bin/portao.exe"
+
+// Place returns the command with its program as the target's file should name it.
+// A shared file gets a name or a path in the project, which mean the same to a teammate.
+func (t Target) Place(c Command) Command {
+	switch {
+	case t.Scope != User && c.InProject():
+		return c
+	case t.Scope != Shared && filepath.IsAbs(c.Program) && t.Find(c) != "":
+		return c
 	}
-	return c.posix()
+	c.Program = c.Name()
+	beside := c.Beside()
+	if beside == "" {
+		return c
+	}
+	if own, ok := t.installedInProject(beside); ok {
+		c.Program = own
+	} else if t.Scope != Shared && (t.Find(c) == "" || t.PackageFolder(c) != "") {
+		c.Program = beside
+	}
+	return c
 }
 
-// The guarded forms end with status 0 whatever happens: some agents deny every tool on any other.
-
-func (c Command) posix() string {
-	program := c.quoted(`'\''`)
-	return "command -v " + program + " >/dev/null && " + program + c.arguments() + " || true"
+// installedInProject returns the path from the project's top folder of a program that is one of its packages.
+func (t Target) installedInProject(program string) (string, bool) {
+	if t.Scope == User {
+		return "", false
+	}
+	if sameFile(program, filepath.Join(t.base, npmBinary)) {
+		return "./" + npmBinary, true // pnpm's real path has the version in it
+	}
+	relative, err := filepath.Rel(t.base, program)
+	own := Command{Program: "./" + filepath.ToSlash(relative)}
+	isPackage := inVirtualEnv(program) || strings.HasSuffix(own.Program, "/"+npmBinary)
+	return own.Program, err == nil && filepath.IsLocal(relative) && isPackage && own.InProject()
 }
 
-func (c Command) powerShell() string {
-	program := c.quoted("''")
-	return "if (Get-Command " + program + " -ErrorAction SilentlyContinue) { & " + program + c.arguments() + " }; exit 0"
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// plain is the unguarded form. With a path, it is for PowerShell.
-func (c Command) plain() string {
-	if c.OnPath() {
-		return c.Program + c.arguments()
-	}
-	return "& " + c.quoted("''") + c.arguments()
-}
-
-// eitherShell is for an agent that gives one command to bash or, on Windows, to PowerShell.
-// What is written on Windows is also valid bash, where a syntax error would deny a teammate's tools.
-func (c Command) eitherShell() string {
-	if runtime.GOOS == "windows" {
-		return c.plain() + "; exit 0"
-	}
-	return c.posix()
-}
-
-// parseCommand recognises a command line that calls the hook and does nothing else.
-func parseCommand(line string) (c Command, ok bool) {
-	line = strings.TrimSpace(line)
-	if guard, call, guarded := strings.Cut(line, " >/dev/null && "); guarded {
-		if line = call; !strings.HasPrefix("command -v "+call, guard+" ") {
-			return c, false
-		}
-	}
-	line = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(line, "& "), "|| true"), "; exit 0")
-	parser := &shellwords.Parser{}
-	words, err := parser.Parse(line)
-	if err != nil || parser.Position >= 0 || len(words) == 0 {
-		return c, false
-	}
-	c.Program, words = words[0], words[1:]
-	if len(words) > 0 && words[0] == "hook" {
-		words = words[1:]
-	}
-	for i := 0; i < len(words); i++ {
-		switch flag, value, joined := strings.Cut(words[i], "="); {
-		case words[i] == "--no-prediction":
-			c.NoPrediction = true
-		case flag == "--lang" && joined:
-			c.Lang = core.Language(value)
-		case flag == "--lang" && i+1 < len(words):
-			i++
-			c.Lang = core.Language(words[i])
-		default:
-			return c, false
-		}
-	}
-	return c, slices.ContainsFunc(Hosts(), func(h Host) bool { return h.Program == c.Name() })
-}
-
-// Invocation returns the arguments that run a registered hook as its agent would, or nil if that is not safe.
+// Invocation returns the arguments that run a registered hook, or nil if that is not safe.
 // A project's settings may come from a stranger, so they can choose neither a program of theirs nor any shell text:
-// the line is written afresh from its parts, and a path is accepted only from the user's own settings or for portao's own folder.
+// a path is accepted only from the user's own settings, or for a program in the running portao's folder.
 func (h Hook) Invocation() []string {
-	c := h.Command
-	if !c.OnPath() && !(filepath.IsAbs(c.Program) && (h.Target.User || filepath.Clean(c.Program) == c.Beside())) {
+	c, program := h.Command, h.Target.Find(h.Command)
+	trusted := c.OnPath() || h.Target.Scope == User && filepath.IsAbs(c.Program) || sameFile(program, c.Beside())
+	if !trusted {
 		return nil
 	}
-	if runtime.GOOS == "windows" {
-		return append([]string{c.Program}, strings.Fields(c.arguments())...)
-	}
-	return []string{"/bin/sh", "-c", c.posix()}
+	return append([]string{program}, c.arguments()...)
 }

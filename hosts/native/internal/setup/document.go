@@ -46,7 +46,7 @@ func parseDocument(text string, comments bool) (*document, error) {
 	if strings.Contains(text, "\x00") {
 		return nil, errors.New("it is not UTF-8 text")
 	}
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxContainers {
+	if tooManyContainers(text) {
 		return nil, fmt.Errorf("it has more than %d objects and lists", maxContainers)
 	}
 	// The parser wants a line end after a last comment.
@@ -72,6 +72,10 @@ func parseDocument(text string, comments bool) (*document, error) {
 		d.indent = indentOf(top.Members[0].Name.BeforeExtra)
 	}
 	return d, nil
+}
+
+func tooManyContainers(text string) bool {
+	return strings.Count(text, "[")+strings.Count(text, "{") > maxContainers
 }
 
 func (d *document) errorAt(offset int, problem string) error {

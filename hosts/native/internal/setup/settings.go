@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-
-	"github.com/portao-gate/portao/core/agent"
 )
 
 // KitScript is the teaching kit's hook, which portao replaces.
@@ -30,6 +28,8 @@ type Hook struct {
 	Line    string  // the command as it is written
 	Command Command // zero for the kit's script
 	Kit     bool
+	// Reminder is set if it only tells the person that the gate is not installed.
+	Reminder bool
 	// Hindrance is a member that keeps the hook from always running in time to answer.
 	Hindrance string
 
@@ -40,7 +40,8 @@ type Hook struct {
 func Read(t Target) (*Settings, error) {
 	s := &Settings{Target: t}
 	var err error
-	if s.text, s.found, err = readFile(t.Path); err == nil {
+	s.text, s.found, err = readFile(t.Path)
+	if err == nil {
 		_, err = t.Agent.parse(s.text)
 	}
 	if err != nil {
@@ -108,11 +109,12 @@ func (t Target) recognise(event string, group, hook *hujson.Value) (Hook, bool) 
 	} else if stringOf(get(hook, "async")) == "true" {
 		h.Hindrance = "async"
 	}
-	if h.Kit = strings.Contains(h.Line, KitScript); h.Kit {
+	h.Kit, h.Reminder = strings.Contains(h.Line, KitScript), isReminder(h.Line)
+	if h.Kit || h.Reminder {
 		return h, true
 	}
 	var ok bool
-	h.Command, ok = parseCommand(h.Line)
+	h.Command, ok = t.Agent.parseCommand(h.Line)
 	return h, ok
 }
 
@@ -134,16 +136,25 @@ func (t Target) sweep(d *document, drop func(Hook) bool) {
 	})
 }
 
-// Hooks returns the registrations of the gate, and those of the kit's script.
-func (s *Settings) Hooks() (own, kit []Hook) {
+// all returns the recognised hooks, in order.
+func (s *Settings) all() (hooks []Hook) {
 	s.sweep(s.document(), func(h Hook) bool {
-		if h.Kit {
-			kit = slices.Insert(kit, 0, h)
-		} else {
-			own = slices.Insert(own, 0, h)
-		}
+		hooks = append(hooks, h)
 		return false
 	})
+	slices.Reverse(hooks)
+	return hooks
+}
+
+// Hooks returns the registrations of the gate, and those of the kit's script.
+func (s *Settings) Hooks() (own, kit []Hook) {
+	for _, h := range s.all() {
+		if h.Kit {
+			kit = append(kit, h)
+		} else if !h.Reminder {
+			own = append(own, h)
+		}
+	}
 	return own, kit
 }
 
@@ -169,17 +180,34 @@ func (a *Agent) register(d *document, event, matcher string, hook any) {
 	d.add(groups, 2, "", hook)
 }
 
-// Missing returns the events that the hooks leave out, each with the tools left out.
-func (a *Agent) Missing(hooks []Hook) (missing []agent.Subscription) {
+// Gap is an event, or some of its tools, for which no hook is registered.
+type Gap struct {
+	Event    string
+	Tools    []string
+	Optional bool // the gate works without it, but sees less
+}
+
+func (g Gap) String() string {
+	if len(g.Tools) == 0 {
+		return g.Event
+	}
+	return g.Event + " for " + strings.Join(g.Tools, ", ")
+}
+
+// Missing returns what the hooks leave out.
+func (a *Agent) Missing(hooks []Hook) (gaps []Gap) {
 	for _, event := range a.Events {
 		covered := func(tool string) bool {
 			return slices.ContainsFunc(hooks, func(h Hook) bool { return h.Event == event.Name && h.selects(tool) })
 		}
 		if tools := slices.DeleteFunc(slices.Clone(event.Tools), covered); len(tools) > 0 || !covered("") {
-			missing = append(missing, agent.Subscription{Name: event.Name, Tools: tools})
+			gaps = append(gaps, Gap{event.Name, tools, event.Optional})
+		}
+		if tools := slices.DeleteFunc(slices.Clone(event.OptionalTools), covered); len(tools) > 0 {
+			gaps = append(gaps, Gap{event.Name, tools, true})
 		}
 	}
-	return missing
+	return gaps
 }
 
 // selects reports whether the hook runs for a tool; "" stands for any.
@@ -192,25 +220,4 @@ func (h Hook) selects(tool string) bool {
 	}
 	matched, _ := regexp.MatchString("^(?:"+h.Matcher+")$", tool)
 	return matched
-}
-
-// Switch reports whether the file switches hooks on or off, and by which setting; "" if it does neither.
-func (s *Settings) Switch() (setting string, off bool) {
-	root := &s.document().root
-	own, _ := s.Hooks()
-	for _, name := range children(get(get(root, "hooksConfig"), "disabled")) {
-		if stringOf(name) == "portao" || len(own) > 0 && stringOf(name) == own[0].Line {
-			return "hooksConfig.disabled", true
-		}
-	}
-	if strings.EqualFold(stringOf(get(get(root, "env"), "PORTAO")), "off") {
-		return "env.PORTAO", true
-	}
-	if enabled := get(get(root, "hooksConfig"), "enabled"); enabled != nil {
-		return "hooksConfig.enabled", stringOf(enabled) == "false"
-	}
-	if disabled := get(root, "disableAllHooks"); disabled != nil {
-		return "disableAllHooks", stringOf(disabled) == "true"
-	}
-	return "", false
 }

@@ -7,9 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -152,44 +150,6 @@ func TestRefusalsSayWhere(t *testing.T) {
 		if _, err := Read(saved(t, Agents()[0], text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
-	}
-}
-
-func TestOnlyAPlainCallOfTheHookIsRecognised(t *testing.T) {
-	for line, want := range map[string]Command{
-		"portao":                                   {Program: "portao"},
-		"portao-node hook --lang=en":               {Program: "portao-node", Lang: "en"},
-		"portao hook --no-prediction; exit 0":      {Program: "portao", NoPrediction: true},
-		standard.posix():                           standard,
-		`"$CLAUDE_PROJECT_DIR"/bin/portao hook`:    {Program: "$CLAUDE_PROJECT_DIR/bin/portao"},
-		"portao hook; touch x":                     {},
-		"portao hook $(touch x)":                   {},
-		"portao doctor":                            {},
-		"echo portao hook":                         {},
-		"command -v x >/dev/null && portao hook":   {},
-		"touch x >/dev/null && portao hook --lang": {},
-	} {
-		if got, ok := parseCommand(line); ok != (want != Command{}) || ok && got != want {
-			t.Errorf("%s: got %+v, %v", line, got, ok)
-		}
-	}
-}
-
-func TestAPathStaysOneWordAndAMissingProgramIsHarmless(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs sh")
-	}
-	c := Command{Program: filepath.Join(t.TempDir(), `it's $(a) "b";`, "portao"), Lang: "en"}
-	if got, _ := parseCommand(c.posix()); got != c {
-		t.Errorf("read back as %+v", got)
-	}
-	if output := must(exec.Command("sh", "-c", c.posix()).CombinedOutput()); len(output) > 0 {
-		t.Errorf("missing, it printed %q", output)
-	}
-	check(os.Mkdir(filepath.Dir(c.Program), 0o777))
-	check(os.WriteFile(c.Program, []byte("#!/bin/sh\necho \"$@\"; exit 2\n"), 0o755))
-	if output := must(exec.Command("sh", "-c", c.posix()).CombinedOutput()); string(output) != "hook --lang en\n" {
-		t.Errorf("got %q", output)
 	}
 }
 
