@@ -32,6 +32,7 @@ func (w Words) List() []string { return strings.Fields(string(w)) }
 // Grammar is how a program reads its options.
 type Grammar struct {
 	Valued  Words // options that take a value
+	Lists   Words // options that take every word up to the next option
 	Final   Words // options after which the rest is not for the program
 	Cluster bool  // -ab is -a -b, and -Ifoo is -I foo
 	Leading bool  // options end at the first operand
@@ -69,6 +70,16 @@ func (g Grammar) Parse(args []string) Options {
 				}
 			}
 			joined = value != ""
+		}
+		if g.Lists.Has(name) {
+			n := slices.IndexFunc(append(slices.Clip(args[i+1:]), "-"), func(next string) bool { return strings.HasPrefix(next, "-") })
+			for _, item := range args[i+1 : i+1+n] {
+				o.Flags = append(o.Flags, [2]string{name, item})
+			}
+			i += n
+			if !joined && n > 0 {
+				continue
+			}
 		}
 		if !joined && g.Valued.Has(name) && i+1 < len(args) {
 			i++

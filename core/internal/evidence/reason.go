@@ -10,6 +10,7 @@ const (
 	InSuite       Reason = "suite"
 	NamedTest     Reason = "test"
 	TestSetup     Reason = "setup"
+	ByConvention  Reason = "convention"
 	TestedPackage Reason = "package"
 	BuiltInto     Reason = "built"
 	Called        Reason = "called"
@@ -30,6 +31,8 @@ const (
 	NotStarted      Reason = "not-started"
 	FailedToLoad    Reason = "failed-to-load"
 	NoTests         Reason = "no-tests"
+	NoSignOfStart   Reason = "no-sign"
+	Replayed        Reason = "replayed"
 	NotReached      Reason = "not-reached"
 	NotCalled       Reason = "not-called"
 	StaleBuild      Reason = "stale-build"
@@ -48,6 +51,7 @@ var wordings = []struct {
 	{InSuite, "in the project of a whole suite", ""},
 	{NamedTest, "a selected test", ""},
 	{TestSetup, "sets up a selected test", ""},
+	{ByConvention, "loaded by the framework", ""},
 	{TestedPackage, "in a tested package", ""},
 	{BuiltInto, "built into", ""},
 	{Called, "a changed function is called:", ""},
@@ -65,6 +69,8 @@ var wordings = []struct {
 	{NotStarted, "the step did not start", "o passo não começou"},
 	{FailedToLoad, "it failed to compile or load", "não compilou ou não carregou"},
 	{NoTests, "no tests ran", "nenhum teste rodou"},
+	{NoSignOfStart, "neither the status nor the output shows that a test or the program started", "nem o status nem a saída mostram que um teste ou o programa começou"},
+	{Replayed, "the result came from a cache", "o resultado veio de um cache"},
 	{NotReached, "not reached by what ran", "o que rodou não chega até ele"},
 	{NotCalled, "loaded, but what ran does not call a changed function", "foi carregado, mas o que rodou não chama nenhuma função alterada"},
 	{StaleBuild, "the program was not rebuilt after the edit", "o programa não foi recompilado depois da edição"},

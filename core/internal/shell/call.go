@@ -80,6 +80,14 @@ func (c *Call) Captured() bool { return c.f.out.capture != nil }
 // ErrorsHidden reports whether the program's complaints are kept from the output.
 func (c *Call) ErrorsHidden() bool { return c.f.err == hidden }
 
+// OutputHidden reports whether the program's standard output is discarded, saved or filtered.
+func (c *Call) OutputHidden() bool { return c.f.out.reach == hidden }
+
+// AllHeard reports whether all that the program prints, on either stream, is in the output.
+func (c *Call) AllHeard() bool {
+	return c.f.err == whole && c.f.out.reach == whole && c.sh.cmd.Outcome.Whole
+}
+
 // EndHeard reports whether the last things that the program prints, on either stream, are in the output.
 func (c *Call) EndHeard() bool {
 	return c.f.err <= tailOnly && c.f.out.reach <= tailOnly && c.sh.cmd.Outcome.Whole

@@ -30,6 +30,11 @@ func (sh *shell) echo(name string, args []string, f frame) {
 	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); f.out.reach != hidden && sh.printed(line) {
 		sh.sign("line "+line, 1, f.when)
 	}
+	// "echo exit $?" tells of a success that a redirection or a later step would hide.
+	success := strings.Replace(strings.TrimSpace(text), Unknown, "0", 1)
+	if sh.statusReadBy == len(sh.Steps) && f.out.reach != hidden && sh.printed(success) {
+		sh.sign("status "+success, 1, sh.and(f.when, sh.last))
+	}
 }
 
 // maxFormat keeps a width such as %999999999d from being carried out.

@@ -118,6 +118,7 @@ func (r *run) conclude(ok cond) {
 			learn(r.pick(t.holds, truth(holds), truth(!holds)))
 		}
 	}
+	r.proven = r.known
 	if outcome.Whole && (outcome.Code == 0 || outcome.Output != "") {
 		for _, fact := range r.presumed {
 			learn(fact)

@@ -105,7 +105,8 @@ type Trace struct {
 	Err error
 
 	logic
-	known cond // all the facts
+	known  cond // all the facts
+	proven cond // those that rest on no presumption
 }
 
 // Follow analyses a command.
@@ -149,8 +150,13 @@ func (t *Trace) Started(steps ...*Step) Certainty {
 // Succeeded reports whether a step, if it started, ended with status 0.
 func (t *Trace) Succeeded(s *Step) Certainty { return t.certainty(s.when, s.ok) }
 
-func (t *Trace) certainty(given, c cond) Certainty {
-	given = t.and(t.known, given)
+// ProvenSuccess is Succeeded, without taking a lack of complaints for success.
+func (t *Trace) ProvenSuccess(s *Step) Certainty { return t.certaintyFrom(t.proven, s.when, s.ok) }
+
+func (t *Trace) certainty(given, c cond) Certainty { return t.certaintyFrom(t.known, given, c) }
+
+func (t *Trace) certaintyFrom(facts, given, c cond) Certainty {
+	given = t.and(facts, given)
 	yes, no := t.implies(given, c), t.and(given, c) == never
 	switch {
 	case errors.Is(t.Err, ErrLimit) || t.full() || yes == no:

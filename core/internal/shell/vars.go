@@ -18,6 +18,7 @@ type shell struct {
 
 	errexit, pipefail cond
 	last              cond // the previous command succeeded
+	statusReadBy      int  // how many steps there are once the one that last read an unknown $? is added
 	live              cond // no jump has left the current statement list
 	exit, ret         jump
 	loops             []*loop
@@ -165,6 +166,8 @@ func (e *environ) lookup(name string) expand.Variable {
 	sh := e.sh
 	if name == "?" && sh.implies(e.when, sh.last) {
 		return str("0")
+	} else if name == "?" {
+		sh.statusReadBy = len(sh.Steps) + 1
 	}
 	if storedAs(name) == params {
 		args := sh.params(e.when)

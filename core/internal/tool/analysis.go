@@ -70,6 +70,10 @@ type Analysis struct {
 	failures *imports.Failures // read from the output when first needed
 	actions  map[*shell.Step]*action
 
+	counts      map[string]int             // lines of the output, by the mark that they have
+	names       map[string]map[string]bool // the words of those lines
+	runnerCalls map[string]int             // by the name in the runner's signs
+
 	searched []string // folders from which file names may come
 	moves    [][2]string
 	removed  []string
@@ -89,6 +93,8 @@ type action struct {
 	changes  bool // it moves or restores files
 	// veto says why the step ran nothing, even if it started.
 	veto evidence.Reason
+	// proof returns such a reason, or "", once the whole command has been followed.
+	proof func() evidence.Reason
 	// sparing says why the files that the step names are not run by it.
 	sparing evidence.Reason
 	// writes is the files that it authors, by redirection or otherwise.
@@ -101,7 +107,13 @@ type action struct {
 func Analyse(p *Project, cmd shell.Command) *Analysis {
 	cmd.Outcome = readable(cmd.Outcome)
 	a := &Analysis{Project: p, Outcome: cmd.Outcome, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
+	a.counts, a.names, a.runnerCalls = map[string]int{}, map[string]map[string]bool{}, map[string]int{}
 	a.Trace = shell.Follow(cmd, a)
+	for _, act := range a.actions {
+		if act.veto == "" && act.proof != nil {
+			act.veto = act.proof()
+		}
+	}
 	return a
 }
 

@@ -85,7 +85,12 @@ func (c *Call) executable(word string) {
 // runScript hands a script to the interpreter of its first line, or else of its extension.
 func (c *Call) runScript(word, file, head string) {
 	var interpreter []string
-	if strings.HasPrefix(head, "#!") {
+	if line, _, _ := strings.Cut(head, "\n"); strings.HasPrefix(line, "#!") {
+		// The kernel takes a carriage return for part of the interpreter's name.
+		if strings.HasSuffix(line, "\r") && len(shebang(head)) == 1 && !c.Disk.Windows {
+			c.RanNothing(evidence.NotStarted)
+			c.Refuses()
+		}
 		if c.ScriptLanguage(head) != nil {
 			interpreter = shebang(head)
 		}

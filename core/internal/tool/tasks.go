@@ -78,6 +78,7 @@ func (c *Call) JudgeByName(t Task) {
 // language, or of those whose manifests are nearest to dir, narrowed by file arguments.
 func (c *Call) GuessSuite(dir string, args []string) {
 	c.act.unknown, c.act.sparing = false, ""
+	c.mustShowAnyTests()
 	langs := []*Language{c.Lang}
 	if c.Lang == nil {
 		langs = c.languagesAt(dir)

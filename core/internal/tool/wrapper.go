@@ -14,6 +14,7 @@ type Wrapper struct {
 	Chdir    argv.Words // options that name its folder
 	Inert    argv.Words // options with which it runs nothing
 	Timed    bool       // it may cut the command short
+	Launcher Launcher   // its own errors
 	// Adjust, if set, changes the command before it starts.
 	Adjust func(o argv.Options, child *shell.Child)
 }
@@ -35,6 +36,7 @@ func (w Wrapper) Describe(c *Call) {
 	if o.Has(argv.Informational) || o.Has(w.Inert) {
 		return
 	}
+	c.MustLaunch(w.Launcher)
 	env, args := argv.LeadingAssignments(argv.From(o.Operands, w.Skip))
 	if argv.At(args, 0) == "--" {
 		args = args[1:]

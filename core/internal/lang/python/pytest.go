@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -8,118 +9,250 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-func isPythonTest(file string) bool {
-	return strings.HasPrefix(path.Base(file), "test_") || strings.HasSuffix(file, "_test.py")
+// pytestGrammar covers pytest and its common plugins.
+var pytestGrammar = argv.Grammar{Cluster: true, Valued: "-k -m -p -c -o -n -r -W --assert --asyncio-mode --anyio-mode --basetemp " +
+	"--capture --code-highlight --color --confcutdir --config-file --cov --cov-config --cov-context --cov-fail-under " +
+	"--cov-precision --cov-report --dc --deselect --dist --doctest-glob --doctest-report --ds --durations --durations-min --html " +
+	"--ignore --ignore-glob --import-mode --junit-prefix --junit-xml --junitxml --last-failed-no-failures --lfnf --liveserver " +
+	"--log-auto-indent --log-cli-date-format --log-cli-format --log-cli-level --log-date-format --log-disable --log-file " +
+	"--log-file-date-format --log-file-format --log-file-level --log-file-mode --log-format --log-level --max-warnings " +
+	"--max-worker-restart --maxfail --maxprocesses --maxschedchunk --numprocesses --override-ini --pastebin --pdbcls --px " +
+	"--pythonwarnings --report-chars --reruns --rootdir --rsyncdir --rsyncignore --show-capture --tb --testrunuid --timeout --tx --verbosity",
 }
 
-const pytestValued argv.Words = "-k -m -p -c -o -n -r -W --tb --maxfail --rootdir --ignore --ignore-glob --deselect --durations " +
-	"--timeout --cov-report --cov-config --cov-fail-under --junitxml --junit-xml --log-level --log-cli-level --color " +
-	"--import-mode --basetemp --capture --dist --reruns --override-ini --ds --asyncio-mode --cov"
+const (
+	pytestInert = argv.Informational + " -h -V --collect-only --collectonly --co --fixtures --funcargs --fixtures-per-test " +
+		"--markers --setup-plan --setup-only --cache-show"
+	// pytestPartial options choose tests by what earlier runs left.
+	pytestPartial argv.Words = "--lf --last-failed --sw --stepwise --testmon --picked"
+)
+
+var pytestSigns = tool.Signs{
+	Runner:  "pytest",
+	Summary: tool.Marks{"%d passed%s in ", "%d failed%s in ", "%d error%s in ", "%d xfailed%s in ", "%d xpassed%s in "},
+	Stopped: tool.Marks{"^ERROR: usage: ", "^INTERNALERROR>"},
+	Empty:   tool.Marks{"no tests ran", "%d deselected in ", "%d skipped in ", "%d deselected, %s in ", "collected 0 items", " / 0 selected", "No tests collected"},
+	Hints: tool.Marks{
+		"%d passed", "%d failed", " [%s%d%]", "::%s PASSED", "::%s FAILED", "^PASSED ", "^FAILED %s::", "^ERROR %s::", "= FAILURES =",
+		"^E   %sassert", "AssertionError", "while loading conftest", "^TOTAL %s%",
+	},
+	Banner:  tool.Marks{"test session starts"},
+	Failing: "1",
+	Idle:    "5",
+}
+
+// pytestFileLines name a file whose tests ran: by its progress, or by a test's verdict.
+var pytestFileLines = tool.Marks{".py %s%]", ".py .", ".py F", ".py::"}
 
 func pytest(c *tool.Call) {
-	o := argv.Grammar{Valued: pytestValued, Cluster: true}.Parse(c.Arguments)
-	if o.Has(argv.Informational + " -h -V --collect-only --collectonly --co --fixtures --markers --setup-plan --cache-show") {
+	args := append(argv.SplitWords(c.Getenv("PYTEST_ADDOPTS")), c.Arguments...)
+	o := pytestGrammar.Parse(args)
+	if o.Has(pytestInert) {
 		return
 	}
-	summaries := pytestSummaries(c.Analysis)
-	c.Summarised("pytest", max(summaries, min(c.LinesWith("test session starts")+c.LinesWith("FAILED ", ".py::"), 1)))
-	if summaries == 0 {
-		c.VetoIf(evidence.NoTests, "no tests ran", " deselected in ", "error: unrecognized arguments", "ERROR: usage: ")
-	}
-	var targets []string
+	c.MustShow(&pytestSigns)
 	for _, name := range o.Operands {
+		c.VetoIf(evidence.NoTests, "file or directory not found: "+name+"\n")
+	}
+	// With no trace of the error, any file that a test imports may be the one that did not compile.
+	if c.Said("during collection") && !c.Said("ERROR collecting", "in <module>", "SyntaxError") {
+		c.RanNothing(evidence.FailedToLoad)
+	}
+	roots, settings, allHeard := c.SearchPath(c.Getenv("PYTHONPATH")), c.Getenv("DJANGO_SETTINGS_MODULE"), c.AllHeard()
+	c.Runs(func(r *tool.Run) {
+		s := newSession(r, c.Dir, args)
+		s.roots, s.allHeard = roots, allHeard
+		s.djangoSettings = cmp.Or(s.Value("--ds"), settings, s.djangoSettings)
+		if !s.Has(pytestInert) {
+			s.run()
+		}
+	})
+}
+
+// session is one run of pytest.
+type session struct {
+	argv.Options // from its config, and then its command line
+	r            *tool.Run
+	dir          string
+	config       pytestConfig
+	targets      []string // files and folders that it was given
+
+	roots          []string // PYTHONPATH
+	djangoSettings string
+	allHeard       bool
+}
+
+func newSession(r *tool.Run, dir string, args []string) *session {
+	s := &session{Options: pytestGrammar.Parse(args), r: r, dir: dir}
+	s.config = readPytestConfig(r.Disk, cmp.Or(argv.At(s.namedTargets(), 0), dir), dir, s.Options)
+	s.Options = pytestGrammar.Parse(append(s.config.words("addopts"), args...))
+	s.targets, s.djangoSettings = s.namedTargets(), argv.At(s.config.words("DJANGO_SETTINGS_MODULE"), 0)
+	return s
+}
+
+// namedTargets returns the operands, but for those that are the value of some plugin's option.
+func (s *session) namedTargets() (targets []string) {
+	unknownOption := slices.ContainsFunc(s.Flags, func(flag [2]string) bool { return strings.HasPrefix(flag[0], "--") && flag[1] == "" })
+	for _, name := range s.Operands {
 		name, _, _ = strings.Cut(name, "::")
-		c.VetoIf(evidence.NoTests, "file or directory not found: "+name)
-		// An operand that is no path is the value of some plugin's option.
-		if file := c.Path(name); c.Disk.Exists(file) || isSource(name) || strings.Contains(name, "/") || !shell.Known(file) ||
-			!slices.ContainsFunc(o.Flags, func(flag [2]string) bool { return strings.HasPrefix(flag[0], "--") && flag[1] == "" }) {
+		if s.Has("--pyargs") && !isSource(name) {
+			name = strings.ReplaceAll(name, ".", "/")
+		}
+		file := shell.Resolve(s.r.Disk, s.dir, name)
+		isPath := s.r.Disk.Exists(file) || isSource(name) || strings.Contains(name, "/") || !shell.Known(file)
+		if isPath || !unknownOption {
 			targets = append(targets, file)
 		}
 	}
-	roots, ignored := c.SearchPath(c.Getenv("PYTHONPATH")), c.Paths(c.Dir, o.Values("--ignore --ignore-glob"))
-	c.Runs(func(r *tool.Run) {
-		project, targets := r.ProjectDir(c.Dir), targets
-		whole := len(targets) == 0 || slices.ContainsFunc(targets, func(dir string) bool { return r.Disk.Real(dir) == project })
-		if len(targets) == 0 {
-			targets = []string{c.Dir}
-		}
-		tests := func() { pytestFiles(r, c.Dir, roots, r.Excluding(r.Selected(targets, isPythonTest), ignored)) }
-		// After an error in collection no test runs, so only what was imported did.
-		if whole && len(ignored) == 0 && !r.Said("during collection", "while loading conftest") {
-			r.WholeSuite(project, tests)
-		} else {
-			tests()
-		}
-	})
+	return targets
 }
 
-// pytestSummaries counts lines such as "== 1 failed, 2 passed in 0.1s ==".
-func pytestSummaries(a *tool.Analysis) (n int) {
-	if !a.Said(" in ") {
-		return 0
+func (s *session) run() {
+	project := s.r.ProjectDir(s.dir)
+	whole := len(s.targets) == 0 || slices.ContainsFunc(s.targets, func(dir string) bool { return s.r.Disk.Real(dir) == project })
+	// After an error in collection no test runs, so only what was imported did.
+	narrowed := s.Has("--ignore --ignore-glob "+pytestPartial) || s.r.Said("during collection", "while loading conftest")
+	if whole && !narrowed {
+		s.r.WholeSuite(project, s.load)
+	} else {
+		s.load()
 	}
-	for line := range strings.Lines(a.Outcome.Output) {
-		counts, _, timed := strings.Cut(strings.TrimLeft(line, "= "), " in ")
-		if fields := strings.Fields(strings.ReplaceAll(counts, ",", "")); timed && len(fields) > 1 &&
-			strings.Trim(fields[0], "0123456789") == "" && argv.AnyIn(fields, "passed failed error errors") {
-			n++
-		}
-	}
-	return n
 }
 
-// pytestFiles imports each test file after the conftest.py files above it.
-func pytestFiles(r *tool.Run, dir string, roots, tests []string) {
-	p := newPython(r, r.Walk(evidence.TestSetup), dir, append(roots, dir)...)
-	configured := map[string]bool{}
+// tests returns the files that the session collected.
+func (s *session) tests() []string {
+	r, targets := s.r, s.targets
+	if len(targets) == 0 {
+		targets = s.config.testPaths(r.Disk, s.dir)
+	}
+	var all, selected []string
+	for _, target := range targets {
+		if !shell.Known(target) { // the output may name them
+			all = append(all, r.TestFiles(s.dir, isSource)...)
+			continue
+		}
+		for _, file := range r.Selected([]string{target}, isSource) {
+			all = append(all, file)
+			if file == target || s.collects(target, file) {
+				selected = append(selected, file)
+			}
+		}
+	}
+	listed := r.Listed(pytestFileLines, cmp.Or(s.config.dir, s.dir), all)
+	listed = append(listed, r.Listed(pytestFileLines, s.dir, all)...)
+	// Collection also imports the files whose tests are then deselected or never get their turn.
+	everyFileListed := s.allHeard && len(listed) > 0 && r.Shows(tool.Marks{"^collected %d item", "... collected %d item"}) &&
+		!r.Said("deselected", "stopping after", " error", " skipped") && r.Shows(tool.Marks{".py%s[100%]"})
+	return tool.Believe(listed, selected, everyFileListed || s.Has(pytestPartial) && !r.Said("no previously failed tests"))
+}
+
+// collects reports whether a search of a folder takes a file.
+func (s *session) collects(folder, file string) bool {
+	isTest := s.config.isTest(file)
+	if s.Has("--doctest-modules") {
+		isTest = !argv.Words("setup.py __main__.py").Has(path.Base(file))
+	}
+	if !isTest {
+		return false
+	}
+	ignored := s.r.Paths(s.dir, s.Values("--ignore --ignore-glob"))
+	for dir := range disk.Up(path.Dir(file)) {
+		if len(dir) > len(folder) && s.config.skipsFolder(dir) {
+			return false
+		}
+		if !s.r.InProject(dir) {
+			break
+		}
+		ignored = append(ignored, s.r.Paths(dir, s.declared(dir+"/conftest.py", "collect_ignore"))...)
+	}
+	return !slices.ContainsFunc(ignored, func(pattern string) bool { return s.r.Disk.Within(pattern, file) || fnmatch(pattern, file) })
+}
+
+// declared returns the strings that a file assigns, at its top level, to variables whose names start with a prefix.
+func (s *session) declared(file, prefix string) (values []string) {
+	key := file + " " + prefix
+	if known, ok := s.config.declared[key]; ok {
+		return known
+	}
+	if source, _ := s.r.Disk.Text(file); strings.Contains(source, prefix) {
+		tokens := scan.Split(source, s.r.Lang.Dialect)
+		for i, t := range tokens {
+			if t.Column == 0 && t.Kind == scan.Word && strings.HasPrefix(t.Text, prefix) {
+				values = append(values, literalsOfStatement(tokens[i:])...)
+			}
+		}
+	}
+	s.config.declared[key] = values
+	return values
+}
+
+// literalsOfStatement returns the strings in the statement that the tokens start with.
+func literalsOfStatement(tokens scan.Tokens) (texts []string) {
+	depth := 0
+	for i, t := range tokens {
+		if depth <= 0 && i > 0 && t.Line > tokens[i-1].Line {
+			break
+		}
+		depth += t.Nesting()
+		if t.Kind == scan.Literal {
+			texts = append(texts, t.Text)
+		}
+	}
+	return texts
+}
+
+// load imports the plugins, and then each test file after the conftest.py files above it.
+func (s *session) load() {
+	r, tests := s.r, s.tests()
+	if len(tests) == 0 {
+		return
+	}
+	project := cmp.Or(s.config.dir, r.ProjectDir(path.Dir(tests[0])))
+	searchPath := slices.Concat(r.Paths(project, s.config.words("pythonpath")), s.roots, []string{s.dir, project})
+	p := newPython(r, r.Walk(evidence.TestSetup), s.dir, searchPath...)
+	for _, plugin := range append(s.Values("-p"), installedPlugins(r.Disk, project)...) {
+		p.Import(plugin)
+	}
+	if s.djangoSettings != "" {
+		setUpDjango(p, s.djangoSettings).serveTests(tests)
+	}
+	conftests := map[string]bool{} // whether each one loaded
 	for _, test := range tests {
-		project := r.ProjectDir(path.Dir(test))
-		if !configured[project] {
-			configured[project] = true
-			p.Path = append(p.Path, r.Paths(project, pythonPathOption(r.Analysis, project))...)
-		}
-		loaded := true
 		p.Why = evidence.TestSetup
-		for _, folder := range slices.Backward(slices.Collect(disk.Up(path.Dir(r.Disk.Real(test))))) {
-			if conftest := folder + "/conftest.py"; r.Disk.Within(project, folder) && r.Disk.IsFile(conftest) {
-				loaded = loaded && p.Test(conftest)
-			}
-		}
-		p.Why = evidence.NamedTest
-		if loaded {
+		if s.loadConftests(p, path.Dir(r.Disk.Real(test)), conftests) {
+			p.Why = evidence.NamedTest
 			p.Test(test)
+			s.loadPlugins(p, test)
 		}
 	}
 }
 
-// pythonPathOption reads pytest's "pythonpath", which is one line in each of its config formats.
-func pythonPathOption(a *tool.Analysis, project string) (dirs []string) {
-	for _, name := range []string{"pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"} {
-		text, _ := a.Disk.Text(project + "/" + name)
-		if _, value, ok := strings.Cut(text, "\npythonpath"); ok {
-			end := "\n"
-			if line, _, _ := strings.Cut(value, "\n"); strings.Contains(line, "[") {
-				end = "]"
-			}
-			value, _, _ = strings.Cut(value, end)
-			dirs = append(dirs, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("=[\"', \t\n", r) })...)
+// loadConftests loads those of a folder and the folders above it, outermost first, and reports whether all of them did.
+func (s *session) loadConftests(p *Python, folder string, loaded map[string]bool) bool {
+	top := cmp.Or(s.config.dir, s.r.WorkTree(folder))
+	for _, dir := range slices.Backward(slices.Collect(disk.Up(folder))) {
+		file := dir + "/conftest.py"
+		if !s.r.Disk.Within(s.r.Disk.Real(top), dir) || !s.r.Disk.IsFile(file) {
+			continue
+		}
+		if _, tried := loaded[file]; !tried {
+			loaded[file] = p.Test(file)
+			s.loadPlugins(p, file)
+		}
+		if !loaded[file] {
+			return false
 		}
 	}
-	return append(dirs, ".")
+	return true
 }
 
-// tox covers tox and nox, whose sessions are judged by their names.
-func tox(c *tool.Call) {
-	o := argv.Grammar{Valued: "-e -s --session --sessions -c -f"}.Parse(c.Arguments)
-	sessions := strings.FieldsFunc(strings.Join(o.Values("-e -s --session --sessions"), ","), func(r rune) bool { return r == ',' })
-	runsTests := len(sessions) == 0 || slices.ContainsFunc(sessions, func(name string) bool {
-		return strings.Contains(name, "test") || strings.HasPrefix(name, "unit") || strings.Trim(strings.Split(name, "-")[0], "py0123456789.") == ""
-	})
-	if runsTests && !o.Has(argv.Informational+" -h -l -a --list --listenvs --notest --showconfig") && !argv.Words("list l config c devenv").Has(argv.At(o.Own(), 0)) {
-		c.As("pytest", o.Operands[len(o.Own()):])
+func (s *session) loadPlugins(p *Python, file string) {
+	for _, plugin := range s.declared(file, "pytest_plugins") {
+		p.Import(plugin)
 	}
 }

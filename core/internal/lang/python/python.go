@@ -32,7 +32,8 @@ var programs = []tool.Program{
 	{Names: "python py pypy ipython", Tool: tool.Does(python)},
 	{Names: "pytest py.test", Tool: tool.Does(pytest)},
 	{Names: "coverage", Tool: tool.Does(coverage)},
-	{Names: "tox nox", Tool: tool.Does(tox)},
+	{Names: "tox", Tool: tool.Does(tox)},
+	{Names: "nox", Tool: tool.Does(nox)},
 	{Names: "django-admin", Tool: tool.Does(djangoAdmin)},
 	{Names: "uvicorn gunicorn hypercorn daphne flask streamlit fastapi", Tool: tool.Does(pythonServer)},
 	{Names: "jupyter", Tool: tool.Does(jupyter)},
@@ -49,7 +50,7 @@ var programs = []tool.Program{
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
 
 func namedTests(r *tool.Run, dir string, names []string) {
-	pytestFiles(r, dir, nil, r.Selected(r.TestTargets(dir, names), isPythonTest))
+	newSession(r, dir, append([]string{"--"}, r.TestTargets(dir, names)...)).load()
 }
 
 // inEnvironment adjusts a command that runs in the project's environment, where a script or module needs no "python".

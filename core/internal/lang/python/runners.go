@@ -18,7 +18,7 @@ import (
 func python(c *tool.Call) {
 	o := argv.Grammar{Valued: "-c -m -W -X --check-hash-based-pycs", Final: "-c -m", Cluster: true, Leading: true}.Parse(c.Arguments)
 	stdin, file := c.Stdin()
-	c.VetoIf(evidence.NotStarted, "usage: "+c.Args[0]+" [option]")
+	c.VetoIf(evidence.NotStarted, "usage: "+c.Args[0]+" [option]", "Try `python -h'", "<no Python frame>", "Python runtime state: preinit")
 	switch {
 	case o.Has(argv.Informational + " -V -h -0 --list"):
 	case o.Has("-c"):
@@ -165,6 +165,7 @@ func pythonTarget(c *tool.Call, o argv.Options) {
 
 func coverage(c *tool.Call) {
 	if argv.At(c.Arguments, 0) == "run" {
+		c.VetoIf(evidence.NotStarted, "Use 'coverage help' for help", "as a config file", "Couldn't read config file", "No file to run: ")
 		pythonTarget(c, argv.Grammar{Valued: "-m --source --include --omit --rcfile --data-file --context --concurrency", Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
 	}
 }
@@ -214,6 +215,10 @@ func uv(c *tool.Call) {
 	}
 	name := argv.At(argv.Grammar{Valued: uvValued, Leading: true}.Parse(argv.From(c.Arguments, 1)).Operands, 0)
 	c.RefusesIf("Failed to spawn: `"+name+"`", "No solution found when resolving", "error: Failed to fetch", "Failed to build `")
+	// Its errors have the form that many programs use, but come before any of theirs.
+	if c.OpensWith(tool.Marks{"^error: ", "^× "}) {
+		c.RefusesIf("error: ", "× ")
+	}
 	tool.Wrapper{Needs: "run", Valued: uvValued, Chdir: "--directory", Adjust: inEnvironment}.Describe(c)
 }
 

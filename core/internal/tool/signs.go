@@ -1,0 +1,153 @@
+package tool
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// Signs is how a runner shows how far it got. Each runner has one, and passes it to [Call.MustShow].
+// The marks are in order of weight: the first kind that the output holds decides.
+type Signs struct {
+	Runner string
+
+	Summary Marks // a test ran; printed once by each call
+	Counted Marks // a test ran; printed any number of times
+	Stopped Marks // it could not build or load the code
+	Empty   Marks // it had no test to run
+	Hints   Marks // a test started, unless the marks above deny it
+	Banner  Marks // it accepted its options and config; enough only if the rest is cut off
+
+	Failing argv.Words // documented statuses of a run in which tests failed, and of nothing else
+	Idle    argv.Words // documented statuses of a run of no test
+
+	// Quiet is set if it may succeed without a word. The call must then also say how it [shell.Call.Complains].
+	Quiet bool
+	// Open is set if any output may be that of a good run, as when it starts a program.
+	Open bool
+}
+
+// MustShow says that the call counts only if it succeeded, or if something shows that it got as far as
+// a test or the program. So an error that no table lists is never a run.
+func (c *Call) MustShow(s *Signs) {
+	summaries := c.Count(s.Summary)
+	switch {
+	case summaries > 0:
+		c.Showed(s.Runner, summaries)
+	case c.Shows(s.Counted):
+		c.Showed(s.Runner, 1)
+	case c.Shows(s.Stopped):
+		c.Failed(s.Runner + " stopped")
+	case c.Shows(s.Empty), c.Shows(s.Hints), c.Shows(s.Banner):
+		c.Showed(s.Runner, 1)
+	}
+	c.runnerCalls[s.Runner]++
+	c.act.proof = func() evidence.Reason { return s.judge(c) }
+}
+
+// judge returns why a call does not count, or "". It needs the whole command to have been followed.
+func (s *Signs) judge(c *Call) evidence.Reason {
+	succeeded := c.Trace.ProvenSuccess(c.Step)
+	status := ""
+	if succeeded == shell.No && c.Outcome.Ending == shell.Exited {
+		status = strconv.Itoa(c.Outcome.Code)
+	}
+	summaries := c.Count(s.Summary)
+	// With fewer summaries than calls, the one that is missing may be this call's.
+	mayLackSummary := summaries > 0 && summaries < c.runnerCalls[s.Runner] && succeeded != shell.Yes
+	ran := summaries > 0 || c.Shows(s.Counted)
+	switch {
+	case s.Idle.Has(status):
+		return evidence.NoTests
+	case ran && !mayLackSummary:
+		return ""
+	case c.Shows(s.Stopped) && succeeded != shell.Yes:
+		return evidence.FailedToLoad
+	case c.Shows(s.Empty):
+		return evidence.NoTests
+	case ran, succeeded == shell.Yes, c.Shows(s.Hints), s.needsNoSign(c, status):
+		return ""
+	}
+	return evidence.NoSignOfStart
+}
+
+// cutStatuses are those of a program that timeout or a signal ended.
+const cutStatuses argv.Words = "124 130 137 143"
+
+// complaints are in nearly every report of an error, in any tool.
+var complaints = []string{"rror", "ERROR", "atal", "FATAL", "ailed", "FAIL", "xception", "sage: ", "annot ", "ould not ", "not found"}
+
+// needsNoSign reports whether a call counts though it printed no sign of a test and is not known to have succeeded.
+// The status is its own, or "" if that is hidden.
+func (s *Signs) needsNoSign(c *Call, status string) bool {
+	outcome := c.Outcome
+	cutShort := outcome.Ending == shell.Killed || outcome.Ending == shell.Background || cutStatuses.Has(strconv.Itoa(outcome.Code))
+	switch {
+	case status != "" && !cutShort:
+		return s.Failing.Has(status) && (outcome.Output == "" || c.OutputHidden() && c.ErrorsHidden())
+	case s.Open, s.Quiet && c.Trace.Succeeded(c.Step) == shell.Yes:
+		return true
+	case c.Said(complaints...):
+		return false
+	case cutShort, c.OutputHidden() && !c.ErrorsHidden(), !c.EndHeard() && c.Shows(s.Banner):
+		return true
+	}
+	// A real runner would have said more, so the event was made by hand.
+	return outcome.Code == 0 && (outcome.Output == "" || !c.OutputHidden() && isTrivial(outcome.Output))
+}
+
+// isTrivial reports whether an output is a word or two, such as "ok".
+func isTrivial(output string) bool {
+	words := len(strings.Fields(output))
+	return 0 < words && words <= 2 && !strings.ContainsAny(output, ":/")
+}
+
+// anyRunner is for tests whose runner is not known, by what most runners print.
+var anyRunner = Signs{
+	Runner: "tests",
+	Counted: Marks{
+		"%d passed", "%d failed", "%d passing", "%d failing", "%d pass$", "%d fail$", "%d tests", "%d test,", "%d test ", "%d example",
+		"%d runs, ", "%d specs", "Tests run: %d", "Passed: %d", "^# pass %d", "^# fail %d", "^ok ", "^not ok ", "^--- PASS", "^--- FAIL",
+	},
+	Stopped: Marks{"[build failed]", "[setup failed]", "Tests:%s 0 total"},
+	Empty:   Marks{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "^0 tests", "^0 examples", "^0 passing"},
+	Hints:   Marks{"^PASS", "^FAIL", "PASSED", "✓", "✔", "AssertionError"},
+}
+
+// mustShowAnyTests is [Call.MustShow] for a runner that is not known. With a hidden status, only a complaint holds it.
+func (c *Call) mustShowAnyTests() {
+	if c.act.proof == nil {
+		signs := anyRunner
+		signs.Open = !c.Said(complaints...)
+		c.act.proof = func() evidence.Reason { return signs.judge(c) }
+	}
+}
+
+// Launcher is how a wrapper or task runner shows whether it got as far as its command.
+type Launcher struct {
+	Errors Marks // it speaks of a failure
+	Passed Marks // that failure is the command's, which therefore started
+}
+
+// MustLaunch says that the call starts nothing if it was misused, or if it reports an error that is not its command's.
+// It must come before the commands are followed.
+func (c *Call) MustLaunch(l Launcher) {
+	misused := Marks{
+		"^Usage: " + c.Name + " [", "^Usage: " + c.Name + " run ", "^Try '" + c.Name + " --help'",
+		"^" + c.Name + ": unrecognized option", "^" + c.Name + ": invalid option", "^" + c.Name + ": illegal option",
+	}
+	if c.Shows(slices.Concat(misused, l.Errors)) && !c.Shows(l.Passed) {
+		c.RanNothing(evidence.NotStarted)
+		c.MayRefuse(c.Name + " gave up")
+	}
+}
+
+// OpensWith reports whether the first line of the output has one of the marks. A program's own errors come before its script's.
+func (a *Analysis) OpensWith(marks Marks) bool {
+	line, _, _ := strings.Cut(strings.TrimSpace(a.Outcome.Output), "\n")
+	return marks.Match(line)
+}
