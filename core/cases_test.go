@@ -20,6 +20,8 @@ type labelled struct {
 	Edited, Ran, Unrun  []string
 	// Doubt lists files that ran, and that the gate holds because nothing proves it.
 	Doubt []string
+	// Lesson is set if the labels grant the lesson's rule for whole suites, not what really ran.
+	Lesson bool
 }
 
 func TestLabelledCases(t *testing.T) {
@@ -51,6 +53,9 @@ func TestLabelledCases(t *testing.T) {
 
 func (c labelled) replay(t *testing.T, files map[string]string) {
 	p := hosttest.New(t, files)
+	if c.Lesson {
+		p.Write("mentor.config.json", `{"portao": {"rigoroso": false}}`)
+	}
 	for _, name := range c.Edited {
 		p.Write(name, files[name])
 		p.Edited(name)

@@ -37,6 +37,10 @@ func TestProjects(t *testing.T) {
 
 func check(t *testing.T, files map[string]string, call string, want []string) {
 	p := hosttest.New(t, files)
+	call, lesson := strings.CutPrefix(call, "lesson: ")
+	if lesson {
+		p.Write("mentor.config.json", `{"portao": {"rigoroso": false}}`)
+	}
 	for name := range files {
 		p.Edited(name)
 	}

@@ -19,12 +19,13 @@ type Run struct {
 	veto          evidence.Reason // why it ran nothing, even if it started
 	left          int             // dirty files of the language that it has not settled
 	counted       bool            // left has been worked out
+	foundTests    *bool           // a whole suite has come to a file on disk, in any language
 	mayHaveFailed bool            // it is a build whose errors would not have been seen
 }
 
 // In returns the same step in a language.
 func (r *Run) In(lang *Language) *Run {
-	return &Run{resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, index: r.index, veto: r.veto}
+	return &Run{resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, index: r.index, veto: r.veto, foundTests: r.foundTests}
 }
 
 // maxCompared bounds steps times dirty files.
@@ -96,6 +97,7 @@ func (r *Run) Observe(o evidence.Observation) {
 
 // Miss says that the step came close to a file, and why that does not count.
 func (r *Run) Miss(file string, why evidence.Reason) {
+	r.noteFound(file)
 	if t := r.Tracked(file); t != nil && !t.cleared {
 		t.missed = true
 		r.Observe(evidence.Observation{File: t.File, Strength: evidence.Inferred, Reason: why})
@@ -112,6 +114,7 @@ const maxBranches = 16
 
 // reached adds an observation that holds if the step started.
 func (r *Run) reached(o evidence.Observation) {
+	r.noteFound(o.File)
 	t := r.settle(o.File)
 	if t == nil {
 		return
@@ -128,6 +131,13 @@ func (r *Run) reached(o evidence.Observation) {
 	o = r.ifStarted(o, start)
 	t.missed = t.missed || !o.Ran
 	r.Observe(o)
+}
+
+// noteFound notes a file that a language came to, unless only an event made by hand ever named it.
+func (r *Run) noteFound(file string) {
+	if r.foundTests != nil && r.Disk.Exists(file) {
+		*r.foundTests = true
+	}
 }
 
 // ifStarted makes an observation a run if the step started, and otherwise a miss that says why.

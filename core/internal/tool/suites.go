@@ -48,7 +48,7 @@ func (a *Analysis) Owns(dir, file string) bool {
 }
 
 // WholeSuite says that the step runs all the tests of a project. The function follows them.
-// Unless the gate is strict, every file of the language in the project is assumed to run too.
+// If it finds none on disk, or the gate is not strict, every file of the language in the project is assumed to run.
 func (r *Run) WholeSuite(project string, tests func()) {
 	r.WholeSuiteOf(project, func(string) bool { return true }, tests)
 }
@@ -59,7 +59,14 @@ func (r *Run) WholeSuiteOf(project string, owns func(file string) bool, tests fu
 		return
 	}
 	project = r.Disk.Real(project)
-	if !r.Strict && r.Explaining {
+	if r.Strict {
+		r.foundTests = new(bool)
+		tests()
+		if *r.foundTests || r.Done() {
+			return
+		}
+	}
+	if r.Explaining {
 		o := evidence.Observation{File: project, Strength: evidence.Assumed, Reason: evidence.InSuite, Extensions: []string{"*"}}
 		if r.Lang != nil {
 			o.Extensions = r.Lang.Extensions.List()
@@ -67,10 +74,9 @@ func (r *Run) WholeSuiteOf(project string, owns func(file string) bool, tests fu
 		r.Observe(r.ifStarted(o, r.Start))
 		return
 	}
-	outside := r.Strict
+	outside := false
 	for _, file := range r.Unsettled() {
 		switch {
-		case r.Strict:
 		case !r.Owns(project, file) || !owns(file):
 			outside = outside || r.Disk.Within(r.Root, file)
 		case r.Failures().Broke(file):
@@ -80,7 +86,7 @@ func (r *Run) WholeSuiteOf(project string, owns func(file string) bool, tests fu
 			r.reached(evidence.Observation{File: file, Strength: evidence.Assumed, Reason: evidence.InSuite})
 		}
 	}
-	if outside && !r.Done() {
+	if outside && !r.Strict && !r.Done() {
 		tests()
 	}
 }
