@@ -1,4 +1,4 @@
-package coverage
+package coverage_test
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/portao-gate/portao/core/disk"
+	. "github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/hosts/aferofs"
 )
 
@@ -146,7 +147,7 @@ func read(text string) (Report, error) {
 
 func TestRefusals(t *testing.T) {
 	var manyLines strings.Builder
-	for i := range maxCounts + 1 {
+	for i := range MaxCounts + 1 {
 		manyLines.WriteString("DA:" + strconv.Itoa(i) + ",1\n")
 	}
 	for _, c := range []struct {
@@ -160,7 +161,7 @@ func TestRefusals(t *testing.T) {
 		{"mode: set\npanic\n", ErrBroken},
 		{"SF:a.js\nDA:1,many\nend_of_record\n", ErrBroken},
 		{"SF:a.js\nDA:1,1\nSF:b.js\nend_of_record\n", ErrBroken},
-		{"SF:" + strings.Repeat("a", maxToken) + "\nend_of_record\n", ErrBroken},
+		{"SF:" + strings.Repeat("a", MaxToken) + "\nend_of_record\n", ErrBroken},
 		{"SF:a.js\n" + manyLines.String() + "end_of_record\n", ErrTooLarge},
 		{`{"a.js": {"lines": {"total": 3}}}`, ErrFormat},
 		{`{"a.js": {"statementMap": {"0": {"start": {"line": 1}}}, "s": {}, "fnMap": {}}}`, ErrBroken},

@@ -1,9 +1,10 @@
-package coverage
+package coverage_test
 
 import (
 	"testing"
 
 	"github.com/portao-gate/portao/core/disk"
+	. "github.com/portao-gate/portao/core/internal/coverage"
 )
 
 func TestLocator(t *testing.T) {
