@@ -4,71 +4,157 @@ import (
 	"slices"
 	"time"
 
-	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
-func (g *Gate) edited(ev *agent.Event, now time.Time) Decision {
-	effects := g.project().Edited(g.dir(ev), ev.File, ev.Patch)
-	if len(effects) == 0 {
-		return Decision{}
-	}
-	return Decision{Edits: authors(effects), Apply: func(s *State) agent.Verdict {
-		g.apply(s, effects, ev.Subagent, now, now)
-		s.LastCall = ""
-		return agent.Verdict{}
-	}}
+// deed is what one call did to files.
+type deed struct {
+	effects []evidence.Effect
+	call    string    // its key
+	author  string    // the subagent that made it
+	started time.Time // its runs clear only edits made before this
+	ended   time.Time // its own edits date from this
+	since   time.Time // a file with an earlier time has not been touched by it
+
+	// before is the code of the files that it authored, as the call found it. An absent one is unknown.
+	before map[string]change.Fingerprint
+	// after stands in for the disk in a replay.
+	after map[string]change.Fingerprint
+	// marked is set if its edits have their marks already, and its effects only say which of them its runs followed.
+	marked bool
 }
 
-// apply changes the state by the effects of a command or an edit, in their order.
-func (g *Gate) apply(s *State, effects []evidence.Effect, author string, started, now time.Time) {
-	own := map[*Mark]bool{} // edits made by these effects
-	for _, e := range effects {
-		m := s.mark(e.File)
-		if e.Kind == evidence.Authored {
-			edit := &Mark{File: e.File, Author: author, NotOnDisk: e.Absent, Edited: now.UnixMicro(), NotNamed: len(s.Blocked) > 0}
-			if m != nil {
-				edit.Staged, edit.Committed = m.Staged, m.Committed
-			}
-			s.put(edit)
-			own[edit] = true
-			continue
+// application is a deed on its way into the state.
+type application struct {
+	*Gate
+	*deed
+	state   *State
+	own     map[*Mark]*origin  // the marks of the deed's edits
+	origins map[string]*origin // by the style's key
+}
+
+// origin is how a file stood when a call first wrote it.
+type origin struct {
+	mark *Mark // nil if it was clean
+	code change.Fingerprint
+}
+
+// apply changes the state by a deed's effects, in their order.
+func (g *Gate) apply(s *State, d deed) {
+	a := application{Gate: g, deed: &d, state: s, own: map[*Mark]*origin{}, origins: map[string]*origin{}}
+	for _, e := range d.effects {
+		a.applyEffect(e)
+	}
+	for m, o := range a.own {
+		if o != nil && s.mark(m.File) == m {
+			a.compareCode(m, o)
 		}
-		if e.Kind == evidence.Moved {
-			s.remove(e.To)
+	}
+}
+
+func (a *application) applyEffect(e evidence.Effect) {
+	s, m := a.state, a.state.mark(e.File)
+	switch {
+	case e.Kind == evidence.Authored && a.marked:
+		if m != nil {
+			a.own[m] = nil
 		}
-		if m == nil {
-			continue
+		return
+	case e.Kind == evidence.Authored:
+		a.markEdit(e, m)
+		return
+	case e.Kind == evidence.Moved || e.Kind == evidence.Copied:
+		s.remove(e.To)
+	}
+	if m == nil {
+		return
+	}
+	switch e.Kind {
+	case evidence.Ran, evidence.Built:
+		a.applyRun(e, m)
+	case evidence.Missed:
+		m.Why = e.Reason
+	case evidence.Moved:
+		s.remove(m.File)
+		if e.To != "" {
+			m.File, m.NotOnDisk = e.To, e.Absent
+			s.put(m)
 		}
-		switch e.Kind {
-		case evidence.Ran, evidence.Built:
-			switch {
-			case !own[m] && m.Edited > started.UnixMicro():
-				m.Why = evidence.EditedDuringRun
-			case g.inStash(m):
-				m.Why = evidence.InStash
-			case e.Kind == evidence.Ran:
-				s.remove(m.File)
-			case !slices.Contains(m.Builds, e.To):
-				m.Builds = append(m.Builds[max(len(m.Builds)-maxBuilds+1, 0):], e.To)
-			}
-		case evidence.Missed:
-			m.Why = e.Reason
-		case evidence.Moved:
-			if s.remove(m.File); e.To != "" {
-				m.File, m.NotOnDisk = e.To, e.Absent
-				s.put(m)
-			}
-		case evidence.Removed:
-			m.NotOnDisk = false
-		default:
-			s.applyGit(m, e.Kind, now)
+	case evidence.Copied:
+		copied := &Mark{File: e.To, Warned: m.Warned, Author: m.Author, Edited: m.Edited, Before: m.Before, NotNamed: len(s.Blocked) > 0}
+		s.put(copied)
+		if _, own := a.own[m]; own {
+			a.own[copied] = nil
 		}
+	case evidence.Removed:
+		m.NotOnDisk = false
+	default:
+		s.applyGit(m, e.Kind, a.ended)
+	}
+}
+
+// markEdit gives a file a new mark, which earns a new block. It keeps what the earlier mark knew of the file's past.
+func (a *application) markEdit(e evidence.Effect, earlier *Mark) {
+	s, key := a.state, a.Disk.Key(e.File)
+	m := &Mark{File: e.File, Author: a.author, NotOnDisk: e.Absent, Edited: a.ended.UnixMicro(), NotNamed: len(s.Blocked) > 0}
+	if a.origins[key] == nil {
+		a.origins[key] = &origin{mark: earlier, code: a.before[e.File]}
+		m.Before = a.before[e.File]
+	} // otherwise a run may have come between two writes, and the code that it ran is not known
+	if earlier != nil {
+		m.Before, m.Staged, m.Committed = earlier.Before, earlier.Staged, earlier.Committed
+	}
+	s.put(m)
+	a.own[m] = a.origins[key]
+	s.disown(e.File, a.call)
+}
+
+// compareCode takes back a new mark if the call left the file's code as it was before.
+func (a *application) compareCode(m *Mark, o *origin) {
+	lastRun, wasStaged := o.code, false
+	if o.mark != nil {
+		lastRun, wasStaged = o.mark.Before, o.mark.Staged
+	}
+	inGit := m.Stashed != 0 || m.Staged && !wasStaged // the disk may not show the edit, and git can bring it back
+	if inGit || lastRun == "" && o.code == "" {
+		return
+	}
+	now := a.after[m.File]
+	if !a.Env.Replay {
+		now = a.codeOnDisk(m.File)
+	}
+	untouched := !a.Env.Replay && now.SameCode(o.code) && a.Disk.ModTime(m.File).Before(a.since)
+	switch {
+	case untouched: // an event made by hand, which the disk knows nothing of
+	case now.SameCode(lastRun):
+		a.state.remove(m.File)
+	case now.SameCode(o.code):
+		o.mark.File = m.File
+		if m.Why != "" {
+			o.mark.Why, o.mark.Builds = m.Why, append(m.Builds, o.mark.Builds...)
+		}
+		a.state.put(o.mark)
 	}
 }
 
 // maxBuilds bounds the programs remembered for one edit.
 const maxBuilds = 16
+
+// applyRun clears a mark, or notes a build of it, if the edit was there when the call started.
+func (a *application) applyRun(e evidence.Effect, m *Mark) {
+	_, own := a.own[m]
+	switch {
+	case !own && m.Edited > a.started.UnixMicro():
+		m.Why = evidence.EditedDuringRun
+	case a.inStash(m):
+		m.Why = evidence.InStash
+	case e.Kind == evidence.Ran:
+		a.state.remove(m.File)
+	case !slices.Contains(m.Builds, e.To):
+		m.Builds = append(slices.Clip(m.Builds[max(len(m.Builds)-maxBuilds+1, 0):]), e.To)
+	}
+}
 
 func (s *State) applyGit(m *Mark, kind evidence.Kind, now time.Time) {
 	switch kind {
@@ -100,6 +186,12 @@ func (g *Gate) inStash(m *Mark) bool {
 	return m.Stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.Stashed)
 }
 
-func authors(effects []evidence.Effect) bool {
-	return slices.ContainsFunc(effects, func(e evidence.Effect) bool { return e.Kind == evidence.Authored })
+// authored returns the files that effects author.
+func authored(effects []evidence.Effect) (files []string) {
+	for _, e := range effects {
+		if e.Kind == evidence.Authored {
+			files = append(files, e.File)
+		}
+	}
+	return files
 }

@@ -3,24 +3,18 @@ package core
 import (
 	"errors"
 	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
-
-// clockSlack covers a filesystem's clock, which runs coarser than the hook's.
-const clockSlack = 10 * time.Millisecond
-
-// reportSlack covers the time between a command's end and the hook's start, which its duration leaves out.
-const reportSlack = time.Second
-
-// unknownDuration is how long a command is taken to have run when nothing says.
-const unknownDuration = 10 * time.Second
 
 func (g *Gate) project() *tool.Project {
 	config := g.Config()
@@ -43,12 +37,19 @@ func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool
 	})
 }
 
-// maxFingerprints bounds the files read before a command; the others are judged by their times.
-const maxFingerprints = 1000
+func commandKey(ev *agent.Event) string { return callKey(ev, ev.Command, ev.WorkDir) }
 
+// namesConfig reports whether a command may touch the config, by whatever program.
+func namesConfig(ev *agent.Event) bool { return strings.Contains(ev.Command, "mentor.") }
+
+// worthRemembering reports whether the end of a command is judged better for knowing how things stood at its start.
+func worthRemembering(ev *agent.Event, a *tool.Analysis) bool {
+	return a.Executes() || a.Changes() || a.Trace.Err != nil || namesConfig(ev)
+}
+
+// beforeCommand asks for a prediction, and notes where the command starts and what it may change.
 func (g *Gate) beforeCommand(ev *agent.Event, at Moment) Decision {
-	dir := g.dir(ev)
-	analysis := g.analyse(ev, dir, shell.Outcome{})
+	analysis := g.analyse(ev, g.dir(ev), shell.Outcome{})
 	if analysis.Executes() && g.Config().Prediction {
 		switch g.predicted(ev, at.Waited) {
 		case askAgain:
@@ -57,86 +58,154 @@ func (g *Gate) beforeCommand(ev *agent.Event, at Moment) Decision {
 			return Decision{Verdict: agent.Verdict{Deny: g.denialMessage()}}
 		}
 	}
-	key := callKey(ev)
-	if key == "" || !analysis.Executes() && !analysis.Changes() {
+	key := commandKey(ev)
+	if key == "" || !worthRemembering(ev, analysis) {
 		return Decision{}
 	}
-	call := &pendingCall{Dir: dir, Started: at.Now.UnixMicro(), Before: map[string]string{}}
-	rewrites := analysis.Rewrites()
-	for _, file := range rewrites[:min(len(rewrites), maxFingerprints)] {
-		call.Before[file] = g.hashFile(file)
+	files := analysis.Writes()
+	if namesConfig(ev) {
+		files = slices.Insert(files, 0, g.configFile())
 	}
-	return Decision{Apply: func(s *State) agent.Verdict {
-		s.rememberCall(key, call)
-		return agent.Verdict{}
-	}}
+	call := g.newCall(ev, at.Now, files)
+	call.RunsFirst = analysis.RunsFirst()
+	if analysis.HasMoves() {
+		return announce(key, call, analysis.PlannedMoves)
+	}
+	return announce(key, call, nil)
 }
 
-func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) Decision {
-	ev.Complete(g.Disk)
-	key, dir, outcome := callKey(ev), g.dir(ev), ev.Outcome
-	var call *pendingCall
-	if key != "" {
-		call = load().Calls[key]
-	}
-	// An edit after started is not in the run; a file time after outcome.Started is the command's doing.
-	started := now.Add(-ev.Duration)
-	switch {
-	case call != nil:
-		dir = call.Dir
-		announced := time.UnixMicro(call.Started)
-		if ev.Duration == 0 || started.Sub(announced) < reportSlack {
-			started = announced // otherwise the call waited for the person's approval
-		}
-		outcome.Started = announced.Add(-clockSlack)
-	case ev.Duration > 0:
-		outcome.Started = started.Add(-reportSlack)
-	default:
-		outcome.Started = now.Add(-unknownDuration)
-	}
-	analysis := g.analyse(ev, dir, outcome)
-	if call == nil && ev.DirMayBeEnd {
-		analysis = g.findStart(ev, dir, outcome, analysis)
-	}
-	var effects []evidence.Effect
-	if analysis.Matters() {
-		effects = analysis.Effects(g.watched(load()), func(file string) bool {
-			if call != nil && call.Before[file] != "" {
-				g.Disk.Forget(file)
-				return call.Before[file] != g.hashFile(file)
-			}
-			return g.Disk.ModTime(file).After(outcome.Started)
-		})
-	}
-	if ev.Clipped { // the part that was dropped may show that nothing ran
-		effects = evidence.Withhold(effects)
-	}
-	decision := Decision{Edits: authors(effects), Fault: analysis.Limit()}
-	if len(effects) > 0 || call != nil {
-		decision.Apply = func(s *State) agent.Verdict {
-			if repeated := key != "" && s.LastCall == key; !repeated {
-				g.apply(s, effects, ev.Subagent, started, now)
-			}
-			delete(s.Calls, key)
-			s.LastCall = key
-			return agent.Verdict{}
-		}
-	}
-	return decision
+// commandRun is the circumstances of a command that has run.
+type commandRun struct {
+	call    *pendingCall // nil if it was not announced
+	dir     string       // where it started
+	outcome shell.Outcome
+	dirty   []tool.Dirty
 }
+
+// afterCommand works out what a command ran and wrote.
+func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) Decision {
+	key := commandKey(ev)
+	r := commandRun{dir: g.dir(ev)}
+	if key != "" {
+		if g.onlyReads(ev) {
+			return Decision{}
+		}
+		r.call = load().Calls[key]
+	}
+	started := g.completeRun(ev, &r, now)
+	analysis := g.analyse(ev, r.dir, r.outcome)
+	if r.call == nil && ev.DirMayBeEnd {
+		analysis, r.dir = g.findStart(ev, r, analysis)
+	}
+	editsConfig := r.call == nil && namesConfig(ev) && !g.Env.Replay && g.Disk.ModTime(g.configFile()).After(r.outcome.Started)
+	if r.call == nil && !analysis.Matters() && analysis.Trace.Err == nil && !editsConfig {
+		return Decision{Fault: analysis.Limit()}
+	}
+
+	// The disk settles what was planned and is no longer in the command, now that its globs match other files.
+	writes := analysis.Writes()
+	known := func(file string) bool {
+		_, written := slices.BinarySearch(writes, file)
+		return written || analysis.MovesPath(file)
+	}
+	settleFirst := r.call != nil && !r.call.RunsFirst
+	s := load()
+	if s.AwaitsCall() {
+		s = g.preview(s, key)
+		if settleFirst {
+			g.settle(s, key, known)
+		}
+		r.call = s.Calls[key]
+	}
+	r.dirty = watched(s)
+
+	d := deed{call: key, author: ev.Subagent, started: started, ended: now, since: r.outcome.Started, effects: g.effects(analysis, r)}
+	if r.call != nil {
+		d.before = r.call.Code
+	}
+	if ev.Clipped { // the part that is missing may show that nothing ran
+		d.effects = evidence.Withhold(d.effects)
+	}
+	var goesOn background
+	if ev.Task != "" && key != "" {
+		goesOn, d.effects = g.launch(ev, r, d.effects)
+	}
+	ran, ranLast := analysis.Executes(), !analysis.RunsFirst()
+	return Decision{Edits: len(authored(d.effects)) > 0, Fault: analysis.Limit(), Apply: g.conclude(key, func(s *State) {
+		if settleFirst {
+			g.settle(s, key, known)
+		}
+		g.apply(s, d)
+		if !settleFirst {
+			g.settle(s, key, known)
+		}
+		if ran {
+			s.explainUnreached(started, ranLast)
+		}
+		if goesOn.Task != "" {
+			g.keepInBackground(s, d, r.dir, goesOn)
+		}
+		s.ConfigEdited = s.ConfigEdited || editsConfig
+	})}
+}
+
+// onlyReads reports whether a command can have no effect wherever it started. Most are such, and need no state.
+func (g *Gate) onlyReads(ev *agent.Event) bool {
+	a := g.analyse(ev, g.dir(ev), shell.Outcome{})
+	return !worthRemembering(ev, a) && !a.Matters() && !a.Lost() && a.Trace.Dir == g.dir(ev)
+}
+
+// completeRun adds what the event leaves out: where and when the command started, and the rest of its output.
+func (g *Gate) completeRun(ev *agent.Event, r *commandRun, now time.Time) (started time.Time) {
+	ev.Complete(g.Disk)
+	r.outcome = ev.Outcome
+	if ev.OutputFile != "" && ev.Task == "" && !agent.ReadOutput(g.Disk, ev.OutputFile, &r.outcome) {
+		r.outcome.Whole, ev.Clipped = false, !g.Env.Replay
+	}
+	if r.call != nil {
+		r.dir = r.call.Dir
+	}
+	started, r.outcome.Started = callTimes(ev, r.call, now)
+	return started
+}
+
+// effects returns what an analysed command did to the dirty files, and the files that it authored.
+func (g *Gate) effects(a *tool.Analysis, r commandRun) []evidence.Effect {
+	changed := func(file string) bool { return g.changedBy(r.call, file, r.outcome.Started) }
+	if r.call == nil {
+		return a.Effects(r.dirty, changed)
+	}
+	a.CodeAtStart = func(file string) change.Fingerprint { return r.call.Code[file] }
+	return slices.DeleteFunc(a.Effects(r.dirty, changed), func(e evidence.Effect) bool {
+		// A glob that now matches the command's own copies names files that it never wrote.
+		_, planned := r.call.Before[e.File]
+		return e.Kind == evidence.Authored && e.Absent && !planned
+	})
+}
+
+// explainUnreached gives a reason to the files that are still dirty after a run, and have none.
+// Those edited since it started get one only if the run came after the command's own edits.
+func (s *State) explainUnreached(started time.Time, ranLast bool) {
+	for _, m := range s.marks {
+		if m.Why == "" && (ranLast || m.Edited <= started.UnixMicro()) {
+			m.Why = evidence.NotReached
+		}
+	}
+}
+
+// maxStarts bounds the subfolders tried as a command's start.
+const maxStarts = 64
 
 // findStart works out where a command started, when the event may name where it ended.
-// It takes the folder from which every cd finds its target and the last one ends at end.
-func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, first *tool.Analysis) *tool.Analysis {
+// It takes the folder from which every cd finds its target and the last one ends there.
+func (g *Gate) findStart(ev *agent.Event, r commandRun, first *tool.Analysis) (*tool.Analysis, string) {
+	end := r.dir
 	if first.Trace.Dir == end || !first.Lost() || errors.Is(first.Trace.Err, shell.ErrLimit) {
-		return first
+		return first, end
 	}
-	var starts []string
-	for dir := range disk.Up(path.Dir(end)) {
-		starts = append(starts, dir)
-	}
+	starts := slices.Collect(disk.Up(path.Dir(end)))
 	entries, _ := g.Disk.ReadDir(end)
-	for _, e := range entries[:min(len(entries), 64)] {
+	for _, e := range entries[:min(len(entries), maxStarts)] {
 		if e.IsDir() && !disk.Foreign(e.Name()) {
 			starts = append(starts, path.Join(end, e.Name()))
 		}
@@ -145,17 +214,17 @@ func (g *Gate) findStart(ev *agent.Event, end string, outcome shell.Outcome, fir
 		if !g.Disk.Within(g.Root, g.Disk.Real(dir)) {
 			continue
 		}
-		if analysis := g.analyse(ev, dir, outcome); analysis.Trace.Dir == end && !analysis.Lost() {
-			return analysis
+		if analysis := g.analyse(ev, dir, r.outcome); analysis.Trace.Dir == end && !analysis.Lost() {
+			return analysis, dir
 		}
 	}
-	return first
+	return first, end
 }
 
-func (g *Gate) watched(s *State) []tool.Dirty {
-	var dirty []tool.Dirty
+// watched returns the dirty files as an analysis sees them.
+func watched(s *State) (dirty []tool.Dirty) {
 	for _, m := range s.Marks() {
-		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited)})
+		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited), Before: m.Before})
 	}
 	return dirty
 }

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"encoding/binary"
 	"strings"
 	"testing"
 
@@ -35,7 +36,6 @@ func TestUnfinishedCommands(t *testing.T) {
 		run  run
 		want string
 	}{
-		"background":  {run{Command: "sleep 1; python3 a.py; python3 b.py", After: fields{"tool_response": fields{"backgroundTaskId": "x"}}}, "b.py"},
 		"monitor":     {run{Command: "python3 a.py", Fields: fields{"tool_name": "Monitor"}}, "b.py"},
 		"timed out":   {run{Command: "python3 a.py; python3 b.py", Exit: 143, Output: "Command timed out after 1s"}, "b.py"},
 		"asleep":      {run{Command: "sleep 99; python3 a.py", Exit: 143, Output: "Command timed out after 1s"}, "a.py b.py"},
@@ -122,8 +122,18 @@ func TestGit(t *testing.T) {
 	}
 }
 
+// gitIndex returns an index of version 2 that lists some files.
+func gitIndex(names ...string) string {
+	index := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x02"), uint32(len(names)))
+	for _, name := range names {
+		entry := append(binary.BigEndian.AppendUint16(make([]byte, 60), uint16(len(name))), name...)
+		index = append(append(index, entry...), make([]byte, 8-len(entry)%8)...)
+	}
+	return string(index)
+}
+
 func TestGitLeavesUntrackedFiles(t *testing.T) {
-	p := hosttest.New(t, map[string]string{".git/index": "DIRC\x00\x00\x00\x02 old.py\x00"})
+	p := hosttest.New(t, map[string]string{".git/index": gitIndex("old.py")})
 	p.Edit("new.py")
 	p.Edit("old.py")
 	p.Ran("git checkout .")

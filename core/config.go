@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -32,7 +33,7 @@ type Config struct {
 	// Unknown lists keys of the "portao" object that mean nothing.
 	Unknown []string
 
-	typedIgnored bool // Ignored is the person's own list
+	typedExtensions, typedIgnored bool // the list is the person's own
 }
 
 // Config reads the project's config.
@@ -41,9 +42,10 @@ func (g *Gate) Config() *Config {
 		return g.config
 	}
 	c := &Config{
-		Extensions: strings.Fields(".py .js .mjs .cjs .jsx .ts .tsx .sh .go .rs .rb .c .cpp .java"),
+		Extensions: lang.Catalog.Extensions(),
 		Ignored:    []string{"raw", "wiki", "docs", ".claude", ".mentor"},
 		Prediction: true,
+		Strict:     true,
 		Lang:       cmp.Or(Language(g.Env.Lang), "pt"),
 	}
 	if file := path.Join(g.Root, ConfigName); !g.Disk.Gone(file) {

@@ -89,7 +89,7 @@ func setLanguage(_ *Gate, c *Config, value gjson.Result) bool {
 func setExtensions(_ *Gate, c *Config, value gjson.Result) bool {
 	extensions, ok := stringList(value, extension)
 	if ok {
-		c.Extensions = extensions
+		c.Extensions, c.typedExtensions = extensions, true
 	}
 	return ok
 }

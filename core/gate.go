@@ -11,6 +11,7 @@ import (
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/change"
 )
 
 // Env is the hook's surroundings.
@@ -54,11 +55,13 @@ type Gate struct {
 
 	rootIsNamed bool
 	config      *Config
+	code        map[string]change.Fingerprint // of files on disk
+	codeRead    int                           // bytes
 }
 
 // New returns the gate for the project that an agent works in. The agent may be nil.
 func New(env Env, files disk.FS, from *agent.Agent) *Gate {
-	g := &Gate{Env: env, Disk: disk.NewView(files, env.Style())}
+	g := &Gate{Env: env, Disk: disk.NewView(files, env.Style()), code: map[string]change.Fingerprint{}}
 	g.findRoot(from)
 	return g
 }
@@ -89,14 +92,22 @@ func (g *Gate) Decide(ev *agent.Event, at Moment, load func() *State) Decision {
 	switch ev.Kind {
 	case agent.Start:
 		return Decision{Verdict: agent.Verdict{Context: g.openingMessage()}}
+	case agent.BeforeEdit:
+		return g.beforeEdit(ev, at.Now)
 	case agent.Edited:
 		return g.edited(ev, at.Now)
 	case agent.BeforeCommand:
 		return g.beforeCommand(ev, at)
 	case agent.AfterCommand:
 		return g.afterCommand(ev, at.Now, load)
+	case agent.BeforeTool:
+		return g.beforeTool(ev, at.Now)
+	case agent.AfterTool:
+		return g.afterTool(ev, at.Now)
+	case agent.TaskReport:
+		return g.taskReported(ev, at.Now, load())
 	case agent.Stop, agent.SubagentStop:
-		return Decision{Apply: func(s *State) agent.Verdict { return g.stop(ev, s) }}
+		return g.stopping(ev, at.Now, load())
 	}
 	return Decision{}
 }

@@ -2,17 +2,19 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 // Limits on what a message lists.
 const (
-	maxNamed   = 20
-	maxReasons = 5
+	maxNamed     = 20
+	maxFunctions = 5 // of one file
 )
 
 func (g *Gate) say(pt, en string) string {
@@ -22,16 +24,21 @@ func (g *Gate) say(pt, en string) string {
 	return pt
 }
 
-func (g *Gate) names(marks []*Mark) string {
-	var names []string
-	for _, m := range marks[:min(len(marks), maxNamed)] {
-		names = append(names, g.Name(m.File))
-	}
-	text := strings.Join(names, ", ")
-	if rest := len(marks) - len(names); rest > 0 {
-		text += fmt.Sprintf(g.say(" e mais %d", " and %d more"), rest)
+// list joins the first few of some items, and counts the rest.
+func (g *Gate) list(items []string, most int) string {
+	text := strings.Join(items[:min(len(items), most)], ", ")
+	if len(items) > most {
+		text += fmt.Sprintf(g.say(" e mais %d", " and %d more"), len(items)-most)
 	}
 	return text
+}
+
+func (g *Gate) names(marks []*Mark) string {
+	names := make([]string, len(marks))
+	for i, m := range marks[:min(len(marks), maxNamed)] {
+		names[i] = g.Name(m.File)
+	}
+	return g.list(names, maxNamed)
 }
 
 // blockMessage is the kit's sentence. A client is also given a way out, and what would help it most.
@@ -45,18 +52,45 @@ func (g *Gate) blockMessage(marks []*Mark, fromClient bool) string {
 	text += g.say(
 		" Se rodar for perigoso, proibido ou impossível aqui, não rode: diga que ficou sem teste, e por quê.",
 		" If a run is unsafe, not allowed or impossible here, do not run it: say that it is untested, and why.")
-	var reasons []string
-	for _, m := range marks {
-		if why := m.Why.In(g.Config().Lang); why != "" && len(reasons) < maxReasons {
-			reasons = append(reasons, g.Name(m.File)+" ("+why+")")
-		}
-	}
-	if len(reasons) > 0 {
-		text += g.say(" O que não contou: ", " What did not count: ") + strings.Join(reasons, "; ") + "."
-	}
+	text += g.reasons(marks)
 	return text + g.say(
 		" Depois, dê a resposta completa de novo, pois ela substitui a anterior.",
 		" Then give your full answer again, since it replaces the last one.")
+}
+
+// functionReasons are those that hold a file for its changed functions, which the block then names.
+var functionReasons = []evidence.Reason{evidence.NotCalled}
+
+// reasons says why each named file is still held, if anything ran since its edit.
+func (g *Gate) reasons(marks []*Mark) string {
+	var reasons []string
+	advice := ""
+	for _, m := range marks[:min(len(marks), maxNamed)] {
+		why := m.Why.In(g.Config().Lang)
+		if why == "" {
+			continue
+		}
+		if slices.Contains(functionReasons, m.Why) {
+			why = strings.TrimSuffix(why+": "+g.list(g.ChangedFunctions(m), maxFunctions), ": ")
+			advice = g.say(
+				" Conta chamar uma dessas funções, num teste por exemplo, ou mostrar um relatório de cobertura em que ela rodou.",
+				" Calling one of those functions would count, in a test for example, and so would a coverage report in which it ran.")
+		}
+		reasons = append(reasons, g.Name(m.File)+" ("+why+")")
+	}
+	if len(reasons) == 0 {
+		return ""
+	}
+	return g.say(" O que não contou: ", " What did not count: ") + strings.Join(reasons, "; ") + "." + advice
+}
+
+// ChangedFunctions names the functions of a dirty file that have changed since it last ran. The state holds only their hashes.
+func (g *Gate) ChangedFunctions(m *Mark) (names []string) {
+	const longest = 100
+	for _, f := range g.project().ChangedFunctions(m.File, m.Before) {
+		names = append(names, Printable(f.Name[:min(len(f.Name), longest)]))
+	}
+	return names
 }
 
 // openingMessage tells an agent the rule that would otherwise cost it a denial.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
@@ -38,6 +39,8 @@ type Mark struct {
 	Edited int64           `json:"edited,omitempty"`
 	Why    evidence.Reason `json:"why,omitempty"`    // why the last command that came close did not count
 	Builds []string        `json:"builds,omitempty"` // programs and objects built from this edit
+	// Before is the file's code before its first unrun edit, if that is known.
+	Before change.Fingerprint `json:"before,omitempty"`
 	// NotOnDisk is set if the file was absent when the edit was reported, as after an event made by hand.
 	NotOnDisk bool `json:"not_on_disk,omitempty"`
 
@@ -67,6 +70,14 @@ func (s *State) Marks() []*Mark {
 		marks = append(marks, s.marks[key])
 	}
 	return marks
+}
+
+// files returns the paths of the dirty files in order.
+func (s *State) files() (files []string) {
+	for _, m := range s.Marks() {
+		files = append(files, m.File)
+	}
+	return files
 }
 
 // HasMarks reports whether any file is dirty.

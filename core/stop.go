@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"time"
 
 	"github.com/portao-gate/portao/core/agent"
 )
@@ -9,12 +10,26 @@ import (
 // maxBlocks bounds the blocks in one turn of an agent that does not say when it was blocked before.
 const maxBlocks = 2
 
-// Runnable reports whether a dirty file's edit is there to be run: not deleted, and not stashed away.
+// stopping settles the calls that have not reported, and then judges the stop.
+func (g *Gate) stopping(ev *agent.Event, now time.Time, s *State) Decision {
+	settle := g.judgeReports(ev, g.reportsAtStop(ev, s), now, s)
+	return Decision{Apply: func(s *State) agent.Verdict {
+		settle(s)
+		return g.stop(ev, s)
+	}}
+}
+
+// Runnable reports whether a dirty file's edit is there to be run: not deleted, stashed away or undone unseen.
+// The mark of one that is not stays, since the edit may come back.
 func (g *Gate) Runnable(m *Mark) bool {
-	if g.Disk.Gone(m.File) {
+	switch {
+	case g.Disk.Gone(m.File):
 		return m.NotOnDisk
+	case g.inStash(m) && g.Disk.ModTime(m.File).UnixMicro() > m.Edited:
+		return false
 	}
-	return !g.inStash(m) || g.Disk.ModTime(m.File).UnixMicro() <= m.Edited
+	changedUnseen := m.Before != "" && !m.Warned && !g.Env.Replay && g.Disk.ModTime(m.File).UnixMicro() > m.Edited
+	return !changedUnseen || !m.Before.SameCode(g.codeOnDisk(m.File))
 }
 
 // concerned returns the dirty files that a stop answers for.
@@ -60,7 +75,7 @@ func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
 		return v
 	}
 	v.Notice = joinSentences(v.Notice, g.tellPerson(concerned))
-	s.endTurn(ev.Background)
+	g.endTurn(s, ev.Background)
 	return v
 }
 
@@ -107,13 +122,20 @@ func (s *State) block(ev *agent.Event, named []*Mark) {
 }
 
 // endTurn drops what only mattered within the turn, unless something works on in the background.
-func (s *State) endTurn(background []string) {
+func (g *Gate) endTurn(s *State, background []string) {
 	s.Blocked = slices.DeleteFunc(s.Blocked, func(id string) bool { return id == "" || !slices.Contains(background, id) })
 	s.Blocks, s.BlocksTurn, s.LastCall = 0, "", ""
+	for key, call := range s.Calls {
+		switch {
+		case call.Task != "" && !slices.Contains(background, call.Task):
+			g.taskEnded(s, key)
+		case call.Task == "" && (call.Author == "" || len(background) == 0):
+			delete(s.Calls, key)
+		}
+	}
 	if len(background) > 0 {
 		return
 	}
-	clear(s.Calls)
 	for _, m := range s.marks {
 		m.Edited, m.NotNamed, m.NotOnDisk = 0, false, m.NotOnDisk && !m.Warned
 	}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -16,7 +15,8 @@ import (
 func (g *Gate) Skips(file string) string {
 	config := g.Config()
 	name := strings.ToLower(file)
-	if !slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) }) {
+	listed := slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) })
+	if !listed && !g.isScript(file) {
 		return "its extension is not in extensoes_codigo"
 	}
 	root := tool.Checkout(g.Disk.Style, g.Root, file)
@@ -33,6 +33,24 @@ func (g *Gate) Skips(file string) string {
 
 func (g *Gate) isCode(file string) bool { return g.Skips(file) == "" }
 
+// maxShebang is more than any system reads of a #! line.
+const maxShebang = 256
+
+// isScript reports whether a file has no extension, and a #! line that names a known language.
+// Such files count by default, and not with a list of the person's own.
+func (g *Gate) isScript(file string) bool {
+	if path.Ext(file) != "" || g.Config().typedExtensions {
+		return false
+	}
+	head, _ := g.Disk.Head(file, maxShebang)
+	return strings.Contains(head[:min(len(head), len("\ufeff#!"))], "#!") && lang.Catalog.ScriptLanguage(head) != nil
+}
+
+// configFile returns the path of the project's config.
+func (g *Gate) configFile() string { return g.Disk.Real(path.Join(g.Root, ConfigName)) }
+
+func (g *Gate) isConfig(file string) bool { return g.Disk.Key(file) == g.Disk.Key(g.configFile()) }
+
 // inFolder takes a folder that the person typed in another letter case for that folder, unless both exist.
 func (g *Gate) inFolder(dir, file string) bool {
 	if g.Disk.Within(dir, file) {
@@ -44,7 +62,7 @@ func (g *Gate) inFolder(dir, file string) bool {
 
 // matchesPattern reports whether a pattern, in any letter case, names a file or a folder above it.
 func (g *Gate) matchesPattern(root, pattern, file string) bool {
-	if !strings.ContainsAny(pattern, "*?[{") {
+	if !disk.IsPattern(pattern) {
 		return false
 	}
 	name, inside := g.Disk.Rel(root, file)
@@ -53,7 +71,7 @@ func (g *Gate) matchesPattern(root, pattern, file string) bool {
 	}
 	pattern = strings.ToLower(pattern)
 	for name = strings.ToLower(name); name != "."; name = path.Dir(name) {
-		if doublestar.MatchUnvalidated(pattern, name) {
+		if disk.Match(pattern, name) {
 			return true
 		}
 	}

@@ -43,6 +43,8 @@ func TestRecordings(t *testing.T) {
 				t.Fatal(err)
 			}
 			p := hosttest.New(t, map[string]string{"pasta/.keep": "", "sub/.keep": ""})
+			p.Write("/tmp/claude-0/-project/60b5dd44-6997-4b3c-a471-d54aefa86df1/tasks/b13i2s2t3.output", // of the background crash
+				"Traceback (most recent call last):\n  File \"/project/calc.py\", line 1, in <module>\nZeroDivisionError: division by zero\n")
 			var blocks []string
 			for event := range strings.Lines(string(data)) {
 				if _, files, ok := strings.Cut(gjson.Get(p.Raw(event), "reason").Str, agent.BlockOpeningPT); ok {

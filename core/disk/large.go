@@ -33,6 +33,6 @@ func (v *View) Copy(w io.Writer, p string) error {
 	if !v.spend(size) {
 		return ErrLimit
 	}
-	_, err = io.Copy(w, io.NewSectionReader(file, 0, size))
+	_, err = io.CopyBuffer(w, io.NewSectionReader(file, 0, size), make([]byte, min(size+1, 64<<10)))
 	return err
 }

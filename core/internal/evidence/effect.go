@@ -10,6 +10,7 @@ const (
 	Missed   Kind = "does not clear" // it came close; Reason says why it does not count
 	Built    Kind = "builds"         // into To
 	Moved    Kind = "moves"          // to To, which is "" if that is not code
+	Copied   Kind = "copies"         // to To, outside the project
 	Removed  Kind = "removes"
 
 	Staged             Kind = "stages"

@@ -37,6 +37,7 @@ const (
 	NotCalled       Reason = "not-called"
 	StaleBuild      Reason = "stale-build"
 	EditedDuringRun Reason = "edited-during-run"
+	InBackground    Reason = "background"
 	InStash         Reason = "stashed"
 	PastLimit       Reason = "limit"
 )
@@ -75,6 +76,7 @@ var wordings = []struct {
 	{NotCalled, "loaded, but what ran does not call a changed function", "foi carregado, mas o que rodou não chama nenhuma função alterada"},
 	{StaleBuild, "the program was not rebuilt after the edit", "o programa não foi recompilado depois da edição"},
 	{EditedDuringRun, "edited after the run started", "foi editado depois que a execução começou"},
+	{InBackground, "started in the background, and its output has not been read", "começou em segundo plano, e a saída não foi lida"},
 	{InStash, "the edit was stashed during the run", "a edição estava no stash durante a execução"},
 	{PastLimit, "the command was past a limit", "o comando passou de um limite"},
 }

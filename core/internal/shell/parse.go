@@ -83,7 +83,10 @@ func Comments(text string, powerShell bool) []string {
 			return true
 		})
 	}
-	// A comment on a line of its own needs no parsing when it opens the command.
+	if len(comments) > 0 {
+		return comments
+	}
+	// A comment that opens the command counts even if the rest cannot be parsed.
 	for line := range strings.Lines(text) {
 		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
 		if !ok {

@@ -9,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/portao-gate/portao/core/disk"
 )
 
 // Limits on a word. Past them it is unknown.
@@ -83,7 +85,7 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 			return "/dev/fd/63", nil
 		},
 		ReadDir2: func(dir string) ([]fs.DirEntry, error) {
-			return sh.cmd.Disk.ReadDir(sh.cmd.Disk.Abs("/", dir))
+			return sh.cmd.Disk.ReadDir(sh.cmd.Disk.Abs("/", sh.unescaped(dir, x.f.when)))
 		},
 	}, env, computed
 }
@@ -122,16 +124,34 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 		}
 		start, failed := len(fields), false
 		for field, err := range expand.FieldsSeq(cfg, word) {
-			if failed = err != nil || env.braces > 0 && len(fields)-start > maxBraceFields || !x.sh.spend(0, len(field)+256); failed {
+			tooMany := env.braces > 0 && len(fields)-start > maxBraceFields
+			failed = err != nil || tooMany || !x.sh.spend(0, len(field)+256)
+			if failed {
 				break
 			}
-			fields = append(fields, field)
+			fields = append(fields, x.sh.unescaped(field, x.f.when))
 		}
 		if failed || computed && env.vague {
 			fields = append(fields[:start], Unknown)
 		}
 	}
 	return fields
+}
+
+// unescaped mends a path from a glob such as "app/[id]/"*.tsx. The expander escapes the
+// quoted brackets, and then takes the folder's name as it is, backslashes and all.
+func (sh *shell) unescaped(name string, when cond) string {
+	if !strings.Contains(name, `\`) || !strings.Contains(name, "/") || len(name) > disk.MaxPath {
+		return name
+	}
+	mended := name
+	for _, mark := range []string{"[", "]", "*", "?", "(", ")", " "} {
+		mended = strings.ReplaceAll(mended, `\`+mark, mark)
+	}
+	if mended != name && sh.cmd.Disk.Exists(sh.resolve(mended, when)) {
+		return mended
+	}
+	return name
 }
 
 // text expands a word to one string, with expand.Literal, Document or Pattern.

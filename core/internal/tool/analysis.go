@@ -8,10 +8,10 @@ package tool
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -26,7 +26,9 @@ type Project struct {
 	IsCode   func(file string) bool
 	Strict   bool // a whole suite clears only what its tests reach
 	Runners  []Runner
-	Replay   bool // the command ran long ago, so the disk cannot confirm what it wrote
+	// CodeAtStart, if set, gives the code of a file as the command found it.
+	CodeAtStart func(file string) change.Fingerprint
+	Replay      bool // the command ran long ago, so the disk cannot confirm what it wrote
 }
 
 // Runner is a command that the user declares to be a whole suite.
@@ -67,6 +69,7 @@ type Analysis struct {
 	// Notes is what earlier steps leave for later ones. Each tool starts its keys with its own name.
 	Notes map[string]string
 
+	command  shell.Command
 	failures *imports.Failures // read from the output when first needed
 	actions  map[*shell.Step]*action
 
@@ -106,7 +109,7 @@ type action struct {
 // Analyse follows a command.
 func Analyse(p *Project, cmd shell.Command) *Analysis {
 	cmd.Outcome = readable(cmd.Outcome)
-	a := &Analysis{Project: p, Outcome: cmd.Outcome, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
+	a := &Analysis{Project: p, Outcome: cmd.Outcome, command: cmd, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
 	a.counts, a.names, a.runnerCalls = map[string]int{}, map[string]map[string]bool{}, map[string]int{}
 	a.Trace = shell.Follow(cmd, a)
 	for _, act := range a.actions {
@@ -162,18 +165,4 @@ func (a *Analysis) Limit() error {
 		return disk.ErrLimit
 	}
 	return nil
-}
-
-// Rewrites returns the existing code files that the command may or may not change.
-func (a *Analysis) Rewrites() []string {
-	var files []string
-	for _, act := range a.actions {
-		for _, w := range act.writes {
-			if !w.Certain && a.Disk.Exists(w.File) {
-				files = append(files, w.File)
-			}
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
 }

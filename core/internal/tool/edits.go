@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
@@ -32,14 +33,19 @@ func (c *Call) Writes(w Write) {
 	c.addWrite(c.Step, w)
 }
 
+// writesOf is the key in Notes, before a file's, of a dot for each of its writes.
+const writesOf = "write "
+
 // addWrite keeps a write that the agent typed: task bodies and scripts author nothing.
 func (a *Analysis) addWrite(step *shell.Step, w Write) {
-	if w.File = a.Disk.Real(w.File); !shell.Known(w.File) {
+	w.File = a.Disk.Real(w.File)
+	if !shell.Known(w.File) {
 		return
 	}
 	a.imagine(w)
 	if step.Typed && a.IsCode(w.File) {
 		a.action(step).writes = append(a.action(step).writes, w)
+		a.Notes[writesOf+a.Disk.Key(w.File)] += "."
 	}
 }
 
@@ -65,27 +71,44 @@ func (r *Run) write(w Write) {
 		}
 	case r.Explaining:
 		why = evidence.Rewritten
+	case r.mayBeUndone(w):
 	case !r.Disk.Exists(now) || !r.Changed(now):
 		return
 	}
-	r.track(w.File).Own = true
+	r.put(&Tracked{Dirty: Dirty{File: w.File, Before: r.codeBefore(w.File)}, Own: true})
 	r.Emit(evidence.Effect{Kind: evidence.Authored, File: w.File, Reason: why, Absent: r.absent(w.File)})
 }
 
-// absent reports whether a file that should be on disk is not, with nothing in the command to explain it.
-func (r *Run) absent(file string) bool {
-	return r.Disk.Gone(file) && (r.Replay || r.Disk.IsDir(path.Dir(file)) && !r.Executes() && r.finalName(file) == file &&
-		!slices.ContainsFunc(r.removed, func(gone string) bool { return !shell.Known(gone) || r.Disk.Within(gone, file) }))
+// mayBeUndone reports whether an edit may have been made and taken back within the command, as in a test of a mutant.
+// The disk then shows no change, though what ran in between was other code.
+func (r *Run) mayBeUndone(w Write) bool {
+	repeated := len(r.Notes[writesOf+r.Disk.Key(w.File)]) > 1
+	if !w.Likely || !repeated || r.CodeAtStart == nil || r.CodeAtStart(w.File) == "" {
+		return false
+	}
+	return r.Disk.ModTime(w.File).After(r.Outcome.Started)
 }
 
-// finalName follows a file that is gone through the command's moves.
-func (a *Analysis) finalName(file string) string {
-	for _, move := range a.moves {
-		if inside, ok := a.Disk.Rel(move[0], file); ok && !a.Disk.Exists(file) {
-			file = path.Join(move[1], inside)
-		}
+// codeBefore returns a file's code before its first unrun edit, for an edit that the step in hand makes.
+func (r *resolver) codeBefore(file string) change.Fingerprint {
+	t := r.files[r.Disk.Key(file)]
+	switch {
+	case t == nil && r.CodeAtStart != nil:
+		return r.CodeAtStart(file)
+	case t == nil || t.cleared:
+		return ""
 	}
-	return file
+	return t.Before
+}
+
+// absent reports whether a file that should be on disk is not, with nothing in the command to explain it.
+func (r *resolver) absent(file string) bool {
+	if !r.Disk.Gone(file) || r.Replay {
+		return r.Disk.Gone(file)
+	}
+	removes := func(gone string) bool { return !shell.Known(gone) || r.Disk.Within(gone, file) }
+	explained := r.Executes() || r.finalName(file) != file || slices.ContainsFunc(r.removed, removes)
+	return r.Disk.IsDir(path.Dir(file)) && !explained
 }
 
 // MayRewrite says that the call may change some files, or some below the named folders.
@@ -99,11 +122,13 @@ func (c *Call) MayRewrite(files []string, likely bool) {
 	}
 	seen := map[string]bool{}
 	for _, file := range files {
-		below := []string{file}
 		if seen[file] {
 			continue
-		} else if seen[file] = true; c.Disk.IsDir(file) {
-			below, _ = c.Disk.Walk(file, MaxSearched)
+		}
+		seen[file] = true
+		below := []string{file}
+		if c.Disk.IsDir(file) {
+			below, _ = c.Disk.WalkAll(file, MaxSearched)
 		}
 		for _, each := range below {
 			if c.IsCode(each) {

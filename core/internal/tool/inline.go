@@ -9,7 +9,11 @@ import (
 )
 
 // writeMarks are in any script that writes a file.
-var writeMarks = []string{"write", "Write", "fileinput", "shutil.", "copyFile", "rename", "os.replace", "file=", `">`, `'>`}
+var writeMarks = []string{
+	"write", "Write", "appendFile", "AppendAll", "truncate", "file_put_contents", "fileinput", "file=", // calls
+	"shutil.", "FileUtils.", "copyFile", "cpSync", "rename", "os.replace", // copies and moves
+	`">`, `'>`, `"a"`, `'a'`, `"w"`, `'w'`, `"a+"`, `'a+'`, `"r+"`, `'r+'`, // modes of opening
+}
 
 // InlineEdits takes the files that a script names as ones that it may rewrite.
 func (c *Call) InlineEdits(code string, args []string) {

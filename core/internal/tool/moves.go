@@ -2,7 +2,11 @@ package tool
 
 import (
 	"path"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
@@ -13,39 +17,61 @@ func (c *Call) Removes(files []string) {
 		c.Touches(file)
 		c.removed = append(c.removed, c.Disk.Real(file))
 	}
-	if c.Replay {
-		c.Then(func(r *Run) {
-			for _, t := range r.AllTracked() {
-				if r.Start != shell.No && len(r.Excluding([]string{t.File}, files)) == 0 {
-					r.Emit(evidence.Effect{Kind: evidence.Removed, File: t.File})
-				}
-			}
-		})
+	if !c.Replay {
+		return // the disk will tell
 	}
-}
-
-// Moves carries the standing of a file, or of those in a folder, to a new name.
-func (c *Call) Moves(source, to string) {
-	c.Touches(source)
-	c.moves, c.act.changes = append(c.moves, [2]string{source, to}), true
 	c.Then(func(r *Run) {
-		if r.Start == shell.No || r.Trace.Succeeded(r.Step) == shell.No || r.Said("mv: cannot") && r.Disk.Exists(source) ||
-			r.Start == shell.Maybe && !r.Replay && !r.Explaining && r.Disk.Exists(source) {
-			return
-		}
-		r.Built(to, r.BuiltInto(source)...)
-		if r.Tracked(source) == nil && r.Tracked(to) != nil {
-			r.moved(source, to)
-		}
 		for _, t := range r.AllTracked() {
-			if inside, ok := r.Disk.Rel(source, t.File); ok {
-				r.moved(t.File, path.Join(to, inside))
+			if r.Start != shell.No && len(r.Excluding([]string{t.File}, files)) == 0 {
+				r.Emit(evidence.Effect{Kind: evidence.Removed, File: t.File})
 			}
 		}
 	})
 }
 
-func (r *Run) moved(file, to string) {
+// movedTo is the key in Notes, before a path's, of where the command moves it.
+const movedTo = "mv "
+
+// Moves carries the standing of a file, or of those in a folder, to a new name.
+func (c *Call) Moves(source, to string) {
+	c.Touches(source)
+	c.moves, c.act.changes = append(c.moves, [2]string{source, to}), true
+	c.Notes[movedTo+c.Disk.Key(source)] = to
+	c.Then(func(r *Run) {
+		if !r.hasMoved(source, to) {
+			return
+		}
+		if !r.IsCode(source) {
+			r.Built(to, r.BuiltInto(source)...)
+		}
+		if r.Tracked(source) == nil && r.Tracked(to) != nil {
+			r.moved(source, to) // a clean file takes the place of a dirty one
+		}
+		r.carry(source, to)
+	})
+}
+
+// hasMoved reports whether the step made a move, as far as its status, its output and the disk show.
+func (r *Run) hasMoved(source, to string) bool {
+	switch {
+	case r.Start == shell.No || r.Trace.Succeeded(r.Step) == shell.No:
+		return false
+	case r.Replay || r.Explaining || !r.Disk.Exists(source):
+		return true
+	}
+	// The source is there: something has taken its place, or the move did not happen.
+	return r.Start == shell.Yes && r.Disk.Exists(r.finalName(to)) && !r.Said("mv: cannot")
+}
+
+// carry moves the dirty files at or below a path.
+func (r *resolver) carry(source, to string) {
+	for _, t := range r.TrackedBelow(source) {
+		inside, _ := r.Disk.Rel(source, t.File)
+		r.moved(t.File, path.Join(to, inside))
+	}
+}
+
+func (r *resolver) moved(file, to string) {
 	t := r.files[r.Disk.Key(file)]
 	delete(r.files, r.Disk.Key(file))
 	delete(r.files, r.Disk.Key(to))
@@ -53,8 +79,148 @@ func (r *Run) moved(file, to string) {
 		// The mark stays behind, and counts again if the file comes back from its backup name.
 		return
 	}
-	if r.Emit(evidence.Effect{Kind: evidence.Moved, File: file, To: to, Absent: r.absent(to)}); t != nil {
+	r.Emit(evidence.Effect{Kind: evidence.Moved, File: file, To: to, Absent: r.absent(to)})
+	if t != nil {
 		t.File = to
-		r.files[r.Disk.Key(to)] = t
+		r.put(t)
 	}
+}
+
+// maxHops bounds the moves that one file is followed through.
+const maxHops = 16
+
+// finalName follows a file that is gone through the command's moves.
+func (a *Analysis) finalName(file string) string {
+	for hop := 0; hop < maxHops && len(a.moves) > 0 && !a.Disk.Exists(file); hop++ {
+		from := file
+		for source := range disk.Up(from) {
+			if to, moved := a.Notes[movedTo+a.Disk.Key(source)]; moved {
+				file = path.Join(to, from[len(source):])
+				break
+			}
+		}
+		if file == from {
+			break
+		}
+	}
+	return file
+}
+
+// MovesUnseen says that the call moves files whose names, old or new, only the real shell knew.
+// A dirty file that is gone is then looked for below these folders, and in its own.
+func (c *Call) MovesUnseen(dirs ...string) {
+	c.MayChange()
+	c.Touches(shell.Unknown)
+	c.Then(func(r *Run) {
+		if r.Start == shell.No || r.Replay {
+			return
+		}
+		gone := slices.DeleteFunc(r.AllTracked(), func(t *Tracked) bool { return !r.Disk.Gone(t.File) || r.HasRemoved(t.File) })
+		if len(gone) == 0 {
+			return
+		}
+		arrivals := r.arrivals(dirs, gone)
+		for _, t := range gone {
+			if to := r.successor(t, arrivals); to != "" {
+				r.moved(t.File, to)
+			}
+		}
+	})
+}
+
+// arrivals returns the code files to which the gone ones may have been moved: by name, and under "" all of them.
+func (r *Run) arrivals(dirs []string, gone []*Tracked) map[string][]string {
+	var files []string
+	for _, dir := range dirs {
+		below, _ := r.Disk.Walk(r.Disk.Real(dir), MaxListed)
+		files = append(files, below...)
+	}
+	listed := map[string]bool{}
+	for _, t := range gone {
+		if dir := path.Dir(t.File); !listed[dir] {
+			files, listed[dir] = append(files, r.Disk.Files(dir)...), true
+		}
+	}
+	byName := map[string][]string{}
+	for _, file := range files {
+		if strings.Contains(path.Base(file), ".") && r.IsCode(file) {
+			byName[path.Base(file)], byName[""] = append(byName[path.Base(file)], file), append(byName[""], file)
+		}
+	}
+	return byName
+}
+
+// editLag bounds the time between a file's last change and the report of that edit.
+const editLag = 2 * time.Second
+
+// successor picks the new name of a file that is gone. A move keeps a file's time, so among those of the same name,
+// or else among all that changed just before its edit was reported, it is the one nearest to that report.
+func (r *Run) successor(t *Tracked, arrivals map[string][]string) (best string) {
+	candidates, nearest := arrivals[path.Base(t.File)], time.Duration(1<<63-1)
+	if len(candidates) == 0 {
+		candidates, nearest = arrivals[""], editLag
+	}
+	r.compared += len(candidates)
+	if r.compared > maxCompared {
+		return ""
+	}
+	for _, file := range candidates {
+		gap := t.Edited.Sub(r.Disk.ModTime(file)).Abs()
+		if gap <= nearest && r.files[r.Disk.Key(file)] == nil {
+			best, nearest = file, gap
+		}
+	}
+	return best
+}
+
+// CopiesOut says that the call copies a file of the project to a place outside it, where it keeps its standing.
+func (c *Call) CopiesOut(source, to string) {
+	source, to = c.Disk.Real(source), c.Disk.Real(to)
+	c.MayChange()
+	c.Disk.Forget(to)
+	c.Then(func(r *Run) {
+		t := r.Tracked(source)
+		if r.Start == shell.No || !r.IsCode(to) || t == nil && r.Tracked(to) == nil {
+			return
+		}
+		delete(r.files, r.Disk.Key(to))
+		r.Emit(evidence.Effect{Kind: evidence.Copied, File: source, To: to})
+		if t != nil && !t.cleared {
+			r.put(&Tracked{Dirty: Dirty{File: to, Edited: t.Edited, Before: t.Before}, Own: t.Own})
+		}
+	})
+}
+
+// put adds a dirty file's record, in place of any earlier one.
+func (r *resolver) put(t *Tracked) {
+	r.files[r.Disk.Key(t.File)] = t
+	if r.folders != nil {
+		r.index(t.File)
+	}
+}
+
+func (r *resolver) index(file string) {
+	key := r.Disk.Key(file)
+	for dir := range disk.Up(path.Dir(key)) {
+		r.folders[dir] = append(r.folders[dir], key)
+	}
+}
+
+// TrackedBelow returns the dirty files at or below a path, in order, in time that does not grow with the others.
+func (r *resolver) TrackedBelow(p string) (files []*Tracked) {
+	if t := r.files[r.Disk.Key(p)]; t != nil {
+		return []*Tracked{t}
+	}
+	if r.folders == nil {
+		r.folders = map[string][]string{}
+		for _, t := range r.files {
+			r.index(t.File)
+		}
+	}
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(r.folders[r.Disk.Key(p)]))) {
+		if t := r.files[key]; t != nil {
+			files = append(files, t)
+		}
+	}
+	return files
 }

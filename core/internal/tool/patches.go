@@ -1,9 +1,8 @@
 package tool
 
 import (
+	"strconv"
 	"strings"
-
-	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 // Change is one file in a patch.
@@ -11,45 +10,52 @@ type Change struct {
 	File, From string
 	Prefixed   bool // the name may start with a folder such as b/
 	Deleted    bool
+	OnlyMoved  bool // from From, with its text as it was
 }
 
 // ReadPatch reads a unified diff, or the format of apply_patch.
-func ReadPatch(text string) (changes []Change) {
-	previous, custom := "", strings.Contains(text, "*** Begin Patch")
+func ReadPatch(text string) []Change {
+	if strings.Contains(text, "*** Begin Patch") || strings.HasPrefix(text, "*** Add File") || strings.HasPrefix(text, "*** Update File") {
+		return readAgentPatch(text)
+	}
+	var changes []Change
+	previous := ""
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
-		header, name, _ := strings.Cut(line, ": ")
-		switch name = strings.TrimSpace(name); {
-		case header == "*** Add File" || header == "*** Update File" || header == "*** Delete File":
-			changes = append(changes, Change{File: name, Deleted: header == "*** Delete File"})
-		case header == "*** Move to" && len(changes) > 0:
-			last := &changes[len(changes)-1]
-			last.From, last.File = last.File, name
-		case !custom && strings.HasPrefix(line, "+++ ") && strings.HasPrefix(previous, "--- "):
-			name, _, _ = strings.Cut(line[len("+++ "):], "\t")
-			changes = append(changes, Change{File: strings.Trim(name, `"`), Prefixed: true})
+		if name, ok := strings.CutPrefix(line, "+++ "); ok && strings.HasPrefix(previous, "--- ") {
+			changes = append(changes, Change{File: diffName(name), Prefixed: true})
+		}
+		if name, ok := strings.CutPrefix(line, "copy to "); ok && strings.HasPrefix(previous, "copy from ") {
+			changes = append(changes, Change{File: diffName(name)})
+		}
+		if from, ok := strings.CutPrefix(previous, "rename from "); ok && strings.HasPrefix(line, "rename to ") {
+			changes = append(changes, Change{File: diffName(line[len("rename to "):]), From: diffName(from), OnlyMoved: true})
 		}
 		previous = line
 	}
 	return changes
 }
 
-// Edited returns the effects of an edit tool, which names a file or gives a patch.
-func (p *Project) Edited(dir, file, patch string) (effects []evidence.Effect) {
-	changes := ReadPatch(patch)
-	if file != "" {
-		changes = append(changes, Change{File: file})
+// diffName reads a name in a diff's header. A time may follow it, and git quotes an unusual one as C does.
+func diffName(text string) string {
+	text, _, _ = strings.Cut(text, "\t")
+	if name, err := strconv.Unquote(text); err == nil && text[0] == '"' {
+		return name
 	}
-	for _, c := range changes {
-		file := p.Disk.Real(p.Disk.Abs(dir, c.File))
-		if c.From != "" {
-			effects = append(effects, evidence.Effect{Kind: evidence.Moved, File: p.Disk.Real(p.Disk.Abs(dir, c.From))})
-		}
-		if c.Deleted && p.IsCode(file) {
-			effects = append(effects, evidence.Effect{Kind: evidence.Removed, File: file})
-		} else if p.IsCode(file) {
-			effects = append(effects, evidence.Effect{Kind: evidence.Authored, File: file, Reason: evidence.Written, Absent: p.Disk.Gone(file)})
+	return text
+}
+
+func readAgentPatch(text string) (changes []Change) {
+	for line := range strings.Lines(text) {
+		header, name, _ := strings.Cut(line, ": ")
+		name = strings.TrimSpace(name)
+		switch {
+		case header == "*** Add File" || header == "*** Update File" || header == "*** Delete File":
+			changes = append(changes, Change{File: name, Deleted: header == "*** Delete File"})
+		case header == "*** Move to" && len(changes) > 0:
+			last := &changes[len(changes)-1]
+			last.From, last.File = last.File, name
 		}
 	}
-	return effects
+	return changes
 }

@@ -45,6 +45,7 @@ type resolver struct {
 	Explaining bool
 
 	files        map[string]*Tracked    // by the style's key
+	folders      map[string][]string    // by a folder's key, those of the files ever tracked below it; built when first needed
 	observations []evidence.Observation // of the step in hand
 	effects      []evidence.Effect
 	deferred     []evidence.Effect // for the end of the command
@@ -61,7 +62,7 @@ func (a *Analysis) Effects(dirty []Dirty, changed func(file string) bool) []evid
 	if a.Limit() != nil {
 		r.effects = evidence.Withhold(r.effects)
 	}
-	return append(r.effects, r.deferred...)
+	return slices.Concat(r.effects, r.deferred, r.unfollowedEdits())
 }
 
 // StepReport is one step, for a person to read.
@@ -150,7 +151,7 @@ func (r *resolver) Tracked(file string) *Tracked {
 
 func (r *resolver) track(file string) *Tracked {
 	t := &Tracked{Dirty: Dirty{File: file}}
-	r.files[r.Disk.Key(file)] = t
+	r.put(t)
 	return t
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -24,7 +25,15 @@ func copyOrMove(c *tool.Call) {
 	transfer(c, c.Dir, o, c.Name == "mv")
 }
 
-// transfer follows cp or mv. The disk, as the command left it, tells whether the destination was a folder.
+// rename covers the programs that work out new names by a rule.
+func rename(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	if c.Typed {
+		c.MovesUnseen(c.Dir)
+	}
+}
+
+// transfer follows cp or mv.
 func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 	names, target := o.Operands, o.Value("-t --target-directory")
 	into := target != "" || len(names) > 2
@@ -32,29 +41,81 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		names, target = names[:max(len(names)-1, 0)], argv.At(names, len(names)-1)
 	}
 	destination := shell.Resolve(c.Disk, dir, target)
+	unseen := false
 	for i, source := range c.Paths(dir, names) {
-		to, inside := destination, path.Join(destination, path.Base(source))
-		isFile := c.Disk.IsFile(source) || !c.Disk.Exists(source) && path.Ext(source) != ""
-		if !o.Has("-T") && !strings.HasSuffix(names[i], "/.") &&
-			(into || isFile && (c.Disk.IsDir(to) || strings.HasSuffix(target, "/")) || c.Disk.Exists(inside)) {
-			to = inside
+		to := destination
+		onlyContents := o.Has("-T") || strings.HasSuffix(names[i], "/.") || c.Name == "rsync" && strings.HasSuffix(names[i], "/")
+		if !onlyContents && (into || goesInside(c, source, destination, strings.HasSuffix(target, "/"))) {
+			to = path.Join(destination, path.Base(source))
 		}
 		c.Touches(to)
 		switch {
-		case !c.Typed || !shell.Known(to):
-		case move && (c.IsCode(source) || !c.IsCode(to)):
+		case !c.Typed:
+		case !shell.Known(to) || !shell.Known(source) && !c.IsCode(to) || isSpentGlob(c, source):
+			unseen = true
+		case move && shell.Known(source) && (c.IsCode(source) || !c.IsCode(to)):
 			c.Moves(c.Disk.Real(source), c.Disk.Real(to))
 		case !move && c.Disk.IsDir(source):
-			files, _ := c.Disk.Walk(source, tool.MaxSearched)
-			for _, file := range files {
-				inside, _ := c.Disk.Rel(source, file)
-				c.Writes(tool.Write{File: path.Join(to, inside), Likely: true})
-			}
+			copyFolder(c, source, to)
+		case !move && !c.Disk.Exists(source) && c.Disk.IsDir(to): // a folder that has since been removed
+			copiesUnseen(c, to)
 		default:
-			c.Writes(tool.Write{File: to, Certain: !o.Has("-n -u --no-clobber") && !c.Said(c.Name+": cannot", c.Name+": "+names[i])})
+			refused := c.Said(c.Name+": cannot", c.Name+": "+names[i])
+			copyFile(c, source, tool.Write{File: to, Certain: !refused && !o.Has("-n -u --no-clobber")})
 		}
 		if !move && !c.IsCode(source) {
 			c.Then(func(r *tool.Run) { r.Built(to, r.BuiltInto(source)...) })
 		}
+	}
+	switch {
+	case unseen && move && shell.Known(destination):
+		c.MovesUnseen(destination)
+	case unseen && move:
+		c.MovesUnseen(dir)
+	case unseen && shell.Known(destination):
+		copiesUnseen(c, destination)
+	}
+}
+
+// goesInside reports whether a source goes into the destination, instead of taking its name.
+func goesInside(c *tool.Call, source, destination string, endsInSlash bool) bool {
+	isFile := c.Disk.IsFile(source) || !c.Disk.Exists(source) && path.Ext(source) != ""
+	switch hasRun := !c.Outcome.Started.IsZero(); {
+	case isFile && endsInSlash:
+		return true
+	case isFile || !hasRun:
+		return c.Disk.IsDir(destination)
+	}
+	// Afterwards the destination is a folder either way.
+	return c.Disk.Exists(path.Join(destination, path.Base(source)))
+}
+
+// isSpentGlob reports whether a name is a glob whose files are no longer there to match it.
+func isSpentGlob(c *tool.Call, name string) bool {
+	return strings.ContainsAny(name, "*?") && !c.Disk.Exists(name)
+}
+
+func copyFolder(c *tool.Call, source, to string) {
+	files, _ := c.Disk.Walk(source, tool.MaxSearched)
+	for _, file := range files {
+		inside, _ := c.Disk.Rel(source, file)
+		copyFile(c, file, tool.Write{File: path.Join(to, inside), Likely: true})
+	}
+}
+
+// copyFile authors the copy, unless it is of the project's own code and lies outside.
+func copyFile(c *tool.Call, source string, w tool.Write) {
+	if c.InProject(source) && !c.InProject(w.File) && (c.IsCode(source) || disk.Ext(source) == disk.Ext(w.File)) {
+		c.CopiesOut(source, w.File)
+	} else {
+		c.Writes(w)
+	}
+}
+
+// copiesUnseen leaves it to the disk to say which files a copy of unknown sources wrote.
+func copiesUnseen(c *tool.Call, to string) {
+	c.MayChange()
+	if c.InProject(to) {
+		c.MayRewrite([]string{to}, false)
 	}
 }

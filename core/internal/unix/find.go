@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -23,6 +24,7 @@ func find(c *tool.Call) {
 	if i := slices.IndexFunc(tests, argv.Words("-exec -execdir").Has); i >= 0 {
 		command = tests[i+1:]
 		if tests[i] == "-execdir" {
+			c.Searches(c.Paths(c.Dir, roots)...)
 			roots = []string{shell.Unknown}
 		}
 		tests = tests[:i]
@@ -67,7 +69,7 @@ func execEach(c *tool.Call, command []string, placeholder string, items []string
 func findFiles(c *tool.Call, roots, tests []string) (found []string) {
 	unknown := []string{shell.Unknown}
 	for _, root := range roots {
-		files, complete := c.Disk.Walk(c.Path(root), tool.MaxSearched)
+		files, complete := c.Disk.WalkAll(c.Path(root), tool.MaxSearched)
 		if !complete || !c.Disk.IsDir(c.Path(root)) {
 			return unknown
 		}
@@ -97,9 +99,11 @@ func findMatches(tests []string, name string, depth int) (matches, understood bo
 		case "-print", "-print0":
 			continue
 		case "-name":
-			holds, _ = path.Match(value, path.Base(name))
-		case "-path":
-			holds, _ = path.Match(strings.ReplaceAll(value, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+			holds = disk.Match(value, path.Base(name))
+		case "-iname":
+			holds = disk.Match(strings.ToLower(value), strings.ToLower(path.Base(name)))
+		case "-path": // its * also matches a slash
+			holds = disk.Match(strings.ReplaceAll(value, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 		case "-maxdepth":
 			limit, _ := strconv.Atoi(value)
 			holds = depth <= limit
@@ -111,7 +115,8 @@ func findMatches(tests []string, name string, depth int) (matches, understood bo
 			return false, false
 		}
 		matches, negated = matches && holds != negated, false
-		if tests = tests[1:]; len(tests) == 0 {
+		tests = tests[1:]
+		if len(tests) == 0 {
 			break
 		}
 	}

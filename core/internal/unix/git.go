@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -22,7 +23,8 @@ func git(c *tool.Call) {
 	if !o.Has("--exit-code --quiet") && verb != "grep" {
 		c.Complains("fatal: ", "error: ", "CONFLICT", "nothing to commit", "no changes added", "No stash")
 	}
-	g := gitCall{c, dir, o}
+	g := gitCall{Call: c, Options: o, dir: dir}
+	g.index = sync.OnceValue(func() map[string]bool { return readIndex(c.Disk, g.top()) })
 	switch verb {
 	case "add":
 		if !o.Has("-n --dry-run") {
@@ -36,12 +38,16 @@ func git(c *tool.Call) {
 	case "checkout", "restore", "reset", "switch":
 		g.restore(verb)
 	case "stash":
+		if o.Has("-a --all") {
+			c.MayChange() // as "git clean" does
+		}
 		g.stash()
 	case "mv":
 		transfer(c, dir, o, true)
 	case "rm":
 		c.Removes(c.Paths(dir, o.Operands))
 	case "clean":
+		c.MayChange() // it may take the state folder with it
 		c.Removes([]string{shell.Unknown})
 	case "apply":
 		if !o.Has("--check --stat --numstat --summary --cached") || o.Has("--apply") {
@@ -59,8 +65,9 @@ func git(c *tool.Call) {
 
 type gitCall struct {
 	*tool.Call
-	dir string
 	argv.Options
+	dir   string
+	index func() map[string]bool // read once
 }
 
 // top returns the root of the working tree.
@@ -69,41 +76,47 @@ func (g gitCall) top() string { return g.WorkTree(g.dir) }
 // each gives an effect to the dirty files that pathspecs select, or all in the tree for none, and that pass a test.
 func (g gitCall) each(specs []string, kind evidence.Kind, test func(*tool.Run, *tool.Tracked) bool) {
 	g.Then(func(r *tool.Run) {
-		top, paths := g.top(), r.Paths(r.Disk.Real(g.dir), specs)
-		for _, file := range paths {
-			if r.Disk.IsFile(file) {
-				r.Tracked(file) // a report lists the named files
-			}
+		top, seen := g.top(), map[*tool.Tracked]bool{}
+		paths := r.Paths(r.Disk.Real(g.dir), specs)
+		// In doubt an edit counts as staged, since git cannot then take it away unseen.
+		if len(specs) == 0 || kind == evidence.Staged && !shell.Known(strings.Join(paths, "")) {
+			paths = []string{top}
 		}
-		for _, t := range r.AllTracked() {
-			selected := len(specs) == 0 || slices.ContainsFunc(paths, func(spec string) bool {
-				matched, _ := path.Match(path.Base(spec), path.Base(t.File))
-				return r.Disk.Within(spec, t.File) || matched && r.Disk.Within(path.Dir(spec), t.File) && strings.Contains(spec, "*") ||
-					!shell.Known(spec) && kind == evidence.Staged
-			})
-			if selected && r.Owns(top, t.File) && test(r, t) {
-				r.Emit(evidence.Effect{Kind: kind, File: t.File, Reason: evidence.ByGit})
+		for _, spec := range paths {
+			for _, t := range selectedBy(r, spec) {
+				if !seen[t] && r.Owns(top, t.File) && test(r, t) {
+					r.Emit(evidence.Effect{Kind: kind, File: t.File, Reason: evidence.ByGit})
+				}
+				seen[t] = true
 			}
 		}
 	})
 }
 
-// tracked reports whether git's index may list a file. Its paths are plain text, except in version 4.
-func (g gitCall) tracked(file string) bool {
-	top := g.top()
-	inside, _ := g.Disk.Rel(top, file)
-	store := top + "/.git"
-	if link, ok := g.Disk.Text(store); ok {
-		store = g.Disk.Abs(top, strings.TrimSpace(strings.TrimPrefix(link, "gitdir:")))
+// selectedBy returns the dirty files that a pathspec selects. Its last part may be a glob, which matches at any depth.
+func selectedBy(r *tool.Run, spec string) []*tool.Tracked {
+	if r.Disk.IsFile(spec) {
+		r.Tracked(spec) // an explanation lists the named files
 	}
-	index, ok := g.Disk.Head(store+"/index", disk.MaxFileSize)
-	return !ok || len(index) < 8 || index[7] == 4 || len(index) == disk.MaxFileSize || strings.Contains(index, inside+"\x00")
+	if !strings.Contains(path.Base(spec), "*") {
+		return r.TrackedBelow(spec)
+	}
+	return slices.DeleteFunc(r.TrackedBelow(path.Dir(spec)), func(t *tool.Tracked) bool {
+		return !disk.Match(path.Base(spec), path.Base(t.File))
+	})
+}
+
+// tracked reports whether git's index may list a file.
+func (g gitCall) tracked(file string) bool {
+	inside, _ := g.Disk.Rel(g.top(), file)
+	return g.index() == nil || g.index()[inside]
 }
 
 func (g gitCall) restore(verb string) {
 	specs, source := g.Operands, g.Value("-s --source")
-	if first := g.Disk.Abs(g.dir, argv.At(specs, 0)); verb != "restore" && len(specs) > 0 && g.Dashes != 0 &&
-		(g.Dashes > 0 || !g.Disk.Exists(first) && !g.IsCode(first)) {
+	first := g.Disk.Abs(g.dir, argv.At(specs, 0))
+	startsWithCommit := g.Dashes > 0 || g.Dashes < 0 && !g.Disk.Exists(first) && !g.IsCode(first)
+	if verb != "restore" && len(specs) > 0 && startsWithCommit {
 		specs, source = specs[1:], specs[0]
 	}
 	kind := evidence.RestoredFromIndex

@@ -21,14 +21,21 @@ func patch(c *tool.Call) {
 	}
 }
 
+// maxPatch bounds what is read of a patch file.
+const maxPatch = 64 << 20
+
 // patchText returns a patch from the named file, or else from standard input.
 func patchText(c *tool.Call, name string) string {
 	text, file := c.Stdin()
 	if name != "" && name != "-" {
 		file = c.Path(name)
 	}
-	if file != "" {
-		text, _ = c.Disk.Text(file)
+	if file == "" {
+		return text
+	}
+	text, small := c.Disk.Text(file)
+	if !small {
+		text, _, _ = c.Disk.Ends(file, maxPatch/2)
 	}
 	return text
 }
@@ -37,7 +44,11 @@ func patchText(c *tool.Call, name string) string {
 func patches(c *tool.Call, dir, text, top string) {
 	for _, change := range tool.ReadPatch(text) {
 		if change.From != "" {
-			c.Moves(c.Disk.Real(c.Disk.Abs(dir, change.From)), c.Disk.Real(c.Disk.Abs(dir, change.File)))
+			base := cmp.Or(top, dir)
+			c.Moves(c.Disk.Real(c.Disk.Abs(base, change.From)), c.Disk.Real(c.Disk.Abs(base, change.File)))
+		}
+		if change.OnlyMoved {
+			continue
 		}
 		_, stripped, _ := strings.Cut(change.File, "/")
 		names := []string{change.File}

@@ -15,6 +15,7 @@ var Programs = []tool.Program{
 		"curl wget gh ln rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
 	{Names: "sed gsed perl awk gawk ed ex sd", Tool: tool.Does(streamEditor)},
 	{Names: "cp install rsync mv", Tool: tool.Does(copyOrMove)},
+	{Names: "rename file-rename perl-rename mmv", Tool: tool.Does(rename)},
 	{Names: "dd", Tool: tool.Does(dd)},
 	{Names: "patch apply_patch", Tool: tool.Does(patch)},
 	{Names: "git", Tool: tool.Does(git)},
