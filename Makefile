@@ -1,8 +1,10 @@
-# Builds are static and reproducible. Installing, WebAssembly and the live tests are in mk/.
+# Builds are static and reproducible. Installing, packages, WebAssembly and the tests that need more than Go are in mk/.
 export CGO_ENABLED := 0
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -buildvcs=false
-LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal/cli.version=$(VERSION)
+LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal/cli.version=$(VERSION:v%=%)
+# .ci/tools installs the linters, wasmer and GoReleaser here.
+WITH_TOOLS = PATH="$(CURDIR)/.cache/node/node_modules/.bin:$(CURDIR)/.cache/conda/bin:$$PATH"
 
 .PHONY: build bin/portao demo test test-race lint fuzz bench
 build: bin/portao
@@ -23,14 +25,18 @@ test-race:
 lint:
 	@test -z "$$(gofmt -l cmd core hosts mk wasm | tee /dev/stderr)"
 	go vet -trimpath -tags live ./...
-	GOOS=windows go vet -trimpath ./cmd/...  ./hosts/native
+	GOOS=windows go vet -trimpath ./cmd/... ./hosts/native
 	GOOS=darwin go vet -trimpath ./cmd/... ./hosts/native
 	go run honnef.co/go/tools/cmd/staticcheck@v0.8.2 -tags live ./...
 
+# Go fuzzes one target at a time. `go test -list` prints a package's targets, and then a line with its name.
 FUZZTIME ?= 2m
 fuzz:
-	for target in $$(go test -list '^Fuzz' ./hosts | grep '^Fuzz'); do \
-		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./hosts || exit; \
+	@targets=$$(go test -trimpath -list '^Fuzz' ./...) || exit; \
+	echo "$$targets" | awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { for (; n; n--) print $$2, names[n] }' | \
+	while read -r package target; do \
+		echo "$$package $$target"; \
+		go test -trimpath -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$package || exit; \
 	done
 
 # BENCH passes flags, as in `make bench BENCH='-only "native claude"'`.

@@ -7,7 +7,7 @@ trap 'rm -rf "$project"' EXIT
 cd "$project"
 
 send() {
-	echo "{\"session_id\": \"demo\", $1}" | CLAUDE_PROJECT_DIR=$project PORTAO= "$portao" hook --lang en
+	echo "{\"session_id\": \"demo\", $1}" | CLAUDE_PROJECT_DIR=$project PORTAO='' XDG_STATE_HOME=$project/.state "$portao" hook --lang en
 }
 agent_runs() {
 	printf '\nThe agent runs: %s\n' "$1"

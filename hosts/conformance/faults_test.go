@@ -67,7 +67,7 @@ func TestStateOutsideTheProjectIsPrivate(t *testing.T) {
 	t.Parallel()
 	each(t, slices.Concat(libraries, commands), func(t *testing.T, h host) {
 		p := newProject(t, h, t.TempDir())
-		p.expect(edit("calc.py"), "")
+		p.expect(event("PreToolUse", object{"tool_name": "Bash", "tool_use_id": "call", "tool_input": object{"command": "echo x=1 > a.py"}}), "")
 		info, err := os.Stat(p.home + "/.local/state/portao/sessions")
 		if err != nil || info.Mode().Perm() != 0o700 {
 			t.Errorf("%v, %v", info, err)

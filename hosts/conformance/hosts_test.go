@@ -40,6 +40,10 @@ func TestMain(m *testing.M) {
 	goRunner = must(wazero.New(context.Background(), module, wazero.Config{CacheDir: cacheDir}))
 	scratch = must(os.MkdirTemp("", "conformance"))
 	defer os.RemoveAll(scratch)
+	// wasmer has no lock on its cache, so parallel tests would each compile the module.
+	if pythonOnWasmer.missing() == "" {
+		must(0, pythonOnWasmer.process(call{dir: scratch, env: map[string]string{"PORTAO": "off"}}).Run())
+	}
 	m.Run()
 }
 
@@ -143,7 +147,7 @@ func each(t *testing.T, hosts []host, test func(*testing.T, host)) {
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
 			if name := h.missing(); name != "" && inCI {
-				t.Fatalf("%s is not installed: run .ci/wrappers", name)
+				t.Fatalf("%s is not installed: run .ci/tools", name)
 			} else if name != "" {
 				t.Skipf("%s is not installed", name)
 			}
@@ -155,7 +159,7 @@ func each(t *testing.T, hosts []host, test func(*testing.T, host)) {
 func (h host) process(c call) *exec.Cmd {
 	words := h.command()
 	ctx, hung := context.WithCancel(context.Background())
-	time.AfterFunc(time.Minute, hung)
+	time.AfterFunc(3*time.Minute, hung)
 	cmd := exec.CommandContext(ctx, words[0], slices.Concat(words[1:], c.flags)...)
 	cmd.WaitDelay = 10 * time.Second
 	cmd.Dir, cmd.Stdin = c.dir, c.event

@@ -14,5 +14,9 @@ func Main() {
 		native.Hook(flags)
 		return
 	}
+	if len(os.Args) == 3 && os.Args[1] == "plugin-hook" {
+		cli.PluginHook(os.Args[2])
+		return
+	}
 	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
