@@ -9,7 +9,10 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-const extensions argv.Words = ".c .cpp .cc .cxx .h .hpp"
+const (
+	headers    argv.Words = ".h .hpp .hh .hxx .inl .ipp .tpp"
+	extensions            = ".c .cpp .cc .cxx " + headers
+)
 
 // Language is C and C++.
 var Language = tool.Language{
@@ -32,6 +35,9 @@ var programs = []tool.Program{
 
 // isSource reports whether a file is in the language.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+// isHeader reports whether a file is only ever included.
+func isHeader(file string) bool { return headers.Has(disk.Ext(file)) }
 
 // cmakeMake handles "make" in a CMake build folder.
 func cmakeMake(c *tool.Call, dir string, targets []string) bool {

@@ -58,7 +58,7 @@ func cmakeBuild(c *tool.Call, build string, names []string) {
 		project := ReadCMake(r.Disk, source)
 		for _, name := range slices.Sorted(maps.Keys(project.Targets)) {
 			if project.Targets[name].Executable && (len(targets) == 0 || slices.Contains(targets, name)) {
-				r.Built(cmakeTarget(source, name), cClosure(r, project.Sources(name), []string{source + "/include"})...)
+				r.Built(cmakeTarget(source, name), withHeaders(r, project.Sources(name), project.settings)...)
 			}
 		}
 	})
@@ -68,7 +68,7 @@ func cmakeBuild(c *tool.Call, build string, names []string) {
 }
 
 func ranCMakeTarget(r *tool.Run, project *CMake, source, name, program string) {
-	for _, file := range cClosure(r, project.Sources(name), []string{source + "/include"}) {
+	for _, file := range withHeaders(r, project.Sources(name), project.settings) {
 		r.RanBuilt(file, cmakeTarget(source, name), program)
 	}
 }
@@ -82,8 +82,8 @@ func cSources(r *tool.Run, program string) []string {
 			return nil
 		}
 	}
-	if file := r.Disk.First(path.Dir(program), name+".c", name+".cpp"); file != "" {
-		return []string{file}
+	if file := r.Disk.First(path.Dir(program), name+".c", name+".cpp", name+".cc", name+".cxx"); file != "" {
+		return withHeaders(r, []string{file}, settings{})
 	}
 	return nil
 }

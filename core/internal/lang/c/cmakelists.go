@@ -16,8 +16,9 @@ type CMake struct {
 	Tests   [][2]string
 	Targets map[string]*CMakeTarget
 
-	view *disk.View
-	work int
+	settings settings // of all targets together
+	view     *disk.View
+	work     int
 }
 
 // CMakeTarget is an executable or a library.
@@ -29,11 +30,16 @@ type CMakeTarget struct {
 // ReadCMake reads the CMakeLists.txt in a folder, and those that it adds.
 func ReadCMake(view *disk.View, dir string) *CMake {
 	c := &CMake{Targets: map[string]*CMakeTarget{}, view: view}
+	c.settings.includeDirs = []string{dir + "/include"}
 	c.read(dir, map[string]string{"CMAKE_SOURCE_DIR": dir, "PROJECT_SOURCE_DIR": dir})
 	return c
 }
 
-const maxCMakeWords = 1_000_000
+// Limits on a project.
+const (
+	maxCMakeWords  = 1_000_000
+	maxIncludeDirs = 256
+)
 
 func (c *CMake) read(dir string, vars map[string]string) {
 	text, _ := manifest.Text(c.view, dir+"/CMakeLists.txt")
@@ -90,6 +96,17 @@ func (c *CMake) command(name string, args []string, dir string, vars map[string]
 			} else if path.Ext(arg) != "" {
 				target.sources = append(target.sources, c.view.Abs(dir, arg))
 			}
+		}
+	case "include_directories", "target_include_directories":
+		for _, arg := range args {
+			folder := c.view.Abs(dir, strings.TrimSuffix(strings.TrimPrefix(arg, "$<BUILD_INTERFACE:"), ">"))
+			if len(c.settings.includeDirs) < maxIncludeDirs && c.view.IsDir(folder) {
+				c.settings.includeDirs = append(c.settings.includeDirs, folder)
+			}
+		}
+	case "add_definitions", "add_compile_definitions", "target_compile_definitions":
+		for _, arg := range args {
+			c.settings.defines = append(c.settings.defines, strings.TrimPrefix(arg, "-D"))
 		}
 	case "add_test":
 		if i := slices.Index(args, "COMMAND"); i > 1 && i+1 < len(args) {

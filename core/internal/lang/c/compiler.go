@@ -2,20 +2,18 @@ package c
 
 import (
 	"cmp"
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/imports"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // cc covers the C and C++ compilers, and ar.
 func cc(c *tool.Call) {
-	o := argv.Grammar{Valued: "-o -I -L -D -U -x -include -isystem -MF -MT -framework"}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-o -I -L -D -U -x -include -isystem -iquote -MF -MT -framework"}.Parse(c.Arguments)
 	c.Spares(evidence.OnlyCompiled)
 	c.Complains("error", "^", "ld: ")
 	if o.Has(argv.Informational + " -fsyntax-only -E -S -M -MM -###") {
@@ -46,47 +44,18 @@ func cc(c *tool.Call) {
 			c.Veto(evidence.FailedToLoad)
 		}
 	}
+	includeDirs := slices.Concat(joined("-iquote"), joined("-I"), joined("-isystem"))
+	s := settings{includeDirs: c.Paths(c.Dir, includeDirs), defines: joined("-D"), forced: c.Paths(c.Dir, o.Values("-include"))}
 	c.Builds(func(r *tool.Run) {
 		for _, input := range inputs {
 			sources, output := r.BuiltInto(input), output
 			if isSource(input) {
-				sources = cClosure(r, []string{input}, c.Paths(c.Dir, joined("-I")))
+				sources = withHeaders(r, []string{input}, s)
 			}
 			if o.Has("-c") && !o.Has("-o") {
 				output = c.Path(disk.Stem(input) + ".o")
 			}
 			r.Built(output, sources...)
 		}
-	})
-}
-
-func cClosure(r *tool.Run, files, includeDirs []string) []string {
-	sources, compiled := r.Sources(func(w *imports.Walk) {
-		for _, file := range files {
-			followIncludes(w, file, includeDirs)
-		}
-	})
-	if !compiled {
-		return nil
-	}
-	return sources
-}
-
-// followIncludes follows a C or C++ file's local includes.
-func followIncludes(w *imports.Walk, file string, includeDirs []string) {
-	w.Follow(imports.Entries(file), func(file, source string) (m imports.Module) {
-		tokens := w.Head(source, scan.CLike, "include")
-		for i, t := range tokens {
-			if !tokens.Spells(i, "#", "include") || tokens.At(i+2).Kind != scan.Literal {
-				continue
-			}
-			for _, dir := range append([]string{path.Dir(file)}, includeDirs...) {
-				if found := w.Disk.First(dir, tokens[i+2].Text); found != "" {
-					m.Edges = append(m.Edges, imports.Edge{File: found, Line: t.Line})
-					break
-				}
-			}
-		}
-		return m
 	})
 }
