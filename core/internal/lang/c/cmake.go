@@ -88,13 +88,19 @@ func cSources(r *tool.Run, program string) []string {
 	return nil
 }
 
+var ctestSigns = tool.Signs{
+	Runner:  "ctest",
+	Counted: tool.Marks{"Test %s Passed", "***Failed", "***Exception", "***Timeout", "%d% tests passed", "(Failed)", "(SEGFAULT)"},
+	Stopped: tool.Marks{"***Not Run", "(Not Run)"},
+	Empty:   tool.Marks{"No tests were found", "No test configuration file"},
+}
+
 func ctest(c *tool.Call) {
 	o := argv.Grammar{Valued: "--test-dir -R -E -L -j -C --preset --timeout"}.Parse(c.Arguments)
 	if o.Has(argv.Informational + " -N --show-only") {
 		return
 	}
-	c.Showed("ctest", c.LinesWith("% tests passed"))
-	c.VetoIf(evidence.NoTests, "No tests were found", "No test configuration file")
+	c.MustShow(&ctestSigns)
 	build := c.Folder(o.Value("--test-dir"))
 	c.Runs(func(r *tool.Run) {
 		source := cmp.Or(cmakeProject(r.Analysis, build), r.ProjectDir(build))

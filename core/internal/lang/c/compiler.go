@@ -19,10 +19,6 @@ func cc(c *tool.Call) {
 	if o.Has(argv.Informational + " -fsyntax-only -E -S -M -MM -###") {
 		return
 	}
-	inputs, output := c.Paths(c.Dir, o.Operands), c.Path(cmp.Or(o.Value("-o"), "a.out"))
-	if c.Name == "ar" {
-		inputs, output = c.Paths(c.Dir, argv.From(c.Arguments, 2)), c.Path(argv.At(c.Arguments, 1))
-	}
 	joined := func(option string) (values []string) {
 		for _, flag := range o.Flags {
 			if rest, ok := strings.CutPrefix(flag[0], option); ok {
@@ -30,6 +26,11 @@ func cc(c *tool.Call) {
 			}
 		}
 		return values
+	}
+	named := argv.At(joined("-o"), 0)
+	inputs, output := c.Paths(c.Dir, o.Operands), c.Path(cmp.Or(named, "a.out"))
+	if c.Name == "ar" {
+		inputs, output = c.Paths(c.Dir, argv.From(c.Arguments, 2)), c.Path(argv.At(c.Arguments, 1))
 	}
 	for _, dir := range c.Paths(c.Dir, joined("-L")) {
 		for _, name := range joined("-l") {
@@ -52,7 +53,7 @@ func cc(c *tool.Call) {
 			if isSource(input) {
 				sources = withHeaders(r, []string{input}, s)
 			}
-			if o.Has("-c") && !o.Has("-o") {
+			if o.Has("-c") && named == "" {
 				output = c.Path(disk.Stem(input) + ".o")
 			}
 			r.Built(output, sources...)
