@@ -2,6 +2,8 @@ package agent
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,7 +11,7 @@ import (
 )
 
 // Replay turns the lines of one past transcript into the events that its hooks would have had:
-// Edited, AfterCommand, and a Stop at the end of each of the main agent's turns.
+// those after each call, news of background tasks, and a Stop at the end of each of the main agent's turns.
 type Replay struct {
 	// Agents are those that may have written it.
 	Agents []*Agent
@@ -20,10 +22,14 @@ type Replay struct {
 	Subagent string
 	Root     string    // where the session started
 	Now      time.Time // of the latest line that mattered
+	// Missed counts the calls that are recorded in a form that cannot be read.
+	Missed int
 
 	Dir  string // where the next command starts
 	Turn string
 	Open bool // a turn is under way
+	// Tasks is what goes on in the background, by id: each command's text, and "" for a subagent.
+	Tasks map[string]string
 
 	reader Reader
 }
@@ -32,19 +38,18 @@ type Replay struct {
 type Reader interface {
 	// Line reads a line whose "type" is kind, and returns its events.
 	Line(kind, line string) []*Event
-	// Unread reports whether the lines turned out to be in a form that it does not know.
-	Unread() bool
 }
 
 // Unread reports whether the transcript is not in a form that Replay knows.
-func (r *Replay) Unread() bool { return r.reader == nil || r.reader.Unread() }
+func (r *Replay) Unread() bool { return r.reader == nil }
 
 // maxUnchecked is how many brackets a line may hold for gjson's check, which recurses without a limit.
 const maxUnchecked = 10_000
 
 // Line reads the next line, and reports false if it is not a JSON object.
 func (r *Replay) Line(line string) (events []*Event, ok bool) {
-	if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" {
+	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+	if line == "" {
 		return nil, true
 	}
 	if len(line) > maxUnchecked && strings.Count(line, "[")+strings.Count(line, "{") > maxUnchecked {
@@ -86,7 +91,9 @@ func (r *Replay) End() []*Event {
 	if !open {
 		return nil
 	}
-	return []*Event{r.Event(Stop)}
+	stop := r.Event(Stop)
+	stop.Running, stop.Background = maps.Clone(r.Tasks), slices.Sorted(maps.Keys(r.Tasks))
+	return []*Event{stop}
 }
 
 // Event returns a new event of the current turn.

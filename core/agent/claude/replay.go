@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"cmp"
+	"maps"
 	"strings"
 	"time"
 
@@ -10,19 +12,18 @@ import (
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// pastCall is a tool call whose result has not been read yet.
-type pastCall struct {
-	tool  string
-	input gjson.Result // of a shell call
-	file  string       // of an edit
-	at    time.Time
-}
-
 // reader replays one transcript.
 type reader struct {
 	*agent.Replay
 	calls    map[string]pastCall
 	lastDone time.Time // when the latest result came
+	answered bool      // the model spoke last, and waits for no result
+}
+
+// pastCall is a tool call whose result has not been read yet.
+type pastCall struct {
+	tool, input gjson.Result
+	at          time.Time
 }
 
 // newReader returns a reader if the line is one of Claude Code's messages.
@@ -31,31 +32,26 @@ func newReader(r *agent.Replay, kind, line string) agent.Reader {
 		return nil
 	}
 	agent.Keep(&r.Subagent, gjson.Get(line, "agentId").Str)
+	r.Tasks = map[string]string{}
 	return &reader{Replay: r, calls: map[string]pastCall{}}
 }
 
 func isMessage(kind string) bool { return kind == "user" || kind == "assistant" }
 
-func (r *reader) Unread() bool { return false }
-
-// End closes a turn, and forgets the calls that it left without a result.
-func (r *reader) End() []*agent.Event {
-	clear(r.calls)
-	return r.Replay.End()
-}
-
 func (r *reader) Line(kind, line string) (events []*agent.Event) {
+	if kind == "attachment" { // a notification in the middle of a turn is one
+		return r.reports(gjson.Get(line, "attachment.prompt").Str)
+	}
 	if !isMessage(kind) {
 		return nil
 	}
 	p := make(agent.Payload, 8)
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
+	for key, value := range gjson.Parse(line).ForEach {
 		switch key.Str {
 		case "message", "toolUseResult", "cwd", "timestamp", "uuid", "sessionId":
 			p[key.Str] = value
 		}
-		return true
-	})
+	}
 	content := p["message"].Get("content")
 	if !content.Exists() {
 		return nil
@@ -69,21 +65,16 @@ func (r *reader) Line(kind, line string) (events []*agent.Event) {
 		case "tool_use":
 			r.noteCall(block)
 		case "tool_result":
-			if ev := r.resultEvent(block, p["toolUseResult"]); ev != nil && ev.Kind != agent.Ignored {
-				events = append(events, ev)
-			}
-			results, r.lastDone = true, r.Now
+			events = append(events, r.result(block, p["toolUseResult"])...)
+			results, r.lastDone, r.answered = true, r.Now, false
 		}
 	}
-	switch {
-	case kind == "assistant":
-		r.Open = true
+	if kind == "assistant" {
+		r.Open, r.answered = true, len(r.calls) == 0
 		return nil
-	case results:
-	case strings.HasPrefix(strings.Join(agent.Texts(content), ""), "[Request interrupted"):
-		r.Open = false // no stop fires, so the next turn answers for this one's edits
-	case isPrompt(line):
-		events, r.Turn = r.End(), strings.Clone(p["uuid"].Str)
+	}
+	if !results {
+		events = r.userText(line, strings.Join(agent.Texts(content), ""), p["uuid"].Str)
 	}
 	// A result's line says where its command ended, which is where the next one starts.
 	if dir := p["cwd"].Str; dir != "" && dir != r.Dir {
@@ -92,54 +83,115 @@ func (r *reader) Line(kind, line string) (events []*agent.Event) {
 	return events
 }
 
-func (r *reader) noteCall(block gjson.Result) {
-	call, input := pastCall{tool: strings.Clone(block.Get("name").Str), at: r.Now}, block.Get("input")
-	switch {
-	case isShell(call.tool):
-		call.input = gjson.Parse(strings.Clone(input.Raw))
-	case isEditor(call.tool):
-		call.file = strings.Clone(input.Get("file_path").Str)
-	case call.tool == "NotebookEdit":
-		call.file = strings.Clone(input.Get("notebook_path").Str)
-	default:
-		return
+// userText reads a line that the client put in the person's place.
+func (r *reader) userText(line, text, id string) (events []*agent.Event) {
+	if strings.HasPrefix(text, "[Request interrupted") {
+		r.Open = false // no stop fires, so the next turn answers for this one's edits
+		return nil
 	}
-	r.calls[strings.Clone(block.Get("id").Str)] = call
+	// A notification wakes an agent that has stopped, and the hook has judged that stop.
+	wakes := r.answered && strings.HasPrefix(strings.TrimSpace(text), notificationTag)
+	if wakes || isPrompt(line) {
+		events = r.End()
+		r.Turn, r.answered = strings.Clone(id), false
+		clear(r.calls)
+	}
+	return append(events, r.reports(text)...)
 }
 
-func (r *reader) resultEvent(block, response gjson.Result) *agent.Event {
+// reports returns the event for a text that tells of the end of background tasks.
+func (r *reader) reports(text string) []*agent.Event {
+	reports := readNotifications(text)
+	if len(reports) == 0 {
+		return nil
+	}
+	ev := r.Event(agent.TaskReport)
+	ev.Reports, ev.Running = reports, maps.Clone(r.Tasks)
+	for _, report := range reports {
+		delete(r.Tasks, report.Task)
+	}
+	return []*agent.Event{ev}
+}
+
+// noteCall keeps copies, which do not hold the whole line in memory.
+func (r *reader) noteCall(block gjson.Result) {
+	copied := func(key string) gjson.Result { return gjson.Parse(strings.Clone(block.Get(key).Raw)) }
+	r.calls[strings.Clone(block.Get("id").Str)] = pastCall{copied("name"), copied("input"), r.Now}
+}
+
+// result returns the event that the hook had after a call, if it had one.
+func (r *reader) result(block, response gjson.Result) []*agent.Event {
 	id := block.Get("tool_use_id").Str
 	call, known := r.calls[id]
 	if !known {
 		return nil
 	}
 	delete(r.calls, id)
-	ev, failed := r.Event(agent.Ignored), block.Get("is_error").Bool()
-	if call.file != "" && !failed {
-		ev.Kind, ev.File = agent.Edited, call.file
+	content, failed := block.Get("content"), block.Get("is_error").Bool()
+	p := agent.Payload{"tool_name": call.tool, "tool_input": call.input, "tool_response": response}
+	if failed {
+		p["error"] = gjson.Result{Type: gjson.String, Str: strings.Join(agent.Texts(content), "\n")}
+	} else if agent.IsMCP(call.tool.Str) {
+		p["tool_response"] = content
 	}
-	if call.input.Get("command").Str == "" {
-		return ev
-	}
-	ev.ShellCall(agent.AfterCommand, call.input)
-	ev.Call, ev.PowerShell = id, call.tool == "PowerShell"
+	ev := r.Event(agent.Ignored)
+	ev.Call = id
+	decodeResult(p, ev, failed)
 	// The calls of one message run one after another.
-	ev.Duration = r.Now.Sub(call.at)
-	if r.lastDone.After(call.at) {
-		ev.Duration = r.Now.Sub(r.lastDone)
+	ev.Duration, ev.DirMayBeEnd = min(r.Now.Sub(call.at), r.Now.Sub(r.lastDone)), false
+
+	switch {
+	case ev.Kind == agent.Edited:
+		ev.After = textAfter(ev.Before, call.input)
+	case ev.Kind == agent.AfterCommand && !failed && !response.IsObject():
+		readBareOutput(ev, strings.Join(agent.Texts(content), "\n"))
 	}
-	if !failed && response.IsObject() {
-		readSuccess(ev, call.tool, call.input, response)
-		return ev
+	if !failed {
+		r.noteTasks(ev, call, response)
 	}
-	// A failure, and any result in a subagent's transcript, has only the text that the model got.
-	if text := strings.Join(agent.Texts(block.Get("content")), "\n"); failed {
-		readFailure(ev, text, false)
-	} else if strings.HasPrefix(text, "Command did not complete within") {
+	namesNothing := ev.Kind == agent.Edited && ev.File == "" || ev.Kind == agent.AfterCommand && ev.Command == ""
+	if ev.Kind == agent.Ignored || namesNothing {
+		return nil
+	}
+	return []*agent.Event{ev}
+}
+
+// noteTasks follows what a call starts or stops in the background.
+func (r *reader) noteTasks(ev *agent.Event, call pastCall, response gjson.Result) {
+	switch tool := call.tool.Str; {
+	case ev.Kind == agent.AfterCommand && ev.Task != "":
+		r.Tasks[strings.Clone(ev.Task)] = ev.Command
+	case (tool == "Agent" || tool == "Task") && response.Get("isAsync").Bool():
+		r.Tasks[strings.Clone(response.Get("agentId").Str)] = ""
+	case tool == "TaskStop" || tool == "KillShell":
+		delete(r.Tasks, cmp.Or(call.input.Get("task_id").Str, call.input.Get("shell_id").Str))
+	case tool == "TaskOutput" && response.Get("retrieval_status").Str == "success":
+		delete(r.Tasks, call.input.Get("task_id").Str)
+	}
+}
+
+// readBareOutput reads a command's result in a subagent's transcript, which has only the text that the model got.
+func readBareOutput(ev *agent.Event, text string) {
+	if strings.HasPrefix(text, "Command did not complete within") {
 		ev.Ended(shell.Background, 0, "")
 	} else {
-		readSuccess(ev, call.tool, call.input, gjson.Result{})
 		ev.Ended(ev.Outcome.Ending, 0, text)
 	}
-	return ev
+}
+
+// textAfter returns what a file held after an edit, or nil if the transcript does not show that.
+func textAfter(before *string, input gjson.Result) *string {
+	if content := input.Get("content"); content.Exists() {
+		return &content.Str
+	}
+	old := input.Get("old_string")
+	if before == nil || !old.Exists() || !strings.Contains(*before, old.Str) {
+		return nil
+	}
+	times := 1
+	if input.Get("replace_all").Bool() && old.Str != "" {
+		times = -1
+	}
+	after := strings.Replace(*before, old.Str, input.Get("new_string").Str, times)
+	return &after
 }

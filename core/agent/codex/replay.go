@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,10 +14,16 @@ import (
 )
 
 // reader replays one rollout, as Codex calls its transcripts.
+//
+// A recent one records each command and patch as an item. An older one has
+// only the model's calls and the text that came back: see replay_calls.go.
 type reader struct {
 	*agent.Replay
-	// Events are read from items, which some rollouts lack.
-	sawCall, sawItem bool
+	hasItems   bool
+	marksTurns bool // it records the start and end of each turn, which the oldest do not
+
+	calls   map[string]*pastCall // those with no output yet, by id
+	running map[string]*pastCall // commands and scripts that outlive their call, by the id with which they are polled
 }
 
 // newReader returns a reader if the line is one of a rollout's.
@@ -23,58 +31,69 @@ func newReader(r *agent.Replay, kind, _ string) agent.Reader {
 	if !isRecord(kind) {
 		return nil
 	}
-	return &reader{Replay: r}
+	return &reader{Replay: r, calls: map[string]*pastCall{}, running: map[string]*pastCall{}}
 }
 
 func isRecord(kind string) bool {
 	return kind == "session_meta" || kind == "event_msg" || kind == "response_item"
 }
 
-func (r *reader) Unread() bool { return r.sawCall && !r.sawItem }
-
 func (r *reader) Line(kind, line string) []*agent.Event {
+	if kind == "turn_context" {
+		r.Dir = strings.Clone(cmp.Or(gjson.Get(line, "payload.cwd").Str, r.Dir))
+	}
 	if !isRecord(kind) {
 		return nil
 	}
 	r.Advance(gjson.Get(line, "timestamp").Str)
-	switch kind + " " + gjson.Get(line, "payload.type").Str {
+	body := gjson.Get(line, "payload")
+	switch kind + " " + body.Get("type").Str {
 	case "session_meta ":
-		// A subagent's transcript may go on to repeat its parent's header.
-		if body := gjson.Get(line, "payload"); r.Session == "" {
-			agent.Keep(&r.Session, body.Get("session_id").Str)
-			agent.Keep(&r.Session, body.Get("id").Str)
-			agent.Keep(&r.Root, body.Get("cwd").Str)
-			if r.Dir = r.Root; body.Get("parent_thread_id").Str != "" {
-				agent.Keep(&r.Subagent, body.Get("id").Str)
-			}
-		}
+		r.readHeader(body)
 	case "event_msg task_started":
-		r.Turn = strings.Clone(gjson.Get(line, "payload.turn_id").Str)
-	case "event_msg task_complete": // an aborted turn has none, and fires no stop
+		r.Turn, r.marksTurns = strings.Clone(body.Get("turn_id").Str), true
+	case "event_msg task_complete":
 		r.Open = true
 		return r.End()
-	case "response_item function_call", "response_item custom_tool_call":
-		r.sawCall = true
+	case "event_msg turn_aborted": // it fires no stop
+		r.Open = false
+	case "event_msg agent_message":
+		r.Open = !r.marksTurns
+	case "event_msg user_message":
+		return r.End()
 	case "event_msg item_completed":
-		r.sawItem = true
-		if ev := r.itemEvent(gjson.Get(line, "payload")); ev != nil {
-			return []*agent.Event{ev}
-		}
+		return r.itemEvents(body)
+	case "response_item function_call", "response_item custom_tool_call":
+		r.noteCall(body)
+	case "response_item function_call_output", "response_item custom_tool_call_output":
+		return r.outputEvents(body)
 	}
 	return nil
 }
 
-func (r *reader) itemEvent(body gjson.Result) *agent.Event {
+func (r *reader) readHeader(body gjson.Result) {
+	if r.Session != "" {
+		return // a subagent's rollout may go on to repeat its parent's header
+	}
+	parent := cmp.Or(body.Get("parent_thread_id").Str, body.Get("source.subagent.thread_spawn.parent_thread_id").Str)
+	agent.Keep(&r.Session, cmp.Or(body.Get("session_id").Str, parent, body.Get("id").Str))
+	agent.Keep(&r.Root, body.Get("cwd").Str)
+	r.Dir = r.Root
+	if parent != "" || body.Get("source.subagent").Exists() {
+		agent.Keep(&r.Subagent, body.Get("id").Str)
+	}
+}
+
+func (r *reader) itemEvents(body gjson.Result) []*agent.Event {
 	item := body.Get("item")
 	switch item.Get("type").Str {
 	case "FileChange":
-		if item.Get("status").Str != "completed" {
-			return nil
+		r.hasItems = true
+		if item.Get("status").Str == "completed" {
+			return r.patchEvents(patchOf(item.Get("changes")))
 		}
-		ev := r.Event(agent.Edited)
-		ev.Patch = patchOf(item.Get("changes"))
-		return ev
 	case "CommandExecution":
+		r.hasItems = true
 		words := item.Get("command").Array()
 		if len(words) < 3 || item.Get("status").Str == "declined" {
 			return nil
@@ -88,32 +107,66 @@ func (r *reader) itemEvent(body gjson.Result) *agent.Event {
 			ending = shell.Unreported
 		}
 		ev.Ended(ending, int(code.Int()), item.Get("aggregated_output").Str)
-		return ev
+		return []*agent.Event{ev}
 	}
 	return nil
 }
 
+const (
+	patchOpening = "*** Begin Patch\n"
+	patchClosing = "*** End Patch\n"
+	addHeader    = "*** Add File: "
+)
+
+// patchEvents returns the edits of a patch. A new file gets an event of its own, since its text is known.
+func (r *reader) patchEvents(patch string) (events []*agent.Event) {
+	var rest strings.Builder
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(patch) + "\n"))
+	for i := 0; i < len(lines); i++ {
+		file, adds := strings.CutPrefix(lines[i], addHeader)
+		if !adds {
+			rest.WriteString(lines[i])
+			continue
+		}
+		var text strings.Builder
+		for ; i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+"); i++ {
+			text.WriteString(lines[i+1][1:])
+		}
+		added := r.Event(agent.Edited)
+		added.File, added.Before, added.After = strings.TrimSpace(file), new(""), new(text.String())
+		events = append(events, added)
+	}
+	if rest.String() != patchOpening+patchClosing {
+		others := r.Event(agent.Edited)
+		others.Patch = rest.String()
+		events = append(events, others)
+	}
+	return events
+}
+
 // patchOf writes a FileChange as the outline of the patch that made it.
 func patchOf(changes gjson.Result) string {
-	patch := "*** Begin Patch\n"
-	changes.ForEach(func(file, change gjson.Result) bool {
+	var patch strings.Builder
+	for file, change := range changes.ForEach {
 		switch change.Get("type").Str {
 		case "add":
-			patch += "*** Add File: " + file.Str + "\n+\n"
+			patch.WriteString(addHeader + file.Str + "\n")
+			for line := range strings.Lines(change.Get("content").Str) {
+				patch.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
+			}
 		case "delete":
-			patch += "*** Delete File: " + file.Str + "\n"
+			patch.WriteString("*** Delete File: " + file.Str + "\n")
 		default:
-			patch += "*** Update File: " + file.Str + "\n"
+			patch.WriteString("*** Update File: " + file.Str + "\n")
 			if to := change.Get("move_path").Str; to != "" {
-				patch += "*** Move to: " + to + "\n"
+				patch.WriteString("*** Move to: " + to + "\n")
 			}
 			if change.Get("unified_diff").Str != "" {
-				patch += "@@\n+\n"
+				patch.WriteString("@@\n+\n")
 			}
 		}
-		return true
-	})
-	return patch + "*** End Patch\n"
+	}
+	return patchOpening + patch.String() + patchClosing
 }
 
 // pathOfURL returns the path in a file: URL. Any other text is a path already.

@@ -15,10 +15,11 @@ import (
 // Report is what a replay found.
 type Report struct {
 	Reading
-	Turns        int    `json:"turns"`
-	EditingTurns int    `json:"editing_turns"`
-	UnrunTurns   int    `json:"unrun_turns"`
-	Files        []File `json:"files"` // the most often left unrun first
+	Turns        int      `json:"turns"`
+	EditingTurns int      `json:"editing_turns"`
+	UnrunTurns   int      `json:"unrun_turns"`
+	Reasons      []Reason `json:"reasons"` // the unrun turns, each under one reason; the commonest first
+	Files        []File   `json:"files"`   // the most often left unrun first
 }
 
 // Reading is how much of the transcripts was read.
@@ -26,8 +27,17 @@ type Reading struct {
 	Sessions     int   `json:"sessions"`
 	Bytes        int64 `json:"bytes"`
 	SkippedLines int   `json:"skipped_lines"`
+	SkippedCalls int   `json:"skipped_calls"` // recorded in a form that the replay cannot read
+	Orphans      int   `json:"orphans"`       // subagents' transcripts that came without their session's
 	// Unread lists files that could not be read, or are in no form that the replay knows.
 	Unread []string `json:"unread"`
+}
+
+// Reason is why some turns ended on unrun code.
+type Reason struct {
+	Code  string `json:"code"`
+	Why   string `json:"why"`
+	Turns int    `json:"turns"`
 }
 
 // File is a file that some turns left unrun.
@@ -46,6 +56,7 @@ type auditor struct {
 	host    hosts.Host
 	here    *core.Gate
 	files   map[string]*File
+	reasons map[Reason]int
 	counted map[string]bool // turns, which a forked session repeats
 }
 
@@ -53,8 +64,8 @@ type auditor struct {
 func Run(sessions [][]Transcript, progress func(done int64)) Report {
 	host := native.Host()
 	host.Files = &statCache{host.Files, map[string]stat{}}
-	a := &auditor{host: host, here: host.Gate(nil), files: map[string]*File{}, counted: map[string]bool{}}
-	a.Files, a.Unread = []File{}, []string{}
+	a := &auditor{host: host, here: host.Gate(nil), files: map[string]*File{}, reasons: map[Reason]int{}, counted: map[string]bool{}}
+	a.Files, a.Reasons, a.Unread = []File{}, []Reason{}, []string{}
 	// Reading and judging cost about the same, so they overlap.
 	batches := make(chan []past, 1)
 	go func() {
@@ -78,5 +89,10 @@ func Run(sessions [][]Transcript, progress func(done int64)) Report {
 		a.Files = append(a.Files, *file)
 	}
 	slices.SortFunc(a.Files, func(x, y File) int { return cmp.Or(y.Turns-x.Turns, cmp.Compare(x.Path, y.Path)) })
+	for reason, turns := range a.reasons {
+		reason.Turns = turns
+		a.Reasons = append(a.Reasons, reason)
+	}
+	slices.SortFunc(a.Reasons, func(x, y Reason) int { return cmp.Or(y.Turns-x.Turns, cmp.Compare(x.Code, y.Code)) })
 	return a.Report
 }

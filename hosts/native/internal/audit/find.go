@@ -21,7 +21,8 @@ func Find(paths []string) (found []Transcript, unreadable []string, err error) {
 			return
 		}
 		var t Transcript
-		if seen[name] = true; err == nil {
+		seen[name] = true
+		if err == nil {
 			t, err = readHead(name, info.Size())
 		}
 		if err != nil {
@@ -57,7 +58,10 @@ func Find(paths []string) (found []Transcript, unreadable []string, err error) {
 		}
 		if info.IsDir() {
 			search(name)
-		} else if add(name); strings.HasSuffix(name, ".jsonl") {
+			continue
+		}
+		add(name)
+		if strings.HasSuffix(name, ".jsonl") {
 			search(filepath.Join(strings.TrimSuffix(name, ".jsonl"), "subagents"))
 		}
 	}

@@ -41,7 +41,8 @@ func (r *reader) merge(waiting []Transcript) {
 			name := waiting[0].Path
 			waiting = waiting[1:]
 			var err error
-			if next, err = openThread(name, r.read); err != nil {
+			next, err = openThread(name, r.read)
+			if err != nil {
 				r.Unread = append(r.Unread, name)
 				continue
 			}
@@ -73,6 +74,7 @@ func (r *reader) flush() {
 func (r *reader) close(t *thread, err error) {
 	t.file.Close()
 	r.SkippedLines += t.skipped
+	r.SkippedCalls += t.Missed
 	if err != nil || t.Unread() {
 		r.Unread = append(r.Unread, t.file.Name())
 	} else if t.Subagent == "" {

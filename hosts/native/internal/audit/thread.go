@@ -42,20 +42,24 @@ func (t *thread) step() error {
 		parts := []string{line}
 		for errors.Is(err, bufio.ErrBufferFull) {
 			part, err = t.lines.ReadSlice('\n')
-			if size += len(part); size <= MaxLine {
+			size += len(part)
+			if size <= MaxLine {
 				parts = append(parts, string(part))
 			}
 		}
-		if line = ""; size <= MaxLine {
+		line = ""
+		if size <= MaxLine {
 			line = strings.Join(parts, "")
 		}
 	}
 	t.onRead(size)
 	events, ok := t.Line(line)
-	if t.queue = events; !ok || size > MaxLine {
+	t.queue = events
+	if !ok || size > MaxLine {
 		t.skipped++
 	}
-	if t.ended = err != nil; err == io.EOF {
+	t.ended = err != nil
+	if err == io.EOF {
 		t.queue, err = append(t.queue, t.End()...), nil
 	}
 	return err

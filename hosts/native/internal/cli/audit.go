@@ -51,9 +51,12 @@ with none, it reads this project's. It changes nothing and needs no init.`,
 		bar := newProgress(newPrinter(cmd.ErrOrStderr()), sessions)
 		report := audit.Run(sessions, bar.update)
 		bar.clear()
+		if !own {
+			report.Orphans = orphans
+		}
 		report.Unread = append(report.Unread, unreadable...)
 		if report.Sessions == 0 && !own {
-			return noSessions(report, orphans)
+			return noSessions(report)
 		}
 		return show(cmd, *asJSON, struct {
 			audit.Report
@@ -75,9 +78,9 @@ func transcriptFolders() (folders []string) {
 	return folders
 }
 
-func noSessions(report audit.Report, orphans int) error {
+func noSessions(report audit.Report) error {
 	switch {
-	case orphans > 0:
+	case report.Orphans > 0:
 		return failure{errors.New("there are only subagents' transcripts there"), "Give their session's transcript too, or the folder that holds both."}
 	case len(report.Unread) > 0:
 		return failure{fmt.Errorf("%s is not a transcript that audit can read", report.Unread[0]), "It reads the UTF-8 .jsonl files that Claude Code and Codex write."}
@@ -97,6 +100,12 @@ func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
 			100*float64(r.UnrunTurns)/float64(r.EditingTurns))
 	} else if r.Sessions > 0 {
 		p.line("No turn edited code.")
+	}
+	for i, reason := range r.Reasons {
+		if i == 0 {
+			p.line("\nTurns  Why")
+		}
+		p.line("%5d  %s", reason.Turns, reason.Why)
 	}
 	for i, file := range r.Files {
 		if i == 0 {
@@ -124,6 +133,12 @@ func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
 	if r.SkippedLines > 0 {
 		p.line("Skipped %s: not JSON, or over %d MiB.", count(r.SkippedLines, "line"), audit.MaxLine>>20)
 	}
+	if r.Orphans > 0 {
+		p.line("Left out %s of subagents whose session is not there.", count(r.Orphans, "transcript"))
+	}
+	if r.SkippedCalls > 0 {
+		p.line("Skipped %s that a script made in a way that audit cannot follow.", count(r.SkippedCalls, "tool call"))
+	}
 	if len(r.Unread) > 0 {
 		p.line("Left out %s that audit cannot read, such as %s.", count(len(r.Unread), "file"), r.Unread[0])
 	}
@@ -149,7 +164,8 @@ func (b *progress) update(done int64) {
 	if done-b.checked < 1<<20 {
 		return
 	}
-	if b.checked = done; time.Now().Before(b.next) {
+	b.checked = done
+	if time.Now().Before(b.next) {
 		return
 	}
 	text := fmt.Sprintf("Read %d of %d MB", done/1e6, b.total/1e6)
