@@ -20,7 +20,7 @@ func (g *Gate) project() *tool.Project {
 	config := g.Config()
 	return &tool.Project{
 		Catalog: lang.Catalog, Disk: g.Disk, Root: g.Root, OS: g.Env.OS, Arch: g.Env.Arch, IsCode: g.isCode,
-		Strict: config.Strict, Runners: config.Runners, Replay: g.Env.Replay,
+		Strict: config.Strict, NeedsProof: config.Coverage, Runners: config.Runners, Replay: g.Env.Replay,
 	}
 }
 

@@ -91,7 +91,7 @@ type Decision struct {
 func (g *Gate) Decide(ev *agent.Event, at Moment, load func() *State) Decision {
 	switch ev.Kind {
 	case agent.Start:
-		return Decision{Verdict: agent.Verdict{Context: g.openingMessage()}}
+		return Decision{Verdict: agent.Verdict{Context: joinSentences(g.openingMessage(), g.coverageOpening())}}
 	case agent.BeforeEdit:
 		return g.beforeEdit(ev, at.Now)
 	case agent.Edited:

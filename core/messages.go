@@ -52,14 +52,14 @@ func (g *Gate) blockMessage(marks []*Mark, fromClient bool) string {
 	text += g.say(
 		" Se rodar for perigoso, proibido ou impossível aqui, não rode: diga que ficou sem teste, e por quê.",
 		" If a run is unsafe, not allowed or impossible here, do not run it: say that it is untested, and why.")
-	text += g.reasons(marks)
+	text = joinSentences(text+g.reasons(marks), g.coverageReminder(marks))
 	return text + g.say(
 		" Depois, dê a resposta completa de novo, pois ela substitui a anterior.",
 		" Then give your full answer again, since it replaces the last one.")
 }
 
 // functionReasons are those that hold a file for its changed functions, which the block then names.
-var functionReasons = []evidence.Reason{evidence.NotCalled}
+var functionReasons = []evidence.Reason{evidence.NotCalled, evidence.NotInReport, evidence.NoReport}
 
 // reasons says why each named file is still held, if anything ran since its edit.
 func (g *Gate) reasons(marks []*Mark) string {

@@ -15,6 +15,7 @@ const (
 	BuiltInto     Reason = "built"
 	Called        Reason = "called"
 	TypesChecked  Reason = "types"
+	InReport      Reason = "in-report"
 	Written       Reason = "written"
 	Rewritten     Reason = "rewritten"
 	ByGit         Reason = "git"
@@ -35,6 +36,8 @@ const (
 	Replayed        Reason = "replayed"
 	NotReached      Reason = "not-reached"
 	NotCalled       Reason = "not-called"
+	NotInReport     Reason = "not-in-report"
+	NoReport        Reason = "no-report"
 	StaleBuild      Reason = "stale-build"
 	EditedDuringRun Reason = "edited-during-run"
 	InBackground    Reason = "background"
@@ -57,6 +60,7 @@ var wordings = []struct {
 	{BuiltInto, "built into", ""},
 	{Called, "a changed function is called:", ""},
 	{TypesChecked, "holds only types, and they were checked", ""},
+	{InReport, "shown to run by", ""},
 	{Written, "written", ""},
 	{Rewritten, "if it changes on disk", ""},
 	{ByGit, "by git", ""},
@@ -74,6 +78,8 @@ var wordings = []struct {
 	{Replayed, "the result came from a cache", "o resultado veio de um cache"},
 	{NotReached, "not reached by what ran", "o que rodou não chega até ele"},
 	{NotCalled, "loaded, but what ran does not call a changed function", "foi carregado, mas o que rodou não chama nenhuma função alterada"},
+	{NotInReport, "the coverage report shows that no changed function was entered", "o relatório de cobertura mostra que nenhuma função alterada foi executada"},
+	{NoReport, "no coverage report shows a changed function entered", "nenhum relatório de cobertura mostra uma função alterada executada"},
 	{StaleBuild, "the program was not rebuilt after the edit", "o programa não foi recompilado depois da edição"},
 	{EditedDuringRun, "edited after the run started", "foi editado depois que a execução começou"},
 	{InBackground, "started in the background, and its output has not been read", "começou em segundo plano, e a saída não foi lida"},

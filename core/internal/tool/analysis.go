@@ -26,6 +26,8 @@ type Project struct {
 	IsCode   func(file string) bool
 	Strict   bool // a whole suite clears only what its tests reach
 	Runners  []Runner
+	// NeedsProof is set if tests clear a changed function only by a coverage report.
+	NeedsProof bool
 	// CodeAtStart, if set, gives the code of a file as the command found it.
 	CodeAtStart func(file string) change.Fingerprint
 	Replay      bool // the command ran long ago, so the disk cannot confirm what it wrote
@@ -72,6 +74,8 @@ type Analysis struct {
 	command  shell.Command
 	failures *imports.Failures // read from the output when first needed
 	actions  map[*shell.Step]*action
+	// measurements is the steps that may write coverage reports, in order.
+	measurements []*measurement
 
 	counts      map[string]int             // lines of the output, by the mark that they have
 	names       map[string]map[string]bool // the words of those lines
@@ -104,6 +108,10 @@ type action struct {
 	writes []Write
 	// later is worked out in order, once the dirty files are known.
 	later []func(*Run)
+
+	tests       bool           // it is a test runner
+	measurement *measurement   // its own
+	measuredIn  []*measurement // those whose reports show what it ran
 }
 
 // Analyse follows a command.

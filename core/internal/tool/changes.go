@@ -34,8 +34,10 @@ func (p *Project) ChangedFunctions(file string, before change.Fingerprint) []cha
 
 // ChangedIn returns the changed functions of a dirty file. With none, loading the file runs its change.
 func (r *Run) ChangedIn(t *Tracked) []change.Function {
-	if !t.outlined {
-		t.functions, t.outlined = r.ChangedFunctions(t.File, t.Before), true
+	if !t.outlined && t.Before != "" {
+		text, _ := r.Disk.Text(t.File)
+		t.outline, t.outlined = r.Outline(t.File, text), true
+		t.functions = t.outline.ChangedSince(t.Before)
 	}
 	return t.functions
 }

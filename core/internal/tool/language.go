@@ -22,6 +22,9 @@ type Language struct {
 	// Outline reduces a text to its code and its functions. Without it, every byte is code.
 	Outline func(file, source string) change.Outline
 
+	// Coverage is how its tools write coverage reports.
+	Coverage Coverage
+
 	// Programs is its interpreters, compilers, test runners and checkers.
 	Programs []Program
 	// Interpreters is the programs that a #! line may name. The first runs a script that has no such line.

@@ -90,6 +90,7 @@ var signsOfTests = []string{"ssert", "xpect", "FAIL", "PASS", "passed", "Duratio
 // Summarised takes the number of summaries, of which a test runner prints one each time that it runs.
 // An error in place of any summary, where the end of its output can be seen, means that it gave up.
 func (c *Call) Summarised(runner string, summaries int) {
+	c.Tests()
 	c.Showed(runner, summaries)
 	if summaries > 0 || !c.EndHeard() || c.Said(signsOfTests...) {
 		return

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
@@ -29,6 +30,7 @@ type Tracked struct {
 	settled *shell.Step   // the last step that has no more to say about it
 	maybe   []*shell.Step // steps that reached it and may have started
 
+	outline   change.Outline
 	functions []change.Function // those that changed, once outlined
 	outlined  bool
 }
@@ -49,6 +51,9 @@ type resolver struct {
 	observations []evidence.Observation // of the step in hand
 	effects      []evidence.Effect
 	deferred     []evidence.Effect // for the end of the command
+
+	reports        map[string]coverage.Report // those read so far; nil until they are looked for
+	bytesOfReports int64
 }
 
 // Effects returns what the command did to the dirty files, and the files that it authored.
@@ -118,9 +123,11 @@ func (r *Run) resolveStep(act *action) {
 			}
 		}
 	}
-	for _, work := range act.later {
-		work(r)
-	}
+	r.observeWithReports(act, func() {
+		for _, work := range act.later {
+			work(r)
+		}
+	})
 	for _, e := range evidence.Decide(r.observations) {
 		r.Emit(e)
 		if t := r.files[r.Disk.Key(e.File)]; t != nil {

@@ -79,6 +79,7 @@ func (c *Call) JudgeByName(t Task) {
 func (c *Call) GuessSuite(dir string, args []string) {
 	c.act.unknown, c.act.sparing = false, ""
 	c.mustShowAnyTests()
+	c.Tests()
 	langs := []*Language{c.Lang}
 	if c.Lang == nil {
 		langs = c.languagesAt(dir)

@@ -24,6 +24,7 @@ var Language = tool.Language{
 	Tests:         namedTests,
 	Sources:       goSources,
 	Command:       installedCommand,
+	Coverage:      profiles,
 	Programs:      programs,
 }
 

@@ -18,6 +18,7 @@ var Language = tool.Language{
 	Manifests:     "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
 	Dialect:       scan.CLike,
 	ProjectCopies: "gradlew mvnw",
+	Coverage:      jacoco,
 	Programs:      programs,
 }
 

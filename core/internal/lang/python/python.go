@@ -25,6 +25,7 @@ var Language = tool.Language{
 	Versioned:    "python pypy ipython pip pytest",
 	Tests:        namedTests,
 	Command:      installedCommand,
+	Coverage:     coveragePy,
 	Programs:     programs,
 }
 

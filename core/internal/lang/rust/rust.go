@@ -17,6 +17,7 @@ var Language = tool.Language{
 	Manifests:  "Cargo.toml",
 	Dialect:    scan.CLike,
 	Sources:    rustSources,
+	Coverage:   llvmCov,
 	Programs:   programs,
 }
 

@@ -1,0 +1,86 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	reports "github.com/portao-gate/portao/core/internal/coverage"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+var coveragePy = tool.Coverage{
+	Counting: reports.Indented,
+	Places:   "coverage.json coverage.lcov",
+	Describe: describeCoverage,
+	Advise:   adviseCoverage,
+}
+
+// Files that may speak of pytest and coverage.py.
+const (
+	toolConfigs  argv.Words = "pyproject.toml pytest.ini pytest.toml setup.cfg tox.ini .coveragerc"
+	dependencies argv.Words = "setup.py Pipfile environment.yml uv.lock poetry.lock"
+)
+
+func describeCoverage(c *tool.Call) {
+	o := argv.Grammar{Valued: "-c --rcfile --cov-config -m", Final: "-m"}.Parse(c.Arguments)
+	named := c.Paths(c.Dir, o.Values("-c --rcfile --cov-config"))
+	config := func() string { return readAll(c.Project, c.ProjectDir(c.Dir), toolConfigs.List(), named) }
+	verb := argv.At(c.Arguments, 0)
+	switch {
+	case c.Name == "pytest" || c.Name == "py.test":
+		added := c.Getenv("PYTEST_ADDOPTS")
+		c.Measures(func() tool.Measure {
+			settings := config() + added + "\n" + strings.Join(c.Arguments, " ")
+			return tool.Measure{
+				Asked: strings.Contains(settings, "--cov") && !o.Has("--no-cov"), Cumulative: strings.Contains(settings, "--cov-append"),
+				Reports: c.ReportsIn(c.Dir, settings), FromSource: true,
+			}
+		})
+	case c.Name == "coverage" && verb == "run":
+		c.Measures(func() tool.Measure {
+			return tool.Measure{Asked: true, Cumulative: o.Has("-a --append"), FromSource: true}
+		})
+	case c.Name == "coverage" && argv.Words("xml json lcov").Has(verb):
+		c.Converts(func() tool.Measure { return tool.Measure{Reports: c.ReportsIn(c.Dir, config())} })
+	}
+}
+
+// readAll joins the texts of some files in a folder.
+func readAll(p *tool.Project, dir string, names ...[]string) string {
+	var all strings.Builder
+	for _, file := range p.Paths(dir, slices.Concat(names...)) {
+		text, _ := manifest.Text(p.Disk, file)
+		all.WriteString(text + "\n")
+	}
+	return all.String()
+}
+
+func adviseCoverage(p *tool.Project, dir string) tool.Advice {
+	declared := readAll(p, dir, toolConfigs.List(), dependencies.List(), p.Disk.Glob(dir+"/*requirements*.txt"), p.Disk.Glob(dir+"/requirements/*.txt"))
+	has := func(name string) bool {
+		module := strings.ReplaceAll(name, "-", "_")
+		installed := slices.Concat(p.Disk.Glob(dir+"/*env/lib/*/site-packages/"+module), p.Disk.Glob(dir+"/*env/Lib/site-packages/"+module))
+		return len(installed) > 0 || strings.Contains(declared, name)
+	}
+	usesPytest := has("pytest") || p.Disk.First(dir, "pytest.ini", "conftest.py", "tests/conftest.py") != ""
+
+	advice := tool.Advice{Runner: "unittest", Command: "coverage run -m unittest; coverage xml"}
+	switch {
+	case usesPytest && (has("pytest-cov") || strings.Contains(declared, "--cov") || !has("coverage")):
+		advice = tool.Advice{Runner: "pytest", Command: "pytest --cov=. --cov-report=xml"}
+		if !has("pytest-cov") && !strings.Contains(declared, "--cov") {
+			advice.Missing = "pytest-cov"
+		}
+		return advice
+	case usesPytest:
+		advice = tool.Advice{Runner: "pytest", Command: "coverage run -m pytest; coverage xml"}
+	case p.Disk.IsFile(dir + "/manage.py"):
+		advice = tool.Advice{Runner: "Django", Command: "coverage run manage.py test; coverage xml"}
+	}
+	if !has("coverage") {
+		advice.Missing = "coverage"
+	}
+	return advice
+}
