@@ -151,7 +151,8 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 
 // onlyReads reports whether a command can have no effect wherever it started. Most are such, and need no state.
 func (g *Gate) onlyReads(ev *agent.Event) bool {
-	a := g.analyse(ev, g.dir(ev), shell.Outcome{})
+	longAgo := time.Unix(1, 0) // so that make takes nothing for up to date that the command may have made
+	a := g.analyse(ev, g.dir(ev), shell.Outcome{Started: longAgo})
 	return !worthRemembering(ev, a) && !a.Matters() && !a.Lost() && a.Trace.Dir == g.dir(ev)
 }
 
