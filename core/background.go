@@ -33,7 +33,10 @@ func (g *Gate) launch(ev *agent.Event, r commandRun, effects []evidence.Effect) 
 	if ev.OutputFile == "" && ev.Outcome.Output != "" {
 		return b, effects // this output will not be given again
 	}
-	effects = slices.DeleteFunc(effects, func(e evidence.Effect) bool { return e.Kind == evidence.Built || e.Kind == evidence.Ran })
+	effects = slices.DeleteFunc(effects, func(e evidence.Effect) bool {
+		// A server has read the edits as they are now, however it goes on.
+		return e.Kind == evidence.Built && e.Reason != evidence.Served || e.Kind == evidence.Ran
+	})
 	for _, file := range slices.Concat(b.IfStarted, b.IfPassed) {
 		effects = append(effects, evidence.Effect{Kind: evidence.Missed, File: file, Reason: evidence.InBackground})
 	}
@@ -123,12 +126,15 @@ func (g *Gate) judgeReports(ev *agent.Event, reports []agent.Report, now time.Ti
 }
 
 // taskEnded forgets a background command.
-func (g *Gate) taskEnded(s *State, key string) { delete(s.Calls, key) }
+func (g *Gate) taskEnded(s *State, key string) {
+	delete(s.Calls, key)
+	s.Web.End(key)
+}
 
 // backgroundEffects returns what a background command has run or built, and where its own edits came among that.
 func (g *Gate) backgroundEffects(ev *agent.Event, s *State, key string, report agent.Report) []evidence.Effect {
 	call := s.Calls[key]
-	r := commandRun{call: call, dir: call.Dir, outcome: report.Outcome}
+	r := commandRun{call: call, dir: call.Dir, outcome: report.Outcome, scene: g.scene(s, key, call.OutputFile)}
 	r.dirty = slices.DeleteFunc(watched(s), func(d tool.Dirty) bool { return d.Edited.UnixMicro() > call.Started && !call.Wrote[d.File] })
 	if len(r.dirty) == 0 {
 		return nil

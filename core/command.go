@@ -12,8 +12,10 @@ import (
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/lang"
+	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 func (g *Gate) project() *tool.Project {
@@ -44,7 +46,7 @@ func namesConfig(ev *agent.Event) bool { return strings.Contains(ev.Command, "me
 
 // worthRemembering reports whether the end of a command is judged better for knowing how things stood at its start.
 func worthRemembering(ev *agent.Event, a *tool.Analysis) bool {
-	return a.Executes() || a.Changes() || a.Trace.Err != nil || namesConfig(ev)
+	return a.Executes() || a.Changes() || a.Trace.Err != nil || namesConfig(ev) || serve.Kills(a)
 }
 
 // beforeCommand asks for a prediction, and notes where the command starts and what it may change.
@@ -80,6 +82,7 @@ type commandRun struct {
 	dir     string       // where it started
 	outcome shell.Outcome
 	dirty   []tool.Dirty
+	scene   web.Scene
 }
 
 // afterCommand works out what a command ran and wrote.
@@ -117,7 +120,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		}
 		r.call = s.Calls[key]
 	}
-	r.dirty = watched(s)
+	r.dirty, r.scene = watched(s), g.scene(s, key, ev.OutputFile)
 
 	d := deed{call: key, author: ev.Subagent, started: started, ended: now, since: r.outcome.Started, effects: g.effects(analysis, r)}
 	if r.call != nil {
@@ -145,6 +148,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		if goesOn.Task != "" {
 			g.keepInBackground(s, d, r.dir, goesOn)
 		}
+		s.noteServers(analysis)
 		s.ConfigEdited = s.ConfigEdited || editsConfig
 	})}
 }
@@ -172,6 +176,7 @@ func (g *Gate) completeRun(ev *agent.Event, r *commandRun, now time.Time) (start
 
 // effects returns what an analysed command did to the dirty files, and the files that it authored.
 func (g *Gate) effects(a *tool.Analysis, r commandRun) []evidence.Effect {
+	a.Web = r.scene
 	changed := func(file string) bool { return g.changedBy(r.call, file, r.outcome.Started) }
 	if r.call == nil {
 		return a.Effects(r.dirty, changed)

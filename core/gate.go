@@ -12,6 +12,7 @@ import (
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/serve"
 )
 
 // Env is the hook's surroundings.
@@ -103,6 +104,9 @@ func (g *Gate) Decide(ev *agent.Event, at Moment, load func() *State) Decision {
 	case agent.BeforeTool:
 		return g.beforeTool(ev, at.Now)
 	case agent.AfterTool:
+		if name := serve.BrowserTool(ev.Tool.Name); name != "" {
+			return g.browsed(ev, name, at.Now, load())
+		}
 		return g.afterTool(ev, at.Now)
 	case agent.TaskReport:
 		return g.taskReported(ev, at.Now, load())

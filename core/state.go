@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // State is what the gate remembers about one session.
@@ -20,6 +21,7 @@ type State struct {
 // bookkeeping is all that the state holds beside the dirty files. Times are in Unix microseconds.
 type bookkeeping struct {
 	Calls map[string]*pendingCall `json:"calls,omitempty"` // by callKey
+	Web   web.Memory              `json:"web,omitzero"`
 
 	// The rest lasts until the turn ends.
 	LastCall     string   `json:"last,omitempty"`    // the key of the last call applied, which may arrive again
@@ -88,7 +90,7 @@ func (s *State) AwaitsCall() bool { return len(s.Calls) > 0 }
 
 // Empty reports whether there is nothing to store.
 func (s *State) Empty() bool {
-	return !s.HasMarks() && !s.AwaitsCall() && len(s.Blocked) == 0 && !s.ConfigEdited
+	return !s.HasMarks() && !s.AwaitsCall() && len(s.Blocked) == 0 && !s.ConfigEdited && s.Web.IsZero()
 }
 
 func (s *State) mark(file string) *Mark { return s.marks[s.style.Key(file)] }

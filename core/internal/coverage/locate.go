@@ -1,7 +1,6 @@
 package coverage
 
 import (
-	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (l *Locator) File(name Name) string {
 	spelt := strings.ReplaceAll(name.Path, `\`, "/")
 	address, isURL := strings.CutPrefix(spelt, "file://")
 	if isURL {
-		spelt = unescapeURL(address)
+		spelt = disk.UnescapeURL(address)
 		if l.disk.Windows {
 			spelt = strings.TrimPrefix(spelt, "/") // before the drive
 		}
@@ -66,16 +65,6 @@ func (l *Locator) File(name Name) string {
 		matches = func(file string) bool { return l.disk.Key(file) == found }
 	}
 	return only(candidates, matches)
-}
-
-// unescapeURL decodes each %XX. The core may not import net/url.
-func unescapeURL(address string) string {
-	parts := strings.Split(address, "%")
-	for i, part := range parts[1:] {
-		decoded, _ := hex.DecodeString(part[:min(2, len(part))])
-		parts[i+1] = string(decoded) + part[2*len(decoded):]
-	}
-	return strings.Join(parts, "")
 }
 
 // only returns the one file that matches, or "" if none or several do.

@@ -16,6 +16,9 @@ const (
 	Called        Reason = "called"
 	TypesChecked  Reason = "types"
 	InReport      Reason = "in-report"
+	Served        Reason = "served"
+	ToolConfig    Reason = "config"
+	Prerendered   Reason = "prerendered"
 	Written       Reason = "written"
 	Rewritten     Reason = "rewritten"
 	ByGit         Reason = "git"
@@ -42,6 +45,15 @@ const (
 	EditedDuringRun Reason = "edited-during-run"
 	InBackground    Reason = "background"
 	InStash         Reason = "stashed"
+	NoAnswer        Reason = "no-answer"
+	OtherServer     Reason = "other-server"
+	StaleServer     Reason = "stale-server"
+	ServerBroken    Reason = "server-broken"
+	StalePage       Reason = "stale-page"
+	NeedsBrowser    Reason = "needs-browser"
+	NotApplied      Reason = "not-applied"
+	StaleImage      Reason = "stale-image"
+	NotInContainer  Reason = "not-in-container"
 	PastLimit       Reason = "limit"
 )
 
@@ -61,6 +73,9 @@ var wordings = []struct {
 	{Called, "a changed function is called:", ""},
 	{TypesChecked, "holds only types, and they were checked", ""},
 	{InReport, "shown to run by", ""},
+	{Served, "run by a server", ""},
+	{ToolConfig, "loaded as its tool's config", ""},
+	{Prerendered, "prerendered by the build", ""},
 	{Written, "written", ""},
 	{Rewritten, "if it changes on disk", ""},
 	{ByGit, "by git", ""},
@@ -84,6 +99,15 @@ var wordings = []struct {
 	{EditedDuringRun, "edited after the run started", "foi editado depois que a execução começou"},
 	{InBackground, "started in the background, and its output has not been read", "começou em segundo plano, e a saída não foi lida"},
 	{InStash, "the edit was stashed during the run", "a edição estava no stash durante a execução"},
+	{NoAnswer, "nothing shows that the request was answered", "nada mostra que a requisição foi respondida"},
+	{OtherServer, "the request went to another host or port", "a requisição foi para outro host ou outra porta"},
+	{StaleServer, "the server has the old code; restart the server", "o servidor está com o código antigo; reinicie o servidor"},
+	{ServerBroken, "the server crashed, or failed to load the code", "o servidor caiu ou não carregou o código"},
+	{StalePage, "the open page has the old code; reload it", "a página aberta está com o código antigo; recarregue-a"},
+	{NeedsBrowser, "only a browser runs it; open the page in one", "só roda num navegador; abra a página em um"},
+	{NotApplied, "the migration was not applied", "a migração não foi aplicada"},
+	{StaleImage, "the container's image is older than the edit; rebuild it", "a imagem do contêiner é anterior à edição; reconstrua-a"},
+	{NotInContainer, "no known mount or image takes it into the container", "nenhum volume ou imagem conhecida o leva ao contêiner"},
 	{PastLimit, "the command was past a limit", "o comando passou de um limite"},
 }
 

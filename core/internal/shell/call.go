@@ -77,6 +77,12 @@ func (c *Call) Print(text string) {
 // Captured reports whether a later step may read the program's output.
 func (c *Call) Captured() bool { return c.f.out.capture != nil }
 
+// Detached reports whether the shell goes on without waiting for the program.
+func (c *Call) Detached() bool { return c.f.detached }
+
+// OutputFile returns the file to which the program's output is redirected, or "".
+func (c *Call) OutputFile() string { return c.f.logFile }
+
 // ErrorsHidden reports whether the program's complaints are kept from the output.
 func (c *Call) ErrorsHidden() bool { return c.f.err == hidden }
 

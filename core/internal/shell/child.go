@@ -20,6 +20,8 @@ type Child struct {
 	Doubtful bool
 	// Timed is set if the program may cut the command short.
 	Timed bool
+	// Detached is set if the command may outlive the program.
+	Detached bool
 	// Announced is set if the program prints a script's first line before it starts it.
 	Announced bool
 }
@@ -81,6 +83,7 @@ func (c *Call) enter(child Child) frame {
 	f := c.f.given(c.sh, c.inner)
 	f.depth++
 	f.calls++
+	f.detached = f.detached || child.Detached
 	f.typed = f.typed && !child.FromFile
 	return f
 }

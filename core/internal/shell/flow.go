@@ -10,18 +10,20 @@ import (
 
 // frame is the setting in which a statement runs.
 type frame struct {
-	when    cond // the statement is reached
-	tested  bool // its status is being tested, so that "set -e" does not apply
-	typed   bool
-	returns bool   // it is in a function or a sourced file
-	cut     Ending // Background or Killed if the command may have got no further than some step
-	in      *input
-	out     output
-	err     reach
-	depth   int // Step.Depth
-	nesting int
-	calls   int
-	forks   int
+	when     cond // the statement is reached
+	tested   bool // its status is being tested, so that "set -e" does not apply
+	typed    bool
+	returns  bool   // it is in a function or a sourced file
+	cut      Ending // Background or Killed if the command may have got no further than some step
+	detached bool   // it was started with &
+	logFile  string // where its output goes, if to a file
+	in       *input
+	out      output
+	err      reach
+	depth    int // Step.Depth
+	nesting  int
+	calls    int
+	forks    int
 }
 
 func (f frame) given(sh *shell, c cond) frame {
@@ -64,6 +66,7 @@ func (sh *shell) stmt(s *syntax.Stmt, f frame) cond {
 	ok := always
 	switch {
 	case s.Background || s.Coprocess:
+		f.detached = true
 		sh.subshell().redirected(s, f)
 	case s.Negated:
 		ok = sh.not(sh.redirected(s, f.asTest()))

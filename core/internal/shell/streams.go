@@ -158,6 +158,9 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 		} else if f.err == hidden && !device && !sh.cmd.Disk.Exists(file) {
 			opened = sh.testFile(path.Dir(file), fs.FileInfo.IsDir)
 		}
+		if fd == "" || fd == "1" {
+			f.logFile = file
+		}
 		if fd == "2" || both {
 			f.err = hidden
 		}

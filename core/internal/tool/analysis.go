@@ -15,6 +15,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // Project is the setting of a command.
@@ -25,6 +26,7 @@ type Project struct {
 	OS, Arch string
 	IsCode   func(file string) bool
 	Strict   bool // a whole suite clears only what its tests reach
+	Web      web.Scene
 	Runners  []Runner
 	// NeedsProof is set if tests clear a changed function only by a coverage report.
 	NeedsProof bool
@@ -105,7 +107,9 @@ type action struct {
 	// sparing says why the files that the step names are not run by it.
 	sparing evidence.Reason
 	// writes is the files that it authors, by redirection or otherwise.
-	writes []Write
+	writes  []Write
+	server  *web.Server // that it starts
+	setting Setting
 	// later is worked out in order, once the dirty files are known.
 	later []func(*Run)
 

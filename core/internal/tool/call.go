@@ -46,6 +46,9 @@ func (c *Call) As(name string, args []string) {
 	other := c.In(lang)
 	other.Name, other.Arguments = name, args
 	tool.Describe(other)
+	if lang != nil && lang.AfterCall != nil {
+		lang.AfterCall(other)
+	}
 	if lang != nil && lang.Coverage.Describe != nil {
 		lang.Coverage.Describe(other)
 	}

@@ -34,6 +34,12 @@ type Language struct {
 	// ProjectCopies is the programs of which projects keep a launcher, such as ./gradlew.
 	ProjectCopies argv.Words
 
+	// Servers is the kinds of server that its programs start, and UsualStarts how a person starts one.
+	Servers     []*Framework
+	UsualStarts []UsualStart
+
+	// AfterCall adds to the description of a call of any of its programs.
+	AfterCall func(c *Call)
 	// Tests runs named test files or folders, when nothing says with which runner.
 	Tests func(r *Run, dir string, names []string)
 	// Sources guesses the files of a built program from its place.

@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // This file handles programs that no row describes: the project's own, and unknown ones.
@@ -71,6 +72,7 @@ func (c *Call) executable(word string) {
 			return
 		}
 		c.MayExecute()
+		c.MayServe(&builtProgram, web.Server{Entry: file})
 	} else {
 		c.act.unknown = true
 	}

@@ -45,6 +45,7 @@ type resolver struct {
 	Changed func(file string) bool
 	// Explaining is set if every code file counts as dirty.
 	Explaining bool
+	Dispatches func(file string, line int, name string) bool
 
 	files        map[string]*Tracked    // by the style's key
 	folders      map[string][]string    // by a folder's key, those of the files ever tracked below it; built when first needed
@@ -124,10 +125,12 @@ func (r *Run) resolveStep(act *action) {
 		}
 	}
 	r.observeWithReports(act, func() {
+		r.Dispatches = act.setting.Dispatches
 		for _, work := range act.later {
 			work(r)
 		}
 	})
+	r.withholdOutdated(0, act.setting)
 	for _, e := range evidence.Decide(r.observations) {
 		r.Emit(e)
 		if t := r.files[r.Disk.Key(e.File)]; t != nil {

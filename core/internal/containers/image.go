@@ -1,0 +1,144 @@
+package containers
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// image is what a Dockerfile says of the image that it builds. The zero value is somebody else's image.
+type image struct {
+	context             string
+	workDir             string
+	copies              []mapping
+	entrypoint, command []string
+}
+
+// readImage reads a Dockerfile up to the end of a stage, or of the last one for "".
+func readImage(p *tool.Project, context, file, target string) image {
+	context = p.Disk.Real(context)
+	if file == "" {
+		file = p.Disk.First(context, "Dockerfile", "Containerfile")
+	}
+	text, _ := manifest.Text(p.Disk, file)
+	stages := map[string]image{}
+	im, stage := image{}, ""
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		rest = strings.TrimSpace(rest)
+		o := argv.Grammar{Leading: true}.Parse(strings.Fields(rest))
+		switch strings.ToUpper(instruction) {
+		case "FROM":
+			if stage != "" && stage == target {
+				return im
+			}
+			stages[stage] = im
+			im, stage = stages[argv.At(o.Operands, 0)], argv.At(o.Operands, 2)
+			im.context, im.copies = context, slices.Clip(im.copies)
+		case "WORKDIR":
+			im.workDir = im.resolve(rest)
+		case "COPY", "ADD":
+			if !o.Has("--from") {
+				im.addCopies(p, o.Operands)
+			}
+		case "ENTRYPOINT":
+			im.entrypoint, im.command = commandOf(rest), nil
+		case "CMD":
+			im.command = commandOf(rest)
+		}
+	}
+	return im
+}
+
+// resolve makes a path in the image absolute.
+func (im *image) resolve(name string) string {
+	if strings.HasPrefix(name, "/") {
+		return path.Clean(name)
+	}
+	return path.Join("/", im.workDir, name)
+}
+
+// addCopies reads "SOURCE… TARGET". A folder's contents go into the target; a file goes there under its name.
+func (im *image) addCopies(p *tool.Project, names []string) {
+	if len(names) < 2 {
+		return
+	}
+	target := names[len(names)-1]
+	for _, name := range names[:len(names)-1] {
+		for _, source := range p.Disk.Glob(path.Join(im.context, name)) {
+			inside := im.resolve(target)
+			if !p.Disk.IsDir(source) && (strings.HasSuffix(target, "/") || target == ".") {
+				inside = path.Join(inside, path.Base(source))
+			}
+			im.copies = append(im.copies, mapping{source, inside})
+		}
+	}
+}
+
+// commandOf reads a command that is written as a JSON list, or as a line for the shell.
+func commandOf(text string) (args []string) {
+	if !strings.HasPrefix(text, "[") || !gjson.Valid(text) {
+		return []string{"sh", "-c", text}
+	}
+	for _, arg := range gjson.Parse(text).Array() {
+		args = append(args, arg.String())
+	}
+	return args
+}
+
+// has reports whether a build copies a file into the image.
+func (im *image) has(p *tool.Project, file string) bool {
+	if !slices.ContainsFunc(im.copies, func(m mapping) bool { return p.Disk.Within(m.outside, file) }) {
+		return false
+	}
+	name, _ := p.Disk.Rel(im.context, file)
+	patterns, _ := manifest.Text(p.Disk, im.context+"/.dockerignore")
+	ignored := false
+	for _, line := range strings.Fields(patterns) {
+		pattern, kept := strings.CutPrefix(line, "!")
+		if doublestar.MatchUnvalidated(strings.Trim(path.Clean(pattern), "/")+"/**", name) {
+			ignored = !kept
+		}
+	}
+	return !ignored
+}
+
+// recordName returns the name under which the edits in an image or a container are recorded.
+// It is a hash, since an image's name is command text.
+func recordName(parts ...string) string {
+	name := strings.TrimSuffix(strings.Join(parts, " "), ":latest")
+	return "/(container " + strings.Join(web.NewRoute(strings.ReplaceAll(name, "/", " ")), "") + ")"
+}
+
+// build describes a call that does nothing but build the image, under a name.
+func (im *image) build(c *tool.Call, name string) {
+	c.Complains(engineErrors...)
+	c.In(nil).Builds(func(r *tool.Run) {
+		if r.Trace.Succeeded(r.Step) == shell.Yes {
+			im.record(r, name)
+		}
+	})
+}
+
+// buildFirst describes a call that builds the image and then uses it, so that its status is not the build's.
+func (im *image) buildFirst(c *tool.Call, name string) {
+	c.In(nil).Then(func(r *tool.Run) {
+		if !r.Said(engineErrors...) {
+			im.record(r, name)
+		}
+	})
+}
+
+// record says that the dirty files which the image copies went into it.
+func (im *image) record(r *tool.Run, name string) {
+	r.Built(name, slices.DeleteFunc(r.Unsettled(), func(file string) bool { return !im.has(r.Project, file) })...)
+}

@@ -1,0 +1,106 @@
+package serve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// The tools of Playwright's and Chrome DevTools' MCP servers, by what they do to the page.
+const (
+	loadingTools argv.Words = "browser_navigate browser_navigate_back browser_navigate_forward browser_reload navigate_page new_page"
+	// These act on the page that is open, or look at it.
+	usingTools argv.Words = "browser_click browser_type browser_fill_form browser_press_key browser_hover browser_drag browser_drop " +
+		"browser_select_option browser_file_upload browser_handle_dialog browser_evaluate browser_run_code browser_run_code_unsafe " +
+		"browser_mouse_click_xy browser_mouse_drag_xy browser_wait_for browser_snapshot browser_find browser_take_screenshot " +
+		"browser_verify_element_visible browser_verify_text_visible browser_verify_list_visible browser_verify_value " +
+		"click fill fill_form type_text press_key hover drag upload_file handle_dialog evaluate_script wait_for take_snapshot take_screenshot"
+	// These only change which page is open.
+	switchingTools argv.Words = "browser_tabs browser_close select_page close_page list_pages"
+)
+
+// BrowserTool returns the name of an MCP tool without its server's, or "" if it is none of a browser's.
+func BrowserTool(name string) string {
+	tools := slices.Concat(loadingTools.List(), usingTools.List(), switchingTools.List())
+	slices.SortStableFunc(tools, func(a, b string) int { return len(b) - len(a) })
+	for _, known := range tools {
+		server, found := strings.CutSuffix(name, known)
+		// A name as plain as "click" may be any server's.
+		ofBrowser := strings.HasPrefix(known, "browser_") || strings.HasSuffix(known, "_page") || web.Log(server).Has("chrome", "devtools", "browser")
+		if found && ofBrowser && (server == "" || strings.ContainsAny(server[len(server)-1:], "_-./")) {
+			return known
+		}
+	}
+	return ""
+}
+
+// Visit is one call of a browser's tool.
+type Visit struct {
+	Tool     string // as BrowserTool returns it
+	Address  string // that its input names
+	Code     string // that its input gives the page or the browser to run
+	Response string
+	Failed   bool
+}
+
+// failures are in the response of a tool that could not do what it was asked, though its call may have succeeded.
+var failures = []string{"### Error\n", "Unable to navigate", "Unable to reload", "chrome-error://"}
+
+func (v Visit) failed() bool { return v.Failed || web.Log(v.Response).Has(failures...) }
+
+// address returns where the response says that the browser is, or else where it was sent.
+func (v Visit) address() string {
+	for line := range strings.Lines(v.Response) {
+		line = strings.TrimSpace(line)
+		if before, selected := strings.CutSuffix(line, " [selected]"); selected {
+			return strings.Trim(before[strings.LastIndexByte(before, ' ')+1:], "()")
+		}
+		if _, link, current := strings.Cut(line, ": (current) ["); current {
+			return strings.TrimSuffix(link[strings.LastIndex(link, "](")+2:], ")")
+		}
+		for _, lead := range []string{"- Page URL: ", "Page navigated to "} {
+			if address, found := strings.CutPrefix(line, lead); found {
+				return strings.TrimSuffix(address, ".")
+			}
+		}
+	}
+	return v.Address
+}
+
+// Page returns the local page that is open after the visit, or nil.
+func (v Visit) Page(before *web.Page) *web.Page {
+	address := v.address()
+	request, local := web.Parse(address)
+	switch {
+	case v.Tool == "browser_close", v.failed() && loadingTools.Has(v.Tool):
+		return nil
+	case address == "":
+		return before
+	case !local:
+		return nil
+	}
+	return &web.Page{Port: request.Port, Route: request.Route}
+}
+
+// Follow observes what the visit ran.
+func (v Visit) Follow(r *tool.Run) {
+	before := r.Web.Page
+	page := v.Page(before)
+	if asked, local := web.Parse(v.Address); page == nil && local && v.failed() {
+		deliver(r, exchange{Request: asked}, 0)
+	}
+	if page == nil || v.failed() || switchingTools.Has(v.Tool) && v.Address == "" {
+		return
+	}
+	moved := before != nil && (before.Port != page.Port || !slices.Equal(before.Route, page.Route))
+	loaded := loadingTools.Has(v.Tool) || v.Address != "" || moved || web.Log(v.Code).Has(".reload(", ".goto(")
+	request := web.Request{Port: page.Port, Method: "GET", Route: page.Route, Browser: true, Live: !loaded}
+	if _, status, found := strings.Cut(v.Response, "\n- HTTP status: "); found && loaded {
+		request.Status = web.Status(status[:min(len(status), 3)])
+	}
+	deliver(r, exchange{Request: request, answered: true, follows: true}, 0)
+	overhear(r)
+}

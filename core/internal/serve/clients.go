@@ -1,0 +1,164 @@
+package serve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// maxRequests bounds the requests followed for one call.
+const maxRequests = 50
+
+// localRequests returns the requests for those addresses that are on this machine.
+func localRequests(addresses []string, method string, browser bool) (requests []web.Request) {
+	for _, address := range addresses {
+		if request, local := web.Parse(address); local && len(requests) < maxRequests {
+			request.Method, request.Browser = strings.ToUpper(method), browser
+			requests = append(requests, request)
+		}
+	}
+	return requests
+}
+
+const (
+	curlData   argv.Words = "-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string"
+	curlValued            = curlData + " -A --user-agent -b --cookie -c --cookie-jar -C --continue-at -D --dump-header -e --referer " +
+		"-E --cert -H --header -K --config -m --max-time -o --output -r --range -T --upload-file -u --user -U --proxy-user " +
+		"-w --write-out -X --request -y --speed-time -Y --speed-limit -z --time-cond --cacert --capath --connect-timeout --key " +
+		"--limit-rate --max-filesize --max-redirs --noproxy --oauth2-bearer --output-dir --retry --retry-delay --retry-max-time " +
+		"--stderr --trace --trace-ascii --url --url-query " + curlElsewhere
+	// With these, the address does not say where the request goes.
+	curlElsewhere argv.Words = "-x --proxy --resolve --connect-to --unix-socket --abstract-unix-socket --socks5 --socks5-hostname"
+)
+
+func curl(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: curlValued, Cluster: true}.Parse(c.Arguments)
+	if o.Has(argv.Informational + " -h -V " + curlElsewhere) {
+		return
+	}
+	method := "GET"
+	switch {
+	case o.Has("-I --head"):
+		method = "HEAD"
+	case o.Has("-T --upload-file"):
+		method = "PUT"
+	case o.Has(curlData) && !o.Has("-G --get"):
+		method = "POST"
+	}
+	writeOut := o.Value("-w --write-out")
+	requests := localRequests(append(o.Operands, o.Values("--url")...), cmp.Or(o.Value("-X --request"), method), false)
+	send(c, client{
+		prints:   !o.Has("-o --output -O --remote-name") && writeOut == "",
+		codeOnly: strings.Contains(writeOut, "_code}"), httpError: "22", follows: o.Has("-L --location"),
+	}, requests)
+}
+
+const wgetValued argv.Words = "-e --execute -o --output-file -a --append-output -i --input-file -B --base -t --tries " +
+	"-O --output-document -T --timeout -w --wait -P --directory-prefix -U --user-agent --header --method --post-data " +
+	"--post-file --body-data --body-file --user --password --referer"
+
+func wget(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: wgetValued, Cluster: true}.Parse(c.Arguments)
+	method := "GET"
+	if o.Has("--post-data --post-file") {
+		method = "POST"
+	}
+	if !o.Has(argv.Informational + " -h -V") {
+		cl := client{prints: o.Value("-O --output-document") == "-", httpError: "8", follows: true}
+		send(c, cl, localRequests(o.Operands, cmp.Or(o.Value("--method"), method), false))
+	}
+}
+
+const httpieValued argv.Words = "--boundary --raw --pretty --style -s --print -p --output -o --session --session-read-only " +
+	"--auth -a --auth-type -A --proxy --max-redirects --timeout --verify --cert --cert-key --default-scheme --format-options"
+
+// httpie reads "[METHOD] URL [ITEM…]", in which ":3000/x" is short for localhost and an item with "=" is data.
+func httpie(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: httpieValued}.Parse(c.Arguments)
+	method, operands := "GET", o.Operands
+	if len(operands) > 1 && web.IsMethod(strings.ToUpper(operands[0])) {
+		method, operands = operands[0], operands[1:]
+	} else if stdin, _ := c.Stdin(); stdin != "" || slices.ContainsFunc(argv.From(operands, 1), isDataItem) {
+		method = "POST"
+	}
+	address := argv.At(operands, 0)
+	if strings.HasPrefix(address, ":") {
+		address = "localhost" + strings.Replace(address, ":/", "/", 1)
+	}
+	if !o.Has(argv.Informational + " --offline --proxy") {
+		cl := client{prints: !o.Has("-o --output -d --download"), httpError: "4 5", follows: o.Has("-F --follow")}
+		send(c, cl, localRequests([]string{address}, method, false))
+	}
+}
+
+func isDataItem(item string) bool {
+	return strings.Contains(item, "=") && !strings.Contains(item, "==")
+}
+
+// Browser describes a command that opens the addresses among its arguments in a browser, and waits for them.
+func Browser(c *tool.Call) {
+	addresses := slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if requests := localRequests(addresses, "GET", true); len(requests) > 0 && !argv.AnyIn(c.Arguments, argv.Informational) {
+		send(c, client{prints: true, follows: true}, requests)
+		c.In(nil).Then(overhear)
+	}
+}
+
+// Watch describes a program that starts a command again whenever a file changes below some folders.
+func Watch(c *tool.Call, command string, dirs []string) {
+	c.Script(command, shell.Child{Unchecked: true})
+	for _, s := range c.InnerServers() {
+		s.Watches = Watched(c, dirs)
+	}
+}
+
+// Watched resolves the files, folders or patterns that a watcher is given. With none, it watches its own folder.
+func Watched(c *tool.Call, names []string) []string {
+	if len(names) == 0 {
+		names = []string{"."}
+	}
+	var dirs []string
+	for _, name := range names {
+		if before, _, isPattern := strings.Cut(name, "*"); isPattern {
+			name = before[:strings.LastIndexByte(before, '/')+1] + "."
+		}
+		dirs = append(dirs, c.Disk.Real(c.Path(name)))
+	}
+	return dirs
+}
+
+// watchexec waits for a command to end before it starts it again, unless it is told to restart it.
+func watchexec(c *tool.Call) {
+	o := argv.Grammar{Valued: "-w --watch -e --exts -i --ignore -f --filter -d --debounce", Leading: true, Cluster: true}.Parse(c.Arguments)
+	if o.Has("-r --restart") {
+		Watch(c, strings.Join(o.Operands, " "), o.Values("-w --watch"))
+	} else if !o.Has(argv.Informational) {
+		c.Script(strings.Join(o.Operands, " "), shell.Child{Unchecked: true})
+	}
+}
+
+// StaticFiles names the kind of server that hands out a folder's files. Its row is that of the language of pages.
+const StaticFiles = "static files"
+
+// Folder describes a call that serves a folder's files as they are.
+func Folder(c *tool.Call, dir string, port int) {
+	c.Starts(&tool.Framework{Name: StaticFiles}, web.Server{Dir: dir, Port: port, Watches: []string{c.Disk.Real(dir)}})
+}
+
+// Opens describes a call that is known to have opened an address in a browser of its own, after the commands that it started.
+func Opens(c *tool.Call, address string) {
+	c.In(nil).AfterInner(func(r *tool.Run) {
+		for _, request := range localRequests([]string{address}, "GET", true) {
+			deliver(r, exchange{Request: request, answered: true}, 0)
+		}
+	})
+}

@@ -1,0 +1,108 @@
+package serve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// What a script holds if it makes requests, and if it makes them through a browser.
+var (
+	requestCalls = []string{"fetch(", "requests.", "httpx.", "urlopen(", "axios", "http.get(", "http.request(", "Net::HTTP"}
+	browserCalls = []string{".goto(", "driver.get(", "cy.visit("}
+)
+
+// Script describes the requests of a script that has run to its end. Source gives its text, and is called if a file is dirty.
+// Paths in it are taken to be below the base, or else below the first address that it holds.
+func Script(c *tool.Call, source func() (text, base string)) {
+	if c.IsServer() || c.Vetoed() {
+		return
+	}
+	c.In(nil).Then(func(r *tool.Run) {
+		if r.Done() || r.Start == shell.No {
+			return
+		}
+		text, base := source()
+		browser := web.Log(text).Has(browserCalls...)
+		if !browser && !web.Log(text).Has(requestCalls...) {
+			return
+		}
+		// One that failed in a test of its own still made its requests.
+		answered := client{prints: !r.Said("rror", "Traceback")}.wasAnswered(r) || r.Said("AssertionError", "expect(") && !r.Said(unreachable...)
+		for _, request := range requestsIn(text, base) {
+			request.Browser = browser
+			deliver(r, exchange{Request: request, answered: answered, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)
+		}
+		overhear(r)
+	})
+}
+
+// requestsIn reads the local addresses among a script's strings.
+func requestsIn(text, base string) []web.Request {
+	var whole, paths []quoted
+	for _, q := range quotedIn(text) {
+		if _, local := web.Parse(q.text); local && strings.HasPrefix(q.text, "http") {
+			whole = append(whole, q)
+		} else if i := strings.Index(q.text, "}/"); i >= 0 && strings.ContainsAny(q.text[:1], "${") {
+			paths = append(paths, quoted{q.text[i+1:], q.line, true})
+		} else if strings.HasPrefix(q.text, "/") && q.requested {
+			paths = append(paths, q)
+		}
+	}
+	// An address that no call is given is the base of the paths.
+	if i := slices.IndexFunc(whole, func(q quoted) bool { return !q.requested }); i >= 0 && len(paths) > 0 {
+		base, whole = whole[i].text, slices.Delete(whole, i, i+1)
+	}
+	for _, q := range paths {
+		whole = append(whole, quoted{text: strings.TrimSuffix(base, "/") + q.text, line: q.line})
+	}
+	var requests []web.Request
+	for _, q := range whole[:min(len(whole), maxRequests)] {
+		requests = append(requests, localRequests([]string{q.text}, methodOf(q.line, text), false)...)
+	}
+	return requests
+}
+
+// quoted is a string in a script.
+type quoted struct {
+	text, line string
+	requested  bool // its line makes a request
+}
+
+// quotedIn returns the strings that open and close on one line, outside comments.
+func quotedIn(text string) (found []quoted) {
+	for line := range strings.Lines(text) {
+		if plain := strings.TrimSpace(line); strings.HasPrefix(plain, "#") || strings.HasPrefix(plain, "//") {
+			continue
+		}
+		requested := web.Log(line).Has(slices.Concat(requestCalls, browserCalls, []string{".get(", ".post(", ".put(", ".patch(", ".delete("})...)
+		for rest := line; strings.ContainsAny(rest, "\"'`"); {
+			start := strings.IndexAny(rest, "\"'`")
+			inside, after, closed := strings.Cut(rest[start+1:], rest[start:start+1])
+			if closed && inside != "" {
+				found = append(found, quoted{inside, line, requested})
+			}
+			rest = after
+		}
+	}
+	return found
+}
+
+// methodOf returns the method that a request's line names. If it names none and others do, it may be any.
+func methodOf(line, script string) string {
+	named := func(text string) string {
+		for _, method := range []string{"POST", "PUT", "PATCH", "DELETE"} {
+			if web.Log(text).Has("."+strings.ToLower(method)+"(", `"`+method+`"`, "'"+method+"'") {
+				return method
+			}
+		}
+		return ""
+	}
+	if named(line) == "" && (named(script) == "" || strings.Contains(line, ".get(") || web.Log(line).Has(browserCalls...)) {
+		return "GET"
+	}
+	return named(line)
+}

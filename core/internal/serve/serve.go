@@ -1,0 +1,187 @@
+// Package serve works out what a request runs: who made it, whether it was answered, and by which server.
+//
+// A language's rows start servers with [tool.Call.Starts], and say in a [tool.Framework] what one runs.
+// Nothing here opens a connection: all is read from commands, their output, logs and the project's files.
+package serve
+
+import (
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// Programs is the clients that make requests, and the watchers that belong to no language.
+var Programs = []tool.Program{
+	{Names: "curl", Tool: tool.Does(curl)},
+	{Names: "wget", Tool: tool.Does(wget)},
+	{Names: "http https xh xhs", Tool: tool.Does(httpie)},
+	{Names: "chromium chromium-browser google-chrome google-chrome-stable chrome firefox lighthouse", Tool: tool.Does(Browser)},
+	{Names: "watchexec", Tool: tool.Does(watchexec)},
+}
+
+// exchange is a request, with what its client showed of the answer.
+type exchange struct {
+	web.Request
+	answered bool
+	unrouted bool // the answer is a framework's own page for a path that it does not know
+	follows  bool // the client follows redirects
+}
+
+// server is a known server with its row and its log.
+type server struct {
+	*web.Server
+	*tool.Framework
+	lang *tool.Language
+	log  web.Log
+}
+
+// maxHops bounds proxies behind proxies.
+const maxHops = 3
+
+// deliver follows a request into the server that has its port.
+func deliver(r *tool.Run, e exchange, hops int) {
+	if r.Done() {
+		return
+	}
+	known := knownServers(r)
+	s := listener(r, known, e.Port)
+	if s == nil {
+		s = listener(r, personsServers(r, known), e.Port)
+	}
+	if s == nil {
+		for _, other := range known {
+			other.miss(r, evidence.OtherServer)
+		}
+		return
+	}
+	s.consultLog(r, &e)
+	switch {
+	case s.broken(r):
+		s.miss(r, evidence.ServerBroken)
+	case !e.answered:
+		s.miss(r, evidence.NoAnswer)
+	case e.Live && !s.HotPages:
+		s.miss(r, evidence.StalePage)
+	default:
+		s.answer(r, e, hops)
+	}
+}
+
+// answer follows what a server runs for a request.
+func (s *server) answer(r *tool.Run, e exchange, hops int) {
+	if s.Forward != nil && hops < maxHops {
+		if request, forwarded := s.Forward(r, s.Server, e.Request); forwarded {
+			e.Request, e.Browser = request, false
+			deliver(r, e, hops+1)
+			return
+		}
+	}
+	if e.unrouted {
+		e.Status = 405 // no handler can have given this answer, as one may give a 404
+	}
+	router := r.Router(s.Server, &e.Request)
+	setting := tool.Setting{Dispatches: router.Dispatches, Outdated: func(t *tool.Tracked) evidence.Reason { return s.outdated(r, t) }}
+	r.Within(s.lang, setting, func(r *tool.Run) {
+		if s.Routes != nil {
+			router.Root = s.Routes(r, s.Server)
+		}
+		if s.Answer != nil {
+			s.Answer(r, s.Server, e.Request)
+		}
+		if s.Load != nil {
+			s.Load(r, s.Server)
+		}
+	})
+}
+
+// outdated returns why the server does not have a file's edit, or "".
+func (s *server) outdated(r *tool.Run, t *tool.Tracked) evidence.Reason {
+	watched := slices.ContainsFunc(s.Watches, func(dir string) bool { return r.Disk.Within(dir, t.File) })
+	// Watchers miss edits. One that has been seen to log its reloads has missed those that came after its last line.
+	if watched && !s.HotPages && s.log.Has(s.Reloaded...) {
+		watched = !r.Disk.ModTime(t.File).After(r.Disk.ModTime(s.Log))
+	}
+	switch {
+	case watched, slices.Contains(t.Builds, s.ID), r.Explaining:
+		return ""
+	case s.Build != "":
+		return evidence.StaleBuild
+	}
+	return evidence.StaleServer
+}
+
+// miss gives a reason to the dirty files that the server might have run.
+func (s *server) miss(r *tool.Run, why evidence.Reason) {
+	for _, file := range r.In(s.lang).Unsettled() {
+		if r.Disk.Within(s.Dir, file) {
+			r.Miss(file, why)
+		}
+	}
+}
+
+// broken reports whether the answer, or the log since the last edit, shows that the server could not load the code.
+func (s *server) broken(r *tool.Run) bool {
+	if r.Said(s.Broken...) {
+		return true
+	}
+	current := len(s.Watches) == 0 || s.loggedSinceEdits(r)
+	return current && s.log.After(s.Reloaded...).SinceAnswered().Has(s.Broken...)
+}
+
+// loggedSinceEdits reports whether the log has grown since the newest edit of the server's dirty files.
+func (s *server) loggedSinceEdits(r *tool.Run) bool {
+	logged := r.Disk.ModTime(s.Log)
+	return s.log != "" && !slices.ContainsFunc(r.AllTracked(), func(t *tool.Tracked) bool {
+		return s.lang.Has(t.File) && r.Disk.Within(s.Dir, t.File) && r.Disk.ModTime(t.File).After(logged)
+	})
+}
+
+// heard returns the requests that the server's present code has answered, if it has logged any during the command.
+func (s *server) heard(r *tool.Run) []web.Request {
+	if !r.Disk.ModTime(s.Log).After(r.Outcome.Started) || !s.loggedSinceEdits(r) {
+		return nil
+	}
+	return s.log.After(s.Reloaded...).Requests()
+}
+
+// consultLog takes from the server's access log what the client kept to itself.
+func (s *server) consultLog(r *tool.Run, e *exchange) {
+	if e.Live || e.Status != 0 {
+		return
+	}
+	for _, line := range slices.Backward(s.heard(r)) {
+		if e.Asks(line.Method) && slices.Equal(line.Route, e.Route) {
+			e.answered = e.answered || !failed(r)
+			if redirected := line.Status/100 == 3; !redirected || !e.follows {
+				e.Status = line.Status
+			}
+			return
+		}
+	}
+}
+
+// maxOverheard bounds the requests taken from one log.
+const maxOverheard = 50
+
+// overhear follows the requests that a page or a script made by itself, which only the servers' logs show.
+func overhear(r *tool.Run) {
+	for _, s := range knownServers(r) {
+		// Without a line for each reload, a log does not say which code gave an answer.
+		unclear := len(s.Watches) > 0 && (s.HotPages || !s.log.Has(s.Reloaded...))
+		if unclear || s.broken(r) {
+			continue
+		}
+		var followed []web.Request
+		for _, request := range slices.Backward(s.heard(r)) {
+			same := func(other web.Request) bool {
+				return other.Method == request.Method && other.Status == request.Status && slices.Equal(other.Route, request.Route)
+			}
+			if len(followed) < maxOverheard && !slices.ContainsFunc(followed, same) && !r.Done() {
+				followed = append(followed, request)
+				s.answer(r, exchange{Request: request, answered: true}, maxHops)
+			}
+		}
+	}
+}

@@ -1,0 +1,230 @@
+package tool
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// Framework is one kind of server. A language lists its own in [Language.Servers].
+type Framework struct {
+	Name string // state files hold it, so it never changes
+	Port int    // unless the command or the config names another
+	// HotPages is set if it pushes edits to the pages that are open.
+	HotPages bool
+	// Reloaded is what it logs on noticing an edit, and Broken what it logs or answers if the code does not load.
+	Reloaded, Broken []string
+
+	// Load follows what the server runs when it starts. It may be nil, as may the functions below.
+	Load func(r *Run, s *web.Server)
+	// Answer follows what a request runs beyond that, and beyond the handlers that Load registered.
+	Answer func(r *Run, s *web.Server, request web.Request)
+	// Routes returns the file of the outermost router, if that is not the entry.
+	Routes func(r *Run, s *web.Server) string
+	// Forward returns the request that the server makes in its turn, if it is only a proxy for this one.
+	Forward func(r *Run, s *web.Server, request web.Request) (web.Request, bool)
+}
+
+// UsualStart is a command with which people start the server of a project whose folder has one of some files.
+type UsualStart struct {
+	Files   argv.Words
+	Command string
+}
+
+// builtProgram is a program that was called by its path, in whichever language.
+var builtProgram = Framework{Name: "program", Load: func(r *Run, s *web.Server) { r.ranProgram(s.Entry) }}
+
+// Framework returns the row of a kind of server, and its language. Either may be nil.
+func (k *Catalog) Framework(name string) (*Framework, *Language) {
+	if name == builtProgram.Name {
+		return &builtProgram, nil
+	}
+	for _, l := range k.Languages {
+		if i := slices.IndexFunc(l.Servers, func(f *Framework) bool { return f.Name == name }); i >= 0 {
+			return l.Servers[i], l
+		}
+	}
+	return nil, nil
+}
+
+// Setting is what sets a step apart when it is a server, a request or a command in a container.
+type Setting struct {
+	// Dispatches, if set, says whether a function that is only registered at a line may be called. The name may be "".
+	Dispatches func(file string, line int, name string) bool
+	// Outdated, if set, says why the step has an older text of a file than the edited one, or returns "".
+	Outdated func(*Tracked) evidence.Reason
+}
+
+// LeftRunning reports whether the call may outlive the step.
+func (c *Call) LeftRunning() bool { return c.Detached() || c.Outcome.Ending == shell.Background }
+
+// Starts describes a call of a program that is a server: it runs what it loads, and its handlers wait for a request.
+func (c *Call) Starts(f *Framework, s web.Server) {
+	c.serves(f, &s)
+	c.MayExecute()
+	if f.Load != nil {
+		c.Runs(func(r *Run) { f.Load(r, &s) })
+	}
+}
+
+// MayServe says that a program of the project, whose run the caller describes, is taken for a server if it is left running.
+func (c *Call) MayServe(f *Framework, s web.Server) {
+	if c.LeftRunning() {
+		s.Port = cmp.Or(s.Port, web.Port(c.Getenv("PORT")), portOption(c.Arguments))
+		c.serves(f, &s)
+	}
+}
+
+// portGrammar has the usual names of the option that sets a port.
+var portGrammar = argv.Grammar{Valued: "--port -port -p --addr -addr --listen -listen --urls --server.port"}
+
+// portOption finds the port in the arguments of a program whose options are not known.
+func portOption(args []string) int {
+	o := portGrammar.Parse(args)
+	return web.Port(o.Value(portGrammar.Valued))
+}
+
+func (c *Call) serves(f *Framework, s *web.Server) {
+	s.Kind, s.Dir = f.Name, c.Disk.Real(cmp.Or(s.Dir, c.Dir))
+	c.act.server = s
+	c.act.setting.Dispatches = c.Router(s, nil).Dispatches
+	if !c.LeftRunning() || !shell.Known(s.Dir+s.Entry) {
+		return
+	}
+	detached, log := c.Detached(), c.OutputFile()
+	c.Then(func(r *Run) {
+		if r.Start == shell.No || r.veto != "" && r.veto != evidence.NoSignOfStart {
+			return
+		}
+		s.ID, s.Log = "/(server "+r.Web.Call+" "+strconv.Itoa(r.index)+")", cmp.Or(log, r.Web.Log)
+		if !detached {
+			s.Call = r.Web.Call
+		}
+		r.Web.Started = append(r.Web.Started, s)
+		r.noteEditsRead(s)
+	})
+}
+
+// noteEditsRead records the edits that a server has at its start. A later edit of a file loses the record.
+func (r *Run) noteEditsRead(s *web.Server) {
+	outdated := r.actions[r.Step].setting.Outdated
+	for _, t := range r.AllTracked() {
+		inBuild := s.Build == "" || slices.Contains(t.Builds, r.artefactName(s.Build))
+		if inBuild && !r.Explaining && !t.cleared && (outdated == nil || outdated(t) == "") {
+			t.Builds = append(slices.Clip(t.Builds), s.ID)
+			r.Emit(evidence.Effect{Kind: evidence.Built, File: t.File, To: s.ID, Reason: evidence.Served})
+		}
+	}
+}
+
+// Router returns the reader of a server's routes. The request is nil for its start.
+func (p *Project) Router(s *web.Server, request *web.Request) *web.Router {
+	return &web.Router{Disk: p.Disk, Server: s, Request: request, Root: s.Entry, Split: func(file, source string) scan.Tokens {
+		if lang := p.LanguageOf(file); lang != nil && lang.Dialect != nil {
+			return scan.Split(source, lang.Dialect)
+		}
+		return nil
+	}}
+}
+
+// IsServer reports whether the call was described as a server.
+func (c *Call) IsServer() bool { return c.act.server != nil }
+
+// InnerServers returns the servers among the commands that the call has started, for a watcher or a container to adjust.
+func (c *Call) InnerServers() (servers []*web.Server) {
+	for _, step := range c.Since() {
+		if act := c.actions[step]; act != nil && act.server != nil {
+			servers = append(servers, act.server)
+		}
+	}
+	return servers
+}
+
+// Confine says that some steps see their own copies of the files, as in a container.
+// The first function says why a copy is not the edited text; the second, whether writing it changes the file.
+func (c *Call) Confine(steps []*shell.Step, outdated func(*Tracked) evidence.Reason, shared func(file string) bool) {
+	for _, step := range steps {
+		act := c.action(step)
+		act.setting.Outdated = outdated
+		act.writes = slices.DeleteFunc(act.writes, func(w Write) bool { return !shared(w.File) })
+	}
+}
+
+// Within follows code that the step runs in another process, as a request does in a server.
+func (r *Run) Within(lang *Language, setting Setting, reach func(*Run)) {
+	for _, t := range r.files {
+		t.settled = nil // an earlier request of the same step may have missed it
+	}
+	inner := r.In(lang)
+	inner.Dispatches = setting.Dispatches
+	earlier := len(r.observations)
+	inner.follow(reach)
+	r.withholdOutdated(earlier, setting)
+}
+
+// withholdOutdated turns into misses the step's observations, from an index on, of files whose edits it did not have.
+func (r *Run) withholdOutdated(from int, setting Setting) {
+	for i, o := range r.observations[from:] {
+		t := r.files[r.Disk.Key(o.File)]
+		if t == nil || setting.Outdated == nil || !o.Ran && o.Reason != evidence.NotCalled {
+			continue
+		}
+		if why := setting.Outdated(t); why != "" {
+			r.observations[from+i] = evidence.Observation{File: o.File, Strength: o.Strength, Reason: why}
+		}
+	}
+}
+
+// Unvetoed returns the same step, for what it ran before it gave up on its real work.
+func (r *Run) Unvetoed() *Run {
+	other := r.In(r.Lang)
+	if r.veto != evidence.NotStarted {
+		other.veto = ""
+	}
+	return other
+}
+
+// AfterInner is Then, for work that comes after the commands that the call has started.
+func (c *Call) AfterInner(work func(*Run)) {
+	last := *c
+	if steps := c.Since(); len(steps) > 0 {
+		last.act = c.action(steps[len(steps)-1])
+	}
+	last.Then(work)
+}
+
+// RespellOutput puts a folder of this machine in place of the one that stands for it in the output's stack traces.
+func (a *Analysis) RespellOutput(inside, outside string) {
+	if inside == "/" || a.Disk.Within(inside, outside) {
+		return
+	}
+	output := "\n" + a.Outcome.Output
+	for _, lead := range []string{`"`, " ", "(", "\n", "file://"} {
+		output = strings.ReplaceAll(output, lead+inside+"/", lead+outside+"/")
+	}
+	a.Outcome.Output, a.failures = output[1:], nil
+}
+
+// ReadLog returns both ends of a server's log, as plain text.
+func (p *Project) ReadLog(file string) web.Log {
+	if file == "" || !shell.Known(file) || p.Replay {
+		return ""
+	}
+	text, _, _ := p.Disk.Ends(file, outputEnds)
+	return web.Log(readable(shell.Outcome{Output: text}).Output)
+}
+
+// Happening returns the analysis of something that is no shell command, such as a browser's visit: one step that succeeded.
+func Happening(p *Project, dir string, outcome shell.Outcome, work func(*Run)) *Analysis {
+	outcome.Ending, outcome.Code = shell.Exited, 0
+	a := Analyse(p, shell.Command{Text: "true", Dir: dir, Outcome: outcome, Disk: p.Disk})
+	a.action(a.Trace.Steps[0]).later = []func(*Run){work}
+	return a
+}

@@ -1,0 +1,62 @@
+package web
+
+import (
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+)
+
+// FindPage returns the HTML file that a server of plain files gives for a route below dir, or "".
+func FindPage(view *disk.View, dir string, route Route) string {
+	if len(route) == 0 {
+		return view.First(dir, "index.html")
+	}
+	entries, _ := view.ReadDir(dir)
+	for _, e := range entries {
+		file := path.Join(dir, e.Name())
+		stem, isPage := strings.CutSuffix(e.Name(), ".html")
+		switch {
+		case e.IsDir() && route.StartsWith(e.Name()):
+			return FindPage(view, file, route[1:])
+		case isPage && len(route) == 1 && (route.StartsWith(e.Name()) || route.StartsWith(stem)):
+			return file
+		}
+	}
+	return ""
+}
+
+// Script is a script element: a local path, or else code.
+type Script struct{ Source, Code string }
+
+// Scripts returns the scripts that a browser executes in a page, in order.
+func Scripts(html string) (scripts []Script) {
+	for {
+		before, rest, found := strings.Cut(html, "<script")
+		if !found {
+			return scripts
+		}
+		if strings.LastIndex(before, "<!--") > strings.LastIndex(before, "-->") {
+			_, html, _ = strings.Cut(rest, "-->")
+			continue
+		}
+		attributes, rest, _ := strings.Cut(rest, ">")
+		var code string
+		code, html, _ = strings.Cut(rest, "</script")
+		source, _, _ := strings.Cut(attribute(attributes, "src"), "?")
+		kind := attribute(attributes, "type")
+		executed := kind == "" || kind == "module" || strings.HasSuffix(kind, "javascript")
+		if executed && !strings.Contains(source, "//") {
+			scripts = append(scripts, Script{source, code})
+		}
+	}
+}
+
+func attribute(attributes, name string) string {
+	for field := range strings.FieldsSeq(attributes) {
+		if value, found := strings.CutPrefix(field, name+"="); found {
+			return strings.Trim(value, `"'`)
+		}
+	}
+	return ""
+}

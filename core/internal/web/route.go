@@ -1,0 +1,77 @@
+package web
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+)
+
+// Route is the segments of a request's path. Each is a hash, since a path is command text and may hold a secret.
+type Route []string
+
+// maxSegments bounds a route, and with it the work of matching one.
+const maxSegments = 32
+
+// NewRoute reads a path. A query or fragment is dropped.
+func NewRoute(path string) Route {
+	var route Route
+	for _, segment := range Segments(path[:strings.IndexAny(path+"?", "?#")]) {
+		route = append(route, hashSegment(disk.UnescapeURL(segment)))
+	}
+	return route
+}
+
+// Segments splits a path or a pattern at its slashes.
+func Segments(path string) []string {
+	segments := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	return segments[:min(len(segments), maxSegments)]
+}
+
+func hashSegment(segment string) string {
+	sum := fnv.New32a()
+	sum.Write([]byte(segment))
+	return strconv.FormatUint(uint64(sum.Sum32()), 36)
+}
+
+// StartsWith reports whether the route's first segments are exactly those of a path.
+func (r Route) StartsWith(path string) bool {
+	prefix := NewRoute(path)
+	return len(prefix) <= len(r) && slices.Equal(r[:len(prefix)], prefix)
+}
+
+// Matches reports whether the whole route fits a pattern as routers write them:
+// "/cart/:id", "/cart/{id}", "cart/<int:id>/", "/cart/[id]", "/files/*".
+func (r Route) Matches(pattern string) bool {
+	// ends[i] says that the pattern so far can take the first i segments.
+	ends := make([]bool, len(r)+1)
+	ends[0] = true
+	for _, part := range Segments(pattern) {
+		next := make([]bool, len(r)+1)
+		for i := range next {
+			takesOne := i > 0 && ends[i-1] && (IsParameter(part) || r[i-1] == hashSegment(part))
+			takesMore := i > 0 && next[i-1] && TakesRest(part)
+			next[i] = takesOne || takesMore || ends[i] && IsOptional(part)
+		}
+		ends = next
+	}
+	return ends[len(r)]
+}
+
+// IsParameter reports whether a segment of a pattern stands for any text.
+func IsParameter(segment string) bool { return strings.ContainsAny(segment, `:{<[(*\`) }
+
+// TakesRest reports whether a segment of a pattern stands for any number of segments.
+func TakesRest(segment string) bool {
+	return slices.ContainsFunc([]string{"*", "...", ":path}", "<path:"}, func(mark string) bool { return strings.Contains(segment, mark) })
+}
+
+// IsOptional reports whether a segment of a pattern may stand for nothing.
+func IsOptional(segment string) bool {
+	return TakesRest(segment) || strings.HasPrefix(segment, "[[") || strings.HasPrefix(segment, ":") && strings.HasSuffix(segment, "?")
+}
+
+// Fixed counts a pattern's segments that are no parameter. Of two patterns that match, routers prefer the one with more.
+func Fixed(pattern string) int { return len(slices.DeleteFunc(Segments(pattern), IsParameter)) }
