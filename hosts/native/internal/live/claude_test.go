@@ -20,11 +20,11 @@ func claudeClients() []client {
 
 // converseClaude keeps one process for all turns, so that the transcript lags as it does for a person.
 func converseClaude(s *session, turns []turn) {
-	s.write(s.home+"/.claude/settings.json", `{"permissions": {"allow": ["Bash", "Write", "Edit", "Read", "Agent"]}}`)
+	s.write(s.home+"/.claude/settings.json", `{"permissions": {"allow": ["Bash", "Write", "Edit", "Read", "Agent", "mcp__fs"]}}`)
 	s.env = append(s.env, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+s.url, "CLAUDE_CONFIG_DIR="+s.home+"/.claude",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
 	cmd := s.command("claude", "--permission-mode", "default", "-p", "--verbose",
-		"--input-format", "stream-json", "--output-format", "stream-json")
+		"--input-format", "stream-json", "--output-format", "stream-json", "--mcp-config", `{"mcpServers": `+s.mcpServers()+"}")
 	cmd.Stdout = nil
 	stdin, err := cmd.StdinPipe()
 	s.must(err)
@@ -57,6 +57,12 @@ func claudeCall(s *session, r reply, _ bool) *toolCall {
 		return &toolCall{name: "Read", input: object{"file_path": s.path(r.file)}}
 	case runCommand:
 		return &toolCall{name: "Bash", input: object{"command": r.withCD(), "description": "run"}}
+	case writeByMCP:
+		return &toolCall{name: "mcp__fs__write_file", input: s.mcpInput(r)}
+	case launch:
+		return &toolCall{name: "Bash", input: object{"command": r.command, "description": "run", "run_in_background": true}}
+	case poll: // the client brings the news with the next result
+		return &toolCall{name: "Bash", input: object{"command": outwait, "description": "wait"}}
 	case delegate:
 		return &toolCall{name: "Agent", input: object{
 			"description": "part", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false,

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -31,9 +32,15 @@ model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY"
 projects.%q.trust_level = "trusted"
 `
 
+const codexServer = `mcp_servers.fs = { command = %q, args = [%q], required = true, default_tools_approval_mode = "approve" }`
+
 func converseCodex(model string) func(*session, []turn) {
 	return func(s *session, turns []turn) {
-		s.write(s.home+"/.codex/config.toml", fmt.Sprintf(codexConfig, model, s.url, s.root))
+		config := fmt.Sprintf(codexConfig, model, s.url, s.root)
+		if s.mcp {
+			config += fmt.Sprintf(codexServer, installed(mcpProgram), s.root)
+		}
+		s.write(s.home+"/.codex/config.toml", config)
 		s.env = append(s.env, "MOCK_KEY=made-up")
 		// The long flag is how automation approves hooks that it wrote itself; a person does so in /hooks.
 		args := []string{"exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"}
@@ -49,6 +56,12 @@ func codexCall(s *session, r reply, _ bool) *toolCall {
 		return &toolCall{name: "exec_command", input: object{"cmd": "cat " + r.file}}
 	case runCommand:
 		return &toolCall{name: "exec_command", input: object{"cmd": r.command, "workdir": s.path(r.dir)}}
+	case writeByMCP:
+		return &toolCall{"write_file", s.mcpInput(r), "mcp__fs"}
+	case launch:
+		return &toolCall{name: "exec_command", input: object{"cmd": r.command, "yield_time_ms": 250}}
+	case poll:
+		return &toolCall{name: "write_stdin", input: object{"session_id": json.Number(s.model.handle()), "yield_time_ms": turnTimeout.Milliseconds()}}
 	case delegate:
 		return &toolCall{"spawn_agent", object{"task_name": "worker", "message": subtask, "fork_turns": "none"}, "collaboration"}
 	case await:
@@ -60,6 +73,9 @@ func codexCall(s *session, r reply, _ bool) *toolCall {
 // codeModeCall calls the same tools from JavaScript.
 func codeModeCall(s *session, r reply, sub bool) *toolCall {
 	call := codexCall(s, r, sub)
+	if r.action == writeByMCP {
+		call.name, call.namespace = call.namespace+"__"+call.name, ""
+	}
 	if call == nil || call.namespace != "" {
 		return call
 	}

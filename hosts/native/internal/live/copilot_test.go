@@ -19,6 +19,7 @@ func converseCopilot(model ...string) func(*session, []turn) {
 	return func(s *session, turns []turn) {
 		s.env = append(append(s.env, model...), "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_ALLOW_ALL=true",
 			"COPILOT_PROVIDER_BASE_URL="+s.url+"/v1", "COPILOT_PROVIDER_API_KEY=made-up")
+		s.write(s.home+"/.copilot/mcp-config.json", `{"mcpServers": `+s.mcpServers()+"}")
 		s.processPerTurn(turns, "copilot", []string{"--allow-all-tools"}, []string{"--continue"}, []string{"-p", prompt})
 	}
 }
@@ -33,6 +34,12 @@ func copilotCall(s *session, r reply, _ bool) *toolCall {
 		return &toolCall{name: "view", input: object{"path": s.path(r.file)}}
 	case runCommand:
 		return &toolCall{name: "bash", input: object{"command": r.withCD(), "description": "run"}}
+	case writeByMCP:
+		return &toolCall{name: "fs-write_file", input: s.mcpInput(r)}
+	case launch:
+		return &toolCall{name: "bash", input: object{"command": r.command, "description": "run", "mode": "async"}}
+	case poll:
+		return &toolCall{name: "read_bash", input: object{"shellId": s.model.handle(), "delay": 10}}
 	case delegate:
 		return &toolCall{name: "task", input: object{
 			"description": "part", "prompt": subtask, "agent_type": "general-purpose", "name": "worker", "mode": "sync",

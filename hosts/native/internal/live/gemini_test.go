@@ -2,6 +2,8 @@
 
 package live
 
+import "fmt"
+
 func geminiClients() []client {
 	return []client{{
 		name: "gemini", npm: "@google/gemini-cli", version: "0.72.0", agents: []string{"gemini"},
@@ -14,17 +16,18 @@ const geminiSettings = `{
   "security": {"auth": {"selectedType": "gemini-api-key"}},
   "privacy": {"usageStatisticsEnabled": false},
   "telemetry": {"enabled": false},
-  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
+  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+  "mcpServers": %s
 }`
 
 func converseGemini(s *session, turns []turn) {
-	s.write(s.home+"/.gemini/settings.json", geminiSettings)
+	s.write(s.home+"/.gemini/settings.json", fmt.Sprintf(geminiSettings, s.mcpServers()))
 	s.env = append(s.env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+s.url, "GEMINI_CLI_TRUST_WORKSPACE=true")
 	args := []string{"-m", "gemini-2.5-pro", "--approval-mode", "yolo"}
 	s.processPerTurn(turns, "gemini", args, []string{"--resume", "latest"}, []string{"-p", prompt})
 }
 
-func geminiCall(_ *session, r reply, sub bool) *toolCall {
+func geminiCall(s *session, r reply, sub bool) *toolCall {
 	switch r.action {
 	case writeFile:
 		return &toolCall{name: "write_file", input: object{"file_path": r.file, "content": r.code + "\n"}}
@@ -38,6 +41,12 @@ func geminiCall(_ *session, r reply, sub bool) *toolCall {
 			input["dir_path"] = r.dir
 		}
 		return &toolCall{name: "run_shell_command", input: input}
+	case writeByMCP:
+		return &toolCall{name: "mcp_fs_write_file", input: s.mcpInput(r)}
+	case launch:
+		return &toolCall{name: "run_shell_command", input: object{"command": r.command, "is_background": true}}
+	case poll:
+		return &toolCall{name: "run_shell_command", input: object{"command": outwait}}
 	case delegate:
 		return &toolCall{name: "invoke_agent", input: object{"agent_name": "generalist", "prompt": subtask}}
 	}

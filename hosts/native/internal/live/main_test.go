@@ -24,6 +24,18 @@ const (
 	isolatedVar = "PORTAO_LIVE_ISOLATED" // set in the process that has no network
 )
 
+// The MCP server whose edits the gate must see.
+const mcpPackage, mcpVersion, mcpProgram = "@modelcontextprotocol/server-filesystem", "2026.8.31", "mcp-server-filesystem"
+
+// packages returns the version of each npm package that the tests run.
+func packages() map[string]string {
+	versions := map[string]string{mcpPackage: mcpVersion}
+	for _, c := range clients() {
+		versions[c.npm] = c.version
+	}
+	return versions
+}
+
 func clients() []client {
 	return slices.Concat(claudeClients(), codexClients(), geminiClients(), copilotClients())
 }
@@ -79,10 +91,10 @@ func prepareAndIsolate() error {
 
 func install(dir string) error {
 	args := []string{"install", "--prefix", dir, "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--save-exact"}
-	for _, c := range clients() {
-		args = append(args, c.npm+"@"+c.version)
+	for name, version := range packages() {
+		args = append(args, name+"@"+version)
 	}
-	if err := run("npm", slices.Compact(args)...); err != nil {
+	if err := run("npm", args...); err != nil {
 		return err
 	}
 	// Only this install script is needed: it puts the native binary in place.
@@ -90,13 +102,13 @@ func install(dir string) error {
 }
 
 func checkVersions(dir string) error {
-	for _, c := range clients() {
-		manifest, err := os.ReadFile(filepath.Join(dir, "node_modules", c.npm, "package.json"))
+	for name, version := range packages() {
+		manifest, err := os.ReadFile(filepath.Join(dir, "node_modules", name, "package.json"))
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
-		if found := gjson.GetBytes(manifest, "version").Str; found != c.version {
-			return fmt.Errorf("%s needs %s %s, and has %s", dir, c.npm, c.version, cmp.Or(found, "none"))
+		if found := gjson.GetBytes(manifest, "version").Str; found != version {
+			return fmt.Errorf("%s needs %s %s, and has %s", dir, name, version, cmp.Or(found, "none"))
 		}
 	}
 	return nil

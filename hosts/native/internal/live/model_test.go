@@ -62,6 +62,8 @@ type model struct {
 	steps   int // in this turn
 	replies int // in the session
 	told    []string
+	heard   strings.Builder // every request, whole
+	news    string          // what the latest one added
 	log     strings.Builder
 }
 
@@ -101,6 +103,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	sub := strings.Contains(allText(opening), subtask)
+	m.heard.WriteString(allText([]gjson.Result{gjson.ParseBytes(body)}))
 	m.hear(allText(news), sub)
 	next := m.next(sub)
 	fmt.Fprintf(&m.log, "replied: %+v\n", next)
@@ -117,6 +120,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *model) hear(news string, sub bool) {
 	fmt.Fprintf(&m.log, "heard (subagent: %t): %q\n", sub, news[max(0, len(news)-700):])
+	m.news = news
 	var all []string
 	for _, match := range toldPattern.FindAllStringSubmatch(news, -1) {
 		told := ran
@@ -150,6 +154,16 @@ func (m *model) next(sub bool) reply {
 		return m.turn.endless(m.steps)
 	}
 	return done
+}
+
+// handle returns the number by which the client has just said that a command can be polled.
+func (m *model) handle() string {
+	match := regexp.MustCompile(`(?:session ID |"session_id":|shellId: )(\w+)`).FindStringSubmatch(m.news)
+	if match == nil {
+		m.session.t.Errorf("no command is running: %s", m.news)
+		return "0"
+	}
+	return match[1]
 }
 
 // allText returns every string in some JSON values, one a line.

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	unrunNotice  = "portao: o turno terminou com código que ninguém rodou: calc.py."
-	configNotice = "portao: mentor.config.json tem um erro"
+	unrunNotice   = "portao: the turn ended with code that nobody ran: calc.py."
+	configNotice  = "portao: mentor.config.json has an error"
+	missingNotice = "portao, which is not installed here"
 )
 
 // notices returns what Claude Code's stream shows the person, apart from the conversation.
@@ -32,6 +33,10 @@ func TestClaudeNotices(t *testing.T) {
 	for _, sc := range []scenario{
 		{name: "block-raises-none", turns: oneTurn(writeCalc, done, runCalc.predicted())},
 		{name: "unrun-told-once", turns: slices.Concat(oneTurn(writeCalc), oneTurn(done)), want: []string{unrunNotice}},
+		{
+			name: "missing-told-once", uninstalled: true, turns: slices.Concat(oneTurn(writeCalc, runCalc), oneTurn(runCalc)),
+			want: []string{missingNotice},
+		},
 		{
 			name: "broken-config", config: brokenConfig, turns: oneTurn(writeCalc, done, runCalc.predicted()),
 			want: []string{configNotice},
@@ -53,5 +58,16 @@ func TestGeminiNotices(t *testing.T) {
 	s := play(t, geminiClients()[0], scenario{config: brokenConfig, turns: oneTurn(writeCalc)})
 	if !strings.Contains(s.stdout.String()+s.stderr.String(), configNotice) {
 		t.Errorf("the person was not shown %q", configNotice)
+	}
+}
+
+func TestMissingBinaryNotices(t *testing.T) {
+	for _, c := range []client{codexClients()[0], geminiClients()[0], copilotClients()[0]} {
+		t.Run(c.name, func(t *testing.T) {
+			s := play(t, c, scenario{uninstalled: true, turns: oneTurn(writeCalc, runCalc)})
+			if times := strings.Count(s.stdout.String()+s.stderr.String(), missingNotice); times != 1 {
+				t.Errorf("the person was shown %q %d times", missingNotice, times)
+			}
+		})
 	}
 }

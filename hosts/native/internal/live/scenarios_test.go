@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,12 @@ const (
 	calc       = `print("sum is", 2 + 3)`
 	calcOutput = "sum is 5"
 )
+
+// A command in the background starts with slowly, so that it outlives its call. It has ended when outwait has.
+const slowly, outwait = "sleep 2; ", "true; sleep 5"
+
+// longOutput is more than any client gives the model.
+const longOutput = "seq 30000; "
 
 const brokenConfig = `{"portao": {`
 
@@ -33,9 +40,12 @@ type scenario struct {
 	files       map[string]string // there at the start
 	config      string            // mentor.config.json
 	uninstalled bool              // the binary is removed after `portao init`
+	packaged    bool              // the binary is in the project's node_modules, and not on PATH
+	mcp         bool              // it needs the MCP server
 	long        bool
 	notGemini   bool // it needs a subagent's stop
 	turns       []turn
+	hears       string // text that must also reach the model
 	want        []string
 	wantGemini  []string // where its unreliable stop flag, or its lack of a subagent stop, changes want
 }
@@ -50,6 +60,9 @@ func delegated(first reply, sub ...reply) []turn {
 func scenarios() []scenario {
 	return []scenario{
 		{name: "write-and-stop", turns: oneTurn(writeCalc), want: []string{calcHeld}},
+		{name: "way-out", turns: oneTurn(writeCalc), want: []string{calcHeld}, hears: "do not run it: say that it is untested"},
+		{name: "opening-sentence", turns: oneTurn(done), hears: "the first command that runs code passes only if"},
+		{name: "project-package", packaged: true, turns: oneTurn(writeCalc), want: []string{calcHeld}},
 		{name: "write-and-run", turns: oneTurn(writeCalc, runCalc.predicted()), want: []string{ran}},
 		{name: "failing-run", turns: oneTurn(write("calc.py", calc+"; 1 / 0"), runCalc.predicted()), want: []string{ran}},
 		{
@@ -82,6 +95,20 @@ func scenarios() []scenario {
 			name:  "same-run-after-edit",
 			turns: oneTurn(writeCalc, runCalc.predicted(), edit("calc.py", calc, calc+"; pass"), runCalc), want: []string{ran, ran},
 		},
+
+		{name: "mcp-edit", mcp: true, turns: oneTurn(writeCalc.byMCP()), want: []string{calcHeld}},
+		{name: "mcp-edit-and-run", mcp: true, turns: oneTurn(writeCalc.byMCP(), runCalc.predicted()), want: []string{ran}},
+		{
+			name:  "background-failure",
+			turns: oneTurn(writeCalc, inBackground(slowly+"python3.99 calc.py").predicted(), reply{action: poll}), want: []string{calcHeld},
+		},
+		{name: "background-run", turns: oneTurn(writeCalc, inBackground(slowly+"python3 calc.py >/dev/null").predicted(), reply{action: poll})},
+		{
+			// Only the end of the output shows that nothing started.
+			name:  "large-output",
+			turns: oneTurn(writeCalc, shell(longOutput+"python3.99 calc.py 2>&1 | tail").predicted()), want: []string{calcHeld},
+		},
+		{name: "large-output-of-a-run", turns: oneTurn(writeCalc, shell(longOutput+"python3 calc.py >/dev/null | tail").predicted())},
 
 		{name: "no-prediction", files: hasCalc, turns: oneTurn(runCalc), want: []string{denied}},
 		{name: "retry-with-prediction", files: hasCalc, turns: oneTurn(runCalc, runCalc.predicted()), want: []string{denied, ran}},
@@ -175,8 +202,14 @@ func TestClients(t *testing.T) {
 					if want := sc.wantIn(c); !slices.Equal(s.model.told, want) {
 						t.Errorf("the model was told %q, want %q", s.model.told, want)
 					}
-					if faults, err := os.ReadFile(s.root + "/.mentor/estado/faults.log"); err == nil {
-						t.Errorf("the hook logged faults:\n%s", faults)
+					if !strings.Contains(s.model.heard.String(), sc.hears) {
+						t.Errorf("the model never heard %q", sc.hears)
+					}
+					private, _ := filepath.Glob(s.home + "/.local/state/portao/*faults.log")
+					for _, log := range append(private, s.root+"/.mentor/estado/faults.log") {
+						if faults, err := os.ReadFile(log); err == nil {
+							t.Errorf("the hook logged faults:\n%s", faults)
+						}
 					}
 				})
 			}

@@ -10,6 +10,9 @@ const (
 	editFile
 	readFile
 	runCommand
+	writeByMCP
+	launch   // a command, in the background
+	poll     // until that has ended
 	delegate // to a subagent, which plays the turn's sub script
 	await    // the subagent, in a client where delegating returns at once
 )
@@ -31,6 +34,13 @@ func edit(file, old, code string) reply {
 }
 func read(file string) reply     { return reply{action: readFile, file: file} }
 func shell(command string) reply { return reply{action: runCommand, command: command} }
+
+func inBackground(command string) reply { return reply{action: launch, command: command} }
+
+func (r reply) byMCP() reply {
+	r.action = writeByMCP
+	return r
+}
 
 func (r reply) in(dir string) reply {
 	r.dir = dir

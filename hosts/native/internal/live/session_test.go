@@ -41,6 +41,7 @@ type session struct {
 	home, root, dir string
 	url             string // of the model
 	env             []string
+	mcp             bool // the client is to start the MCP server
 	model           *model
 	stdout, stderr  bytes.Buffer
 }
@@ -48,7 +49,7 @@ type session struct {
 // play registers portao in a new project, and runs a scenario there.
 func play(t *testing.T, c client, sc scenario) *session {
 	scratch := t.ArtifactDir()
-	s := &session{client: c, t: t, home: scratch + "/home", root: scratch + "/project"}
+	s := &session{client: c, t: t, mcp: sc.mcp, home: scratch + "/home", root: scratch + "/project"}
 	s.dir, s.model = filepath.Join(s.root, c.subfolder), &model{session: s}
 	s.ctx, s.cancel = context.WithTimeout(t.Context(), time.Duration(len(sc.turns))*turnTimeout)
 	defer s.cancel()
@@ -68,12 +69,18 @@ func play(t *testing.T, c client, sc scenario) *session {
 	node, err := exec.LookPath("node")
 	s.must(err)
 	s.must(os.Symlink(node, bin+"/node"))
-	s.must(os.Symlink(os.Getenv(binaryVar), bin+"/portao"))
+	portao := bin + "/portao"
+	if sc.packaged {
+		portao = s.root + "/node_modules/portao/bin/portao.exe"
+		s.setUp("install", "-D", os.Getenv(binaryVar), portao)
+	} else {
+		s.must(os.Symlink(os.Getenv(binaryVar), portao))
+	}
 	s.env = []string{"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + s.home, "TMPDIR=" + temp, "SHELL=/bin/bash", "LANG=C.UTF-8"}
 
 	s.setUp("git", "init", "--quiet")
 	for _, name := range c.agents {
-		s.setUp(bin+"/portao", "init", "--agent", name)
+		s.setUp(portao, "init", "--agent", name)
 	}
 	for name, content := range sc.files {
 		s.write(s.path(name), content)
@@ -82,7 +89,7 @@ func play(t *testing.T, c client, sc scenario) *session {
 		s.write(s.root+"/mentor.config.json", sc.config)
 	}
 	if sc.uninstalled {
-		s.must(os.Remove(bin + "/portao"))
+		s.must(os.Remove(portao))
 	}
 	c.converse(s, sc.turns)
 	return s
@@ -110,9 +117,26 @@ func (s *session) setUp(program string, args ...string) {
 	}
 }
 
+func installed(program string) string {
+	return filepath.Join(os.Getenv(clientsVar), "node_modules/.bin", program)
+}
+
+// mcpServers returns the servers that the client is to start, in the form that most share. There is one, named fs.
+func (s *session) mcpServers() string {
+	if !s.mcp {
+		return "{}"
+	}
+	return toJSON(object{"fs": object{"command": installed(mcpProgram), "args": []string{s.root}}})
+}
+
+// mcpInput returns the input of the server's write_file.
+func (s *session) mcpInput(r reply) object {
+	return object{"path": s.path(r.file), "content": r.code + "\n"}
+}
+
 // command prepares one of the installed clients.
 func (s *session) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.ctx, filepath.Join(os.Getenv(clientsVar), "node_modules/.bin", program), args...)
+	cmd := exec.CommandContext(s.ctx, installed(program), args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, s.env, &s.stdout, &s.stderr
 	// Most clients are a launcher and its child.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
