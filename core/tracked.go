@@ -19,8 +19,13 @@ func (g *Gate) Skips(file string) string {
 	if !listed && !g.isScript(file) {
 		return "its extension is not in extensoes_codigo"
 	}
+	return g.Ignores(file)
+}
+
+// Ignores says which ignored folder or pattern has a file, or returns "" if none does.
+func (g *Gate) Ignores(file string) string {
 	root := tool.Checkout(g.Disk.Style, g.Root, file)
-	for _, entry := range config.Ignored {
+	for _, entry := range g.Config().Ignored {
 		if g.inFolder(path.Join(root, entry), file) {
 			return fmt.Sprintf("the folder %q is in pastas_ignoradas", entry)
 		}

@@ -33,7 +33,7 @@ func effective(gate *core.Gate) effectiveConfig {
 func checkConfig(gate *core.Gate) []check {
 	c := gate.Config()
 	checks := append(configFaults(gate),
-		check{passed, "config", fmt.Sprintf("previsao %t, rigoroso %t, idioma %s", c.Prediction, c.Strict, c.Lang), ""},
+		check{passed, "config", fmt.Sprintf("previsao %t, rigoroso %t, cobertura %t, idioma %s", c.Prediction, c.Strict, c.Coverage, c.Lang), ""},
 		check{passed, "config", "extensoes_codigo: " + strings.Join(c.Extensions, " "), ""},
 		check{passed, "config", "pastas_ignoradas: " + strings.Join(c.Ignored, " "), ""})
 	for _, r := range c.Runners {

@@ -135,7 +135,12 @@ func checkFaults(gate *core.Gate) (checks []check) {
 	for _, f := range faults[max(len(faults)-shown, 0):] {
 		checks = append(checks, check{warning, "faults", f.At.Local().Format(time.DateTime) + " " + f.Message, ""})
 	}
-	checks[len(checks)-1].Fix = fmt.Sprintf("%s in the last 7 days, in %s/%s; delete that file to start afresh.",
-		count(len(faults), "fault"), core.StateDir, hosts.FaultLog)
+	var logs []string
+	for _, f := range faults {
+		logs = append(logs, gate.Name(f.Log))
+	}
+	slices.Sort(logs)
+	checks[len(checks)-1].Fix = fmt.Sprintf("%s in the last 7 days; delete %s to start afresh.",
+		count(len(faults), "fault"), strings.Join(slices.Compact(logs), " and "))
 	return checks
 }

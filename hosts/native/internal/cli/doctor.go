@@ -48,8 +48,9 @@ are tracked. It exits 1 if a check fails.`,
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		gate := registeredGate()
 		registration, hooks := checkRegistration(gate)
-		checks := slices.Concat(checkRoot(gate), registration, checkConfig(gate), checkIgnored(gate),
-			checkFiles(gate, files), checkState(gate), checkFaults(gate))
+		unguarded := findUnguarded(gate)
+		checks := slices.Concat(checkRoot(gate), registration, checkConfig(gate), unguarded.check(gate), checkCoverage(gate),
+			checkIgnored(gate), checkFiles(gate, files), checkState(gate), checkFaults(gate))
 		if gate.Env.Off() {
 			checks = append(checks, check{failed, "switch", "PORTAO=off in the environment switches both gates off", "Unset PORTAO, then restart the agent."})
 		} else {
@@ -75,6 +76,8 @@ are tracked. It exits 1 if a check fails.`,
 				p.line("\n%s", red(count(failures, "check")+" failed."))
 			case len(hooks) == 0:
 				p.line("\n%s", green("No check failed. The plugin's own hook was not tried."))
+			case len(unguarded.files) > 0:
+				p.line("\n%s", yellow("The gate works, but not for "+brief(unguarded.languages())+"."))
 			default:
 				p.line("\n%s", green("The gate works."))
 			}

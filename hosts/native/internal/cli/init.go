@@ -75,6 +75,12 @@ func (o initOptions) run(out, warnings printer) error {
 	for _, t := range others {
 		out.line("%s seems to be in use too; add it with %s.", t.Agent.Title, initFor(t))
 	}
+	if !o.user {
+		for _, c := range findUnguarded(gate).check(gate) {
+			out.line("%s %s.", yellow("Note:"), c.Message)
+			out.line("  %s", c.Fix)
+		}
+	}
 	if !o.dryRun {
 		out.line("Check it with `portao doctor`.")
 	}

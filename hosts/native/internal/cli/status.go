@@ -34,6 +34,10 @@ type dirtyFile struct {
 	Standing string `json:"standing"`           // dirty, warned or gone
 	Subagent string `json:"subagent,omitempty"` // who wrote it, if not the main agent
 	Why      string `json:"why,omitempty"`
+	// Functions are those that have changed since the file last ran, if that is known.
+	Functions []string `json:"functions,omitempty"`
+
+	mark *core.Mark
 }
 
 func statusCommand() *cobra.Command {
@@ -42,7 +46,8 @@ func statusCommand() *cobra.Command {
 		Short: "Show the files that a session wrote and nobody ran",
 		Long: `Shows the latest session's files: "dirty" ones block its next stop, "warned" ones
 have had their block, and "gone" ones are deleted or stashed. It says who wrote
-each, and why a command that came close did not count.`,
+each, which of its functions changed, and why a command that came close did not
+count.`,
 		Example: `  portao status
   portao status --session 98deb9d9 --json`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
@@ -62,13 +67,17 @@ each, and why a command that came close did not count.`,
 		report := statusReport{Root: gate.Disk.Native(gate.Root), Off: gate.Env.Off(), Others: []sessionReport{}, Notes: []check{}}
 		chosen := 0
 		if cmd.Flags().Changed("session") {
-			if chosen, err = chooseSession(sessions, *wanted, report.Root); err != nil {
+			chosen, err = chooseSession(sessions, *wanted, report.Root)
+			if err != nil {
 				return err
 			}
 		}
 		for i, s := range sessions {
 			if i == chosen {
 				report.Session = &s
+				for j, file := range s.Files {
+					s.Files[j].Functions = gate.ChangedFunctions(file.mark)
+				}
 			} else if s.dirty() > 0 {
 				report.Others = append(report.Others, s)
 			}
@@ -96,7 +105,7 @@ func readSessions(gate *core.Gate) (reports []sessionReport, err error) {
 			report.Damage = damage.Error()
 		}
 		for _, m := range state.Marks() {
-			file := dirtyFile{gate.Name(m.File), gate.Disk.Native(m.File), "dirty", m.Author, m.Why.In("en")}
+			file := dirtyFile{Name: gate.Name(m.File), Path: gate.Disk.Native(m.File), Standing: "dirty", Subagent: m.Author, Why: m.Why.In("en"), mark: m}
 			if !gate.Runnable(m) {
 				file.Standing = "gone"
 			} else if m.Warned {
@@ -190,6 +199,9 @@ func (s sessionReport) print(p printer) {
 			author = "subagent " + file.Subagent
 		}
 		p.line("  %s  %s  (written by %s)", standing, file.Name, author)
+		if len(file.Functions) > 0 {
+			p.line("          changed functions: %s", strings.Join(file.Functions, ", "))
+		}
 		if file.Why != "" {
 			p.line("          what came close did not count: %s", file.Why)
 		}
