@@ -27,8 +27,11 @@ type Signs struct {
 
 	// Quiet is set if it may succeed without a word. The call must then also say how it [shell.Call.Complains].
 	Quiet bool
-	// Open is set if any output may be that of a good run, as when it starts a program.
+	// Open is set if it starts a program, whose output and status may be anything but one of the statuses in Own.
 	Open bool
+	Own  argv.Words
+
+	unknown bool // nothing is known of what it prints
 }
 
 // MustShow says that the call counts only if it succeeded, or if something shows that it got as far as
@@ -88,12 +91,13 @@ func (s *Signs) needsNoSign(c *Call, status string) bool {
 	cutShort := outcome.Ending == shell.Killed || outcome.Ending == shell.Background || cutStatuses.Has(strconv.Itoa(outcome.Code))
 	switch {
 	case status != "" && !cutShort:
-		return s.Failing.Has(status) && (outcome.Output == "" || c.OutputHidden() && c.ErrorsHidden())
+		unheard := outcome.Output == "" || c.OutputHidden() && c.ErrorsHidden()
+		return s.Failing.Has(status) && unheard || s.Open && !s.Own.Has(status)
 	case s.Open, s.Quiet && c.Trace.Succeeded(c.Step) == shell.Yes:
 		return true
 	case c.Said(complaints...):
 		return false
-	case cutShort, c.OutputHidden() && !c.ErrorsHidden(), !c.EndHeard() && c.Shows(s.Banner):
+	case s.unknown, cutShort, c.OutputHidden() && !c.ErrorsHidden(), !c.EndHeard() && c.Shows(s.Banner):
 		return true
 	}
 	// A real runner would have said more, so the event was made by hand.
@@ -108,7 +112,8 @@ func isTrivial(output string) bool {
 
 // anyRunner is for tests whose runner is not known, by what most runners print.
 var anyRunner = Signs{
-	Runner: "tests",
+	Runner:  "tests",
+	unknown: true,
 	Counted: Marks{
 		"%d passed", "%d failed", "%d passing", "%d failing", "%d pass$", "%d fail$", "%d tests", "%d test,", "%d test ", "%d example",
 		"%d runs, ", "%d specs", "Tests run: %d", "Passed: %d", "^# pass %d", "^# fail %d", "^ok ", "^not ok ", "^--- PASS", "^--- FAIL",
@@ -121,9 +126,7 @@ var anyRunner = Signs{
 // mustShowAnyTests is [Call.MustShow] for a runner that is not known. With a hidden status, only a complaint holds it.
 func (c *Call) mustShowAnyTests() {
 	if c.act.proof == nil {
-		signs := anyRunner
-		signs.Open = !c.Said(complaints...)
-		c.act.proof = func() evidence.Reason { return signs.judge(c) }
+		c.act.proof = func() evidence.Reason { return anyRunner.judge(c) }
 	}
 }
 

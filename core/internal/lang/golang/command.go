@@ -202,6 +202,19 @@ func goBroke(a *tool.Analysis, files []string) bool {
 	return false
 }
 
+// runSigns rests on the go command reporting the status of a program that fails. Its own errors are listed for when the status is hidden.
+var runSigns = tool.Signs{
+	Runner:  "go run",
+	Summary: tool.Marks{"^exit status %d", "^signal: "},
+	Stopped: tool.Marks{
+		"is not a main package", "go.mod file not found", "no required module provides", "missing go.sum entry", "function main is undeclared",
+		"import cycle not allowed", "build constraints exclude all", "cannot find main module", "is not in std", "directory not found",
+		"updates to go.mod needed", "^go: %srequires", "^go: errors parsing", "^go: inconsistent", "^go: cannot", "go help run", "^no Go files",
+	},
+	Open: true,
+	Own:  "1 2",
+}
+
 func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go) {
 	if name := c.ProgramName(operands[0]); strings.Contains(operands[0], "@") || !strings.HasPrefix(operands[0], ".") && c.Sparing(name) == evidence.OnlyChecked {
 		if c.Knows(name) {
@@ -209,10 +222,7 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 		}
 		return
 	}
-	c.Showed("go run", c.LinesWith("exit status "))
-	c.VetoIf(evidence.NotStarted, "is not a main package", "go.mod file not found", "no required module provides", "missing go.sum entry",
-		"function main is undeclared", "import cycle not allowed", "build constraints exclude all", "cannot find main module",
-		"is not in std", "directory not found", "updates to go.mod needed", "go: go.mod requires go")
+	c.MustShow(&runSigns)
 	c.Runs(func(r *tool.Run) {
 		g := load(r)
 		root := goTarget(r.Analysis, g, dir, operands)

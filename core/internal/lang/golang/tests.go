@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -23,14 +25,14 @@ const (
 	goUnbuilt
 )
 
-// goResults reads the line that "go test" prints for each package, behind any task runner's prefix.
+// goResults reads the line that "go test" prints for each package, in plain text or in JSON.
 func goResults(a *tool.Analysis) map[string]goResult {
 	results := map[string]goResult{}
 	for line := range strings.Lines(a.Outcome.Output) {
-		fields := strings.Fields(line)
-		if strings.HasPrefix(line, "[") {
-			fields = argv.From(fields, 1)
+		if strings.HasPrefix(line, "{") {
+			line = gjson.Get(line, "Output").Str
 		}
+		fields := strings.Fields(tool.Unlabelled(line))
 		if len(fields) < 3 || !argv.Words("ok FAIL ?").Has(fields[0]) {
 			continue
 		}
@@ -45,6 +47,15 @@ func goResults(a *tool.Analysis) map[string]goResult {
 		}
 	}
 	return results
+}
+
+// testSigns says whether any package was tested. Which ones were is in their results.
+var testSigns = tool.Signs{
+	Runner:  "go test",
+	Counted: tool.Marks{"^ok %s\t", "^FAIL\t%s\t", "^--- PASS", "^--- FAIL", "^=== RUN", `"Test":"`, `"Action":"pass"`, "^DONE %d test", "^PASS$"},
+	Stopped: tool.Marks{"[build failed]", "[setup failed]", "^FAIL$"},
+	Empty:   tool.Marks{"matched no packages", "no packages to test", "^DONE 0 tests"},
+	Hints:   tool.Marks{"[no test files]", "^ok ", "^FAIL %s", "_test.go:%d: ", "^Benchmark", "^coverage: ", "^panic: ", "Error Trace:", "^✓ ", "Go test: %d passed"},
 }
 
 func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *Go) {
@@ -65,9 +76,10 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 				c.Showed("go test "+name, 1)
 			}
 		}
-	} else {
-		c.Summarised("go test", min(c.LinesWith("--- ", "Test")+c.LinesWith("=== RUN "), 1))
-		c.VetoIf(evidence.NoTests, "go.mod file not found", "matched no packages", "does not contain main module", "flag provided but not defined", "no packages to test")
+	}
+	c.MustShow(&testSigns)
+	if c.Said("flag provided but not defined", "invalid value \"") && c.Said("-test.") && !c.Shows(tool.Marks{"^ok ", "^--- "}) {
+		c.Veto(evidence.NoTests) // each test binary printed its usage
 	}
 	for _, name := range names {
 		c.VetoIf(evidence.NoTests, "FAIL\t"+name+" [setup failed]", "pattern "+name+": ")

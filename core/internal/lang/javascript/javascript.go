@@ -26,7 +26,11 @@ var Language = tool.Language{
 var programs = []tool.Program{
 	{Names: "node nodejs tsx ts-node ts-node-esm vite-node esno jiti babel-node nodemon ts-node-dev", Tool: tool.Does(node)},
 	{Names: "deno", Tool: tool.Does(deno)},
-	{Names: "jest vitest mocha ava tap jasmine playwright", Tool: tool.Does(jsTests)},
+	{Names: "jest", Tool: &jest},
+	{Names: "vitest", Tool: &vitest},
+	{Names: "mocha", Tool: &mocha},
+	{Names: "playwright", Tool: &playwright},
+	{Names: "ava tap jasmine", Tool: &otherRunner},
 	{Names: "vite next nuxt astro remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},
 	{Names: "tsc tsgo", Tool: tool.Does(tsc)},
 	{Names: "esbuild tsup tsdown", Tool: tool.Does(bundler)},
@@ -42,7 +46,3 @@ var programs = []tool.Program{
 
 // isSource reports whether a file is in the language.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
-
-func namedTests(r *tool.Run, dir string, names []string) {
-	jsTestFiles(r, dir, "", nil, r.Selected(r.TestTargets(dir, names), isJSTest))
-}

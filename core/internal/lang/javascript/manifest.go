@@ -29,8 +29,14 @@ func ReadPackage(view *disk.View, dir string) Package {
 	return Package{root, dir, root.Get("name").Str}
 }
 
-// Script returns the body of a script, or "".
-func (p Package) Script(name string) string { return p.Get("scripts." + gjson.Escape(name)).Str }
+// Script returns the body of a script, or "". Deno's may be an object.
+func (p Package) Script(name string) string {
+	script := p.Get("scripts." + gjson.Escape(name))
+	if script.IsObject() {
+		return script.Get("command").Str
+	}
+	return script.Str
+}
 
 // DependsOn reports whether the package has a dependency of that name.
 func (p Package) DependsOn(name string) bool {

@@ -2,8 +2,6 @@ package javascript
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -12,9 +10,12 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+// nodeValued is the options of node, and of the programs that stand in for it, that take a value.
 const nodeValued argv.Words = "-r --require --import --loader --experimental-loader -e --eval -p --print --input-type --env-file " +
-	"-C --conditions --test-name-pattern --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency " +
-	"--test-timeout --watch-path --tsconfig -P --project -O --compiler-options --run --ext --exec --ignore"
+	"--env-file-if-exists -C --conditions --test-name-pattern --test-skip-pattern --test-reporter --test-reporter-destination " +
+	"--test-concurrency --test-shard --test-timeout --watch-path --allow-fs-read --allow-fs-write --cpu-prof-dir --cpu-prof-name " +
+	"--diagnostic-dir --disable-warning --dns-result-order --experimental-default-type --heap-prof-dir --heap-prof-name " +
+	"--redirect-warnings --report-dir --title --unhandled-rejections --run --tsconfig -P --project -O --compiler-options --ext --exec --ignore"
 
 func node(c *tool.Call) {
 	args := c.Arguments
@@ -28,14 +29,19 @@ func node(c *tool.Call) {
 	o := argv.Grammar{Valued: valued, Leading: true}.Parse(args)
 	stdin, file := c.Stdin()
 	preloads := o.Values("-r --require --import")
-	c.VetoIf(evidence.NotStarted, c.Args[0]+": bad option")
+	if c.Shows(tool.Marks{c.Args[0] + ": bad option", "^" + c.Args[0] + ": -", "^" + c.Args[0] + ": %s: not found"}) {
+		c.Veto(evidence.NotStarted)
+	}
+	for _, name := range preloads {
+		c.VetoIf(evidence.NotStarted, "Cannot find module '"+name+"'", "Cannot find package '"+name+"'")
+	}
 	switch {
 	case o.Has(argv.Informational + " -v -h"):
 	case o.Has("-c --check"):
 		c.Complains("Error", "Node.js v")
 		c.Spares(evidence.OnlyChecked)
 	case o.Has("--test"):
-		jsSuite(c, "node", c.Dir, argv.Grammar{Valued: nodeValued}.Parse(args), preloads)
+		nodeTest.suite(c.Dir, args).describe(c)
 	case o.Has("--run"):
 		packageScript(c, c.Dir, o.Value("--run"), o.Operands, false)
 	case o.Has("--exec"):
@@ -107,8 +113,7 @@ func bunItself(c *tool.Call, dir string, o argv.Options) bool {
 	case o.Has("-e --eval -p --print"):
 		jsCode(c, dir, o.Value("-e --eval -p --print"), o.Operands)
 	case verb == "test" && !o.Has("--filter -F"):
-		tests := argv.Grammar{Valued: jsTestValued}.Parse(o.Operands[1:])
-		jsSuite(c, "bun", dir, tests, tests.Values("--preload"))
+		bunTest.suite(dir, o.Operands[1:]).describe(c)
 	case verb == "-" || verb == "run" && argv.At(o.Operands, 1) == "-":
 		stdin, _ := c.Stdin()
 		jsCode(c, dir, stdin, nil)
@@ -120,33 +125,6 @@ func bunItself(c *tool.Call, dir string, o argv.Options) bool {
 		return false
 	}
 	return true
-}
-
-func deno(c *tool.Call) {
-	verb := argv.At(c.Arguments, 0)
-	g := argv.Grammar{Valued: "-c --config --import-map --filter --cwd", Leading: verb != "test"}
-	o := g.Parse(argv.From(c.Arguments, 1))
-	if strings.HasPrefix(verb, "-") || isSource(verb) {
-		verb, o = "run", g.Parse(c.Arguments)
-	}
-	c.VetoIf(evidence.FailedToLoad, "error: Type checking failed", "error: Module not found", "could not be parsed")
-	switch {
-	case o.Has(argv.Informational + " -h -V --no-run"):
-	case (verb == "run" || verb == "serve") && len(o.Operands) > 0:
-		jsProgram(c, c.Dir, nil, c.Path(o.Operands[0]))
-	case verb == "eval":
-		jsCode(c, c.Dir, argv.At(o.Operands, 0), nil)
-	case verb == "test":
-		jsSuite(c, "deno", c.Dir, o, nil)
-	case verb == "task" && len(o.Operands) > 0:
-		if pkg := ReadDeno(c.Disk, c.Dir); pkg.Script(o.Operands[0]) != "" {
-			scriptBody(c, pkg, o.Operands[0], o.Operands[1:])
-		} else {
-			packageScript(c, c.Dir, o.Operands[0], o.Operands[1:], false)
-		}
-	default:
-		c.Spares(evidence.OnlyChecked)
-	}
 }
 
 // jsFramework covers tools whose servers load files on demand, so that starting one proves no file run.
@@ -167,10 +145,4 @@ func jsFramework(c *tool.Call) {
 	default:
 		c.Checks(evidence.OnlyCompiled, c.Dir)
 	}
-}
-
-func isJSTest(file string) bool {
-	name := path.Base(file)
-	return slices.ContainsFunc([]string{".test.", ".spec.", "_test.", "_spec.", "-test.", "-spec."}, func(mark string) bool { return strings.Contains(name, mark) }) ||
-		strings.Contains(file, "/__tests__/")
 }

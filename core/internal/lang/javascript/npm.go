@@ -16,6 +16,18 @@ const managerCommands argv.Words = "install i ci add remove rm uninstall update 
 	"init create link unlink pack publish version config cache store prune dedupe rebuild pm help login whoami " +
 	"root bin prefix pkg set get fund explain doctor import patch approve-builds licenses env setup"
 
+var managerLauncher = tool.Launcher{
+	Errors: tool.Marks{"npm error code E", "npm ERR! code E", "ERR_PNPM_", "^Usage Error: ", "^Internal Error: "},
+	Passed: tool.Marks{"Lifecycle script", "ELIFECYCLE", "_FIRST_FAIL", "_RECURSIVE_FAIL", "^> ", "^$ ", "%d passed", "%d failed"},
+}
+
+// ignoresScripts reports whether npm is set to leave out the scripts that run before and after another.
+func ignoresScripts(c *tool.Call, dir string) bool {
+	config, _ := c.Disk.Text(c.Disk.Nearest(dir, ".npmrc"))
+	inFile := strings.Contains("\n"+strings.ReplaceAll(config, " ", ""), "\nignore-scripts=true")
+	return c.Name == "npm" && (inFile || c.Getenv("npm_config_ignore_scripts") == "true")
+}
+
 func packageManager(c *tool.Call) {
 	valued := argv.Words("--prefix -C --dir --cwd --filter -F --workspace --loglevel --reporter --workspace-concurrency")
 	switch c.Name {
@@ -69,11 +81,14 @@ func packageManager(c *tool.Call) {
 		args = args[1:]
 	}
 	c.RefusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST")
+	c.MustLaunch(managerLauncher)
 	if (c.Name == "pnpm" || c.Name == "bun") && !o.Has("-s --silent") { // npm and newer yarns can fail without a word
 		c.Complains("ELIFECYCLE", "ERR_PNPM", "error: ", "xited with code")
 	}
 	if name != "" && !o.Has(argv.Informational) {
-		inPackages(c, dir, o, name, func(pkg string) { packageScript(c, pkg, name, args, !o.Has("--ignore-scripts")) })
+		inPackages(c, dir, o, name, func(pkg string) {
+			packageScript(c, pkg, name, args, !o.Has("--ignore-scripts") && !ignoresScripts(c, dir))
+		})
 	}
 }
 
@@ -177,6 +192,7 @@ func scriptBody(c *tool.Call, pkg Package, name string, args []string) {
 // packageBinary runs an installed tool, or one of the package's own "bin" scripts.
 func packageBinary(c *tool.Call, dir string, args []string) {
 	c.RefusesIf("could not determine executable to run", "npx canceled due to missing packages", `Command "`+argv.At(args, 0)+`" not found`)
+	c.MustLaunch(managerLauncher)
 	if len(args) > 0 && !c.Knows(c.ProgramName(args[0])) {
 		pkg := ReadPackage(c.Disk, path.Dir(c.Disk.Nearest(dir, "package.json")))
 		if script := pkg.Get("bin").Map()[args[0]].Str; script != "" {
@@ -193,36 +209,6 @@ func npx(c *tool.Call) {
 	} else if !o.Has(argv.Informational + " -v") {
 		c.Name = "npm"
 		inPackages(c, c.Dir, o, "", func(dir string) { packageBinary(c, dir, o.Operands) })
-	}
-}
-
-// monorepoRunner covers Turborepo, Nx and Lerna, as far as they run the packages' own scripts.
-func monorepoRunner(c *tool.Call) {
-	o := argv.Grammar{Valued: "--filter -F --scope --concurrency -t --target -p --projects --output-logs --ui --log-order --cache-dir"}.Parse(c.Arguments)
-	names, args := o.Own(), o.Operands[len(o.Own()):]
-	if argv.Words("run run-many").Has(argv.At(names, 0)) {
-		names = append(slices.Clone(names[1:]), o.Values("-t --target")...)
-	}
-	filters := o.Values("--filter -F --scope -p --projects")
-	if project, target, ok := strings.Cut(argv.At(names, 0), ":"); c.Name == "nx" && ok {
-		names, filters = []string{target}, []string{project}
-	} else if c.Name == "nx" && len(names) == 2 {
-		names, filters = names[:1], names[1:]
-	}
-	root, members := Workspace(c.Disk, c.Dir)
-	if o.Has(argv.Informational + " --dry --dry-run --graph --affected") {
-		return
-	}
-	if own := path.Dir(c.Disk.Nearest(c.Dir, "package.json")); len(filters) == 0 && own != root && c.Name == "turbo" {
-		filters = []string{own}
-	}
-	c.Complains("ERROR", "Failed")
-	for _, name := range names {
-		selected := slices.DeleteFunc(filterPackages(c, members, filters, root), func(p Package) bool { return p.Script(name) == "" })
-		if len(selected) == 0 && len(filters) == 0 {
-			c.JudgeByName(tool.Task{Name: name, Dir: c.Dir, Args: args})
-		}
-		c.Each(len(selected), func(i int) { scriptBody(c, selected[i], name, args) })
 	}
 }
 

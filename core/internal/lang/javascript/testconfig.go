@@ -7,55 +7,226 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// TestConfig is what a JavaScript test runner's config says, as far as it says it in literals.
-type TestConfig struct {
-	Setup   []string    // absolute, or the names of packages
-	Aliases [][2]string // for Resolver
-	// Projects gives the patterns of each named project's test files; none means any.
-	Projects map[string][]string
+// testConfig is what a test runner's config says, as far as it says it in literals.
+type testConfig struct {
+	dir, name string
+	setup     []string    // files that load before each test
+	aliases   [][2]string // for Resolver
+
+	roots            []string // folders that hold its tests; none means dir
+	specs            []string // Mocha's files and patterns
+	include, exclude []func(file string) bool
+	recursive        bool
+
+	projects  []*testConfig // those that it spells out
+	delegates bool          // it also names folders, which have configs of their own
 }
 
-// ReadTestConfig reads a config in JavaScript, JSON or the like.
-func ReadTestConfig(source, dir string) (config TestConfig) {
-	tokens := scan.Split(source, dialect)
-	folder := func(text string) string { return path.Join(dir, strings.TrimPrefix(text, "<rootDir>")) }
-	config.Projects = map[string][]string{}
-	name := ""
-	for i, t := range tokens {
-		if !tokens.At(i + 1).Is(":") {
-			continue
+// readTestConfig reads a runner's config files in a folder, or with none its key in package.json.
+func readTestConfig(view *disk.View, runner *testRunner, dir string, files []string) *testConfig {
+	config := &testConfig{dir: dir}
+	if len(files) == 0 && runner.configs != "" && runner.Runner != "" {
+		config.readObject(scan.Split(ReadPackage(view, dir).Get(runner.Runner).Raw, dialect), "", runner)
+	}
+	// Vite's config counts if Vitest has none, or if that takes it in.
+	if own := slices.IndexFunc(files, func(file string) bool { return disk.Stem(file) == "vitest.config" }); own >= 0 {
+		if source, _ := view.Text(files[own]); !strings.Contains(source, "vite.config") {
+			files = slices.DeleteFunc(files, func(file string) bool { return disk.Stem(file) == "vite.config" })
 		}
-		switch t.Text {
-		case "name", "displayName":
-			name = tokens.At(i + 2).Text
-			config.Projects[name] = nil
-		case "include", "testMatch":
-			for _, value := range literalsOfValue(tokens, i+2) {
-				config.Projects[name] = append(config.Projects[name], strings.TrimPrefix(strings.TrimPrefix(value.Text, "<rootDir>/"), "./"))
+	}
+	for _, file := range files {
+		switch path.Ext(file) {
+		case ".toml":
+			root, _ := manifest.TOML(view, file)
+			config.readValues(root.Get("test"))
+		case ".yml", ".yaml":
+			root, _ := manifest.YAML(view, file)
+			config.readValues(root)
+		default:
+			source, _ := manifest.Text(view, file)
+			key := ""
+			if disk.Stem(file) == "vitest.workspace" {
+				key, config.delegates = "projects", true
 			}
-		case "rootDir":
-			if value := literalsOfValue(tokens, i+2); len(value) == 1 {
-				dir = folder(value[0].Text)
-			}
-		case "setupFiles", "setupFilesAfterEnv", "globalSetup", "require", "file":
-			for _, value := range literalsOfValue(tokens, i+2) {
-				config.Setup = append(config.Setup, folder(value.Text))
-			}
-		case "alias", "moduleNameMapper":
-			values := literalsOfValue(tokens, i+2)
-			for n := 0; n+1 < len(values); n += 2 {
-				prefix, _, _ := strings.Cut(strings.Trim(values[n].Text, "^$"), "(")
-				target, _, _ := strings.Cut(values[n+1].Text, "$1")
-				if prefix != "" {
-					config.Aliases = append(config.Aliases, [2]string{prefix, folder(cmp.Or(target, "."))})
-				}
-			}
+			config.readObject(scan.Split(source, dialect), key, runner)
+		}
+		if isSource(file) {
+			config.setup = append(config.setup, file)
 		}
 	}
 	return config
+}
+
+func (c *testConfig) readValues(table manifest.Value) {
+	for _, key := range table.Keys() {
+		if !table.Get(key).Is(false) {
+			c.set(key, table.Get(key).Strings(), false)
+		}
+	}
+}
+
+// readObject reads the settings among some tokens, which are the value of a key.
+// It goes down only into the sections that are the runner's, so that coverage's "include" is not taken for that of tests.
+func (c *testConfig) readObject(tokens scan.Tokens, within string, runner *testRunner) {
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		isKey := tokens.At(i+1).Is(":") && (tokens.At(i-1).Is("{") || tokens.At(i-1).Is(","))
+		switch {
+		case within == "projects" && t.Is("{") && !tokens.At(i-1).Is("import"):
+			project := &testConfig{dir: c.dir, roots: c.roots}
+			if runner == &playwright {
+				project.include, project.exclude = c.include, c.exclude
+			}
+			end := tokens.Closer(i)
+			project.readObject(tokens[i:end+1], "project", runner)
+			c.projects, c.aliases, i = append(c.projects, project), append(c.aliases, project.aliases...), end
+		case within == "projects" && t.Kind == scan.Literal && !tokens.At(i-1).Is("from"):
+			c.delegates = true
+		case isKey:
+			end := endOfValue(tokens, i+2)
+			c.readKey(t.Text, tokens[min(i+2, end):end], within, runner)
+			i = end - 1
+		}
+	}
+}
+
+func (c *testConfig) readKey(key string, value scan.Tokens, within string, runner *testRunner) {
+	switch {
+	case key == "projects" && within != "project" || key == "workspace" && runner == &vitest && within == "test":
+		c.readObject(value, "projects", runner)
+	case (key == "test" || key == "resolve") && within != "test" && within != "resolve":
+		c.readObject(value, key, runner)
+	case runner == &vitest && within != "test" && key != "alias" && key != "root", runner == &denoTest && within != "test" && key != "exclude":
+	case value.At(0).Kind == scan.Word && slices.ContainsFunc(value, func(t scan.Token) bool { return t.Is("?") }): // it depends on a condition
+	case value.At(0).Is("false"):
+	default:
+		var texts []string
+		for _, t := range value {
+			if t.Kind == scan.Literal {
+				texts = append(texts, strings.ReplaceAll(t.Text, `\\`, `\`))
+			} else if t.Kind == scan.Other && strings.HasPrefix(t.Text, "/") {
+				texts = append(texts, regexpLead+t.Text[1:max(strings.LastIndex(t.Text, "/"), 1)])
+			}
+		}
+		c.set(key, texts, false)
+	}
+}
+
+// regexpLead marks a regular expression where a glob would do too.
+const regexpLead = "(?:)"
+
+const setupKeys argv.Words = "setupFiles setupFilesAfterEnv globalSetup require import file preload"
+
+// set applies one setting, of whichever runner. Patterns given on the command line replace those of the file.
+func (c *testConfig) set(key string, values []string, fromCommand bool) {
+	folders := make([]string, len(values))
+	for i, value := range values {
+		folders[i] = c.path(value)
+	}
+	if fromCommand && (key == "testMatch" || key == "testRegex") {
+		c.include = nil
+	}
+	switch {
+	case key == "name" || key == "displayName":
+		c.name = argv.At(values, 0)
+	case (key == "rootDir" || key == "root") && len(values) == 1:
+		c.dir = folders[0]
+	case key == "roots" || key == "testDir" || key == "dir":
+		c.roots = folders
+	case key == "spec":
+		c.specs = append(c.specs, folders...)
+	case key == "recursive":
+		c.recursive = true
+	case setupKeys.Has(key):
+		c.setup = append(c.setup, folders...)
+	case key == "alias" || key == "moduleNameMapper":
+		for n := 0; n+1 < len(values); n += 2 {
+			prefix, _, _ := strings.Cut(strings.Trim(strings.TrimPrefix(values[n], regexpLead), "^$"), "(")
+			target, _, _ := strings.Cut(values[n+1], "$1")
+			if prefix != "" {
+				c.aliases = append(c.aliases, [2]string{strings.ReplaceAll(prefix, `\`, ""), path.Join(c.dir, strings.TrimPrefix(cmp.Or(target, "."), "<rootDir>"))})
+			}
+		}
+	default:
+		for _, value := range values {
+			c.addPattern(key, value)
+		}
+	}
+}
+
+// path resolves a name in the config.
+func (c *testConfig) path(name string) string {
+	if path.IsAbs(name) && strings.HasPrefix(name, c.dir) {
+		return name
+	}
+	return path.Join(c.dir, strings.TrimPrefix(name, "<rootDir>"))
+}
+
+func (c *testConfig) addPattern(key, pattern string) {
+	switch negated, isNegated := strings.CutPrefix(pattern, "!"); key {
+	case "include", "testMatch":
+		if isNegated {
+			c.exclude = append(c.exclude, c.globMatcher(negated, false))
+		} else {
+			c.include = append(c.include, c.globMatcher(pattern, key == "testMatch"))
+		}
+	case "exclude", "ignore", "testIgnore":
+		c.exclude = append(c.exclude, c.globMatcher(pattern, key == "testIgnore"))
+	case "testRegex":
+		c.include = append(c.include, c.regexpMatcher(pattern))
+	case "testPathIgnorePatterns", "modulePathIgnorePatterns":
+		c.exclude = append(c.exclude, c.regexpMatcher(pattern))
+	}
+}
+
+// globMatcher matches the files that a pattern names, and those in the folders that it names.
+func (c *testConfig) globMatcher(pattern string, atAnyDepth bool) func(string) bool {
+	if strings.HasPrefix(pattern, regexpLead) {
+		return c.regexpMatcher(pattern)
+	}
+	if atAnyDepth && !strings.HasPrefix(pattern, "<rootDir>") {
+		pattern = "**/" + pattern
+	}
+	pattern = path.Clean(strings.TrimPrefix(pattern, "<rootDir>/"))
+	return func(file string) bool {
+		return slices.ContainsFunc(append(slices.Clip(c.roots), c.dir), func(dir string) bool {
+			inside, found := strings.CutPrefix(file, dir+"/")
+			return found && (matchGlob(pattern, inside) || matchGlob(pattern+"/**", inside))
+		})
+	}
+}
+
+func (c *testConfig) regexpMatcher(pattern string) func(string) bool {
+	matcher, err := regexp.Compile(strings.ReplaceAll(pattern, "<rootDir>", regexp.QuoteMeta(c.dir)))
+	return func(file string) bool { return err == nil && matcher.MatchString(file) }
+}
+
+func (c *testConfig) ignores(file string) bool {
+	return slices.ContainsFunc(c.exclude, func(matches func(string) bool) bool { return matches(file) })
+}
+
+// takes reports whether a file is one of the config's tests.
+func (c *testConfig) takes(file string, runner *testRunner) bool {
+	roots := c.roots
+	if len(roots) == 0 {
+		roots = []string{c.dir}
+	}
+	root := slices.IndexFunc(roots, func(root string) bool { return strings.HasPrefix(file, root+"/") })
+	switch {
+	case root < 0 || c.ignores(file) || strings.HasSuffix(file, ".d.ts"):
+		return false
+	case len(c.include) == 0:
+		return matchesAny(runner.include.List(), strings.TrimPrefix(file, path.Dir(roots[root])))
+	}
+	return slices.ContainsFunc(c.include, func(matches func(string) bool) bool { return matches(file) })
 }
 
 // literalsOfValue returns the strings in the value that starts at token i.
@@ -75,9 +246,26 @@ func endOfValue(tokens scan.Tokens, i int) int {
 	return end
 }
 
-// MatchGlob matches a relative path against a pattern with *, ** and {a,b}.
-func MatchGlob(glob, name string) bool {
-	expr := strings.NewReplacer(`\*\*/`, "(.*/)?", `\*\*`, ".*", `\*`, "[^/]*", `\{`, "(", `\}`, ")", ",", "|").Replace(regexp.QuoteMeta(glob))
-	matched, _ := regexp.MatchString("^"+expr+"$", name)
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchGlob(pattern, name) })
+}
+
+// maxGroups bounds the choices in a pattern, each of which may double the work of matching it.
+const maxGroups = 8
+
+// matchGlob matches a path against a pattern, in which ?(a|b), +(a|b) and the like stand for their choices.
+func matchGlob(pattern, name string) bool {
+	if strings.Count(pattern, "(")+strings.Count(pattern, "{") > maxGroups {
+		return false
+	}
+	for strings.Contains(pattern, "(") {
+		before, rest, _ := strings.Cut(pattern, "(")
+		choices, after, _ := strings.Cut(rest, ")")
+		if strings.HasSuffix(before, "?") {
+			choices += "|"
+		}
+		pattern = strings.TrimRight(before, "?+@") + "{" + strings.ReplaceAll(choices, "|", ",") + "}" + after
+	}
+	matched, _ := doublestar.Match(pattern, name)
 	return matched
 }

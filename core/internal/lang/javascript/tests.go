@@ -10,139 +10,251 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-const jsTestValued argv.Words = "-t --testNamePattern --test-name-pattern -g --grep -f --fgrep -c --config --reporter --reporters -R " +
-	"--testPathPattern --testPathPatterns --testPathIgnorePatterns --maxWorkers -w --workers --timeout --testTimeout --project " +
-	"--selectProjects --rootDir --root --dir --environment --env --pool --mode --shard --outputFile --coverageDirectory " +
-	"--collectCoverageFrom --coverageReporters -r --require --preload --import --file --exclude --ignore --extension --ui --retries --retry"
+const (
+	testsInert = argv.Informational + " -h -v --listTests --list --showConfig --clearCache --init --dry-run --typecheck.only --no-run"
+	// These options select tests within files, which are loaded even if the output does not list them.
+	nameFilters argv.Words = "-t --testNamePattern --test-name-pattern"
+	// narrowing options make a run less than the whole suite.
+	narrowing argv.Words = "--testPathIgnorePatterns --modulePathIgnorePatterns --exclude --ignore --path-ignore-patterns --testMatch " +
+		"--testRegex --roots --selectProjects --spec"
+	benchmarks argv.Words = "**/{*_,*.,}{bench,benchmark}.*"
+)
 
-func jsTests(c *tool.Call) {
-	o := argv.Grammar{Valued: jsTestValued}.Parse(c.Arguments)
-	if c.Name == "vitest" {
-		o.Operands = o.Own() // it ignores what follows "--"
+// Describe implements tool.Tool for the runners that are programs of their own.
+func (t *testRunner) Describe(c *tool.Call) {
+	s := t.suite(c.Dir, c.Arguments)
+	if t == &vitest {
+		s.Operands = s.Own() // it ignores what follows "--"
 	}
-	verb := argv.At(o.Operands, 0)
-	switch {
-	case c.Name == "playwright" && verb != "test", c.Name == "vitest" && argv.Words("list init").Has(verb):
+	switch verb := argv.At(s.Operands, 0); {
+	case t == &playwright && verb != "test", t == &vitest && argv.Words("list init").Has(verb):
 		return
-	case c.Name == "playwright", c.Name == "vitest" && argv.Words("run watch dev related bench").Has(verb):
-		o.Operands = o.Operands[1:]
-		if verb == "related" {
-			o.Flags = append(o.Flags, [2]string{"--findRelatedTests", ""})
-		}
+	case t == &playwright, t == &vitest && argv.Words("run watch dev related bench").Has(verb):
+		s.Operands, s.related, s.benchmarks = s.Operands[1:], verb == "related", verb == "bench"
 	}
-	jsSuite(c, c.Name, c.Folder(o.Value("--rootDir --root")), o, o.Values("-r --require --import --file"))
+	s.related = s.related || s.Has("--findRelatedTests")
+	if t == &jest || t == &vitest {
+		s.dir = c.Folder(s.Value("--rootDir --root -r"))
+	}
+	s.describe(c)
 }
 
-// jsSummaries is what each runner prints once, at its end.
-var jsSummaries = [][]string{
-	{"jest", "Test Suites: "}, {"vitest", "Test Files "}, {"mocha", " passing ("}, {"mocha", " failing"},
-	{"node", " duration_ms "},
-	{"bun", "Ran ", " across "}, {"deno", " passed | "}, {"playwright", "Running ", " using "},
+// suite is one run of a test runner.
+type suite struct {
+	argv.Options
+	runner     *testRunner
+	dir        string
+	related    bool // its operands are sources, and it runs the tests that import them
+	benchmarks bool // it runs those instead of tests
+
+	r       *tool.Run
+	project string
+	root    *testConfig
+	configs map[string]*testConfig // by folder
 }
 
-func jsSuite(c *tool.Call, runner, dir string, o argv.Options, preloads []string) {
-	if o.Has(argv.Informational + " -h -v --listTests --list --showConfig --clearCache --init --dry-run --typecheck.only") {
+func (t *testRunner) suite(dir string, args []string) *suite {
+	return &suite{Options: t.grammar.Parse(args), runner: t, dir: dir}
+}
+
+func (s *suite) describe(c *tool.Call) {
+	if s.Has(testsInert) {
 		return
 	}
-	summaries := 0
-	for _, row := range jsSummaries {
-		if row[0] == runner {
-			summaries = max(summaries, c.LinesWith(row[1:]...))
-		}
-	}
-	c.Summarised(runner, max(summaries, min(c.LinesWith("PASS ", ".test.")+c.LinesWith("FAIL ", ".test."), 1)))
-	if summaries == 0 {
-		c.VetoIf(evidence.NoTests, "No tests found", "No test files found", "did not match any test files", "Could not find '", "No test modules found",
-			"Validation Error", "Unrecognized option", "CACError", "Startup Error")
-	}
-	filters := append(slices.Clone(o.Operands), o.Values("--testPathPattern --testPathPatterns --dir")...)
-	partial := o.Has("--changed --onlyChanged -o --changedSince --shard")
-	projects := o.Values("--project --selectProjects")
-	if runner == "playwright" { // its projects are browsers
-		projects = nil
-	}
-	excluded := o.Values("--testPathIgnorePatterns --exclude --ignore")
+	c.MustShow(&s.runner.Signs)
 	c.Runs(func(r *tool.Run) {
-		project := r.ProjectDir(dir)
-		tests := func() {
-			files := selectJS(r, runner, dir, project, filters)
-			if o.Has("--findRelatedTests") {
-				files = r.Paths(dir, filters)
-			}
-			files = slices.DeleteFunc(files, func(file string) bool {
-				return slices.ContainsFunc(excluded, func(pattern string) bool { return strings.Contains(file, strings.Trim(pattern, "*/")) }) ||
-					partial && !r.Said(path.Base(file)) ||
-					len(projects) > 0 && !r.Said(path.Base(file)) && !slices.ContainsFunc(projects, func(name string) bool { return inTestProject(r, file, project, runner, name) })
-			})
-			jsTestFiles(r, project, runner, preloads, files)
-		}
-		if len(filters) == 0 && len(excluded) == 0 && !partial && len(projects) == 0 {
-			r.WholeSuite(project, tests)
+		s.open(r)
+		run := func() { s.load(s.tests()) }
+		if len(s.filters()) > 0 || len(s.projectNames()) > 0 || s.Has(narrowing) || s.Has(s.runner.partial) || s.benchmarks {
+			run()
 		} else {
-			tests()
+			r.WholeSuite(s.project, run)
 		}
 	})
 }
 
-// selectJS returns the test files that a runner's operands select.
-func selectJS(r *tool.Run, runner, dir, project string, filters []string) (files []string) {
-	if argv.Words("node mocha deno ava tap jasmine").Has(runner) {
-		// These take paths, and any script in a folder called test.
-		if len(filters) == 0 {
-			filters = []string{"."}
-		}
-		return r.Selected(r.Paths(dir, filters), func(file string) bool { return isJSTest(file) || path.Base(path.Dir(file)) == "test" })
+// open reads the config that the command names, or else the project's.
+func (s *suite) open(r *tool.Run) {
+	s.r, s.project, s.configs = r, r.ProjectDir(s.dir), map[string]*testConfig{}
+	if name := s.Value("-c --config"); name != "" {
+		file := shell.Resolve(r.Disk, s.dir, name)
+		s.root = readTestConfig(r.Disk, s.runner, r.Disk.Real(path.Dir(file)), []string{file})
+	} else {
+		s.root = s.nearestConfig(r.Disk.Real(s.dir))
 	}
-	all := r.TestFiles(project, isJSTest)
-	for _, filter := range filters {
-		if !shell.Known(filter) { // the output may name them
-			files = append(files, slices.DeleteFunc(slices.Clone(all), func(file string) bool {
-				inside, _ := r.Disk.Rel(project, file)
-				return !r.Said(" "+inside, "\n"+inside+":")
-			})...)
+	for _, flag := range s.Flags {
+		key := strings.TrimPrefix(flag[0], "--")
+		for _, pair := range s.runner.renamed {
+			if pair[0] == flag[0] {
+				key = pair[1]
+			}
+		}
+		if key != "root" && key != "rootDir" {
+			s.root.set(key, strings.Split(flag[1], "\n"), true)
+		}
+	}
+}
+
+// nearestConfig returns the config of a folder in the project, or of one above it.
+func (s *suite) nearestConfig(dir string) *testConfig {
+	if s.configs[dir] == nil {
+		files := slices.DeleteFunc(s.r.Disk.Files(dir), func(file string) bool { return !matchGlob(s.runner.configs, path.Base(file)) })
+		if len(files) > 0 || len(dir) <= len(s.project) {
+			s.configs[dir] = readTestConfig(s.r.Disk, s.runner, dir, files)
+		} else {
+			s.configs[dir] = s.nearestConfig(path.Dir(dir))
+		}
+	}
+	return s.configs[dir]
+}
+
+// configOf returns the config that decides about a file: the root's, unless that leaves it to each folder.
+func (s *suite) configOf(file string) *testConfig {
+	if s.root.delegates || s.runner == &unknownRunner {
+		return s.nearestConfig(s.r.Disk.Real(path.Dir(file)))
+	}
+	return s.root
+}
+
+func (s *suite) filters() []string {
+	return append(slices.Clone(s.Operands), s.Values("--testPathPattern --testPathPatterns --dir")...)
+}
+
+// projectNames returns the runner's own projects that the command selects. Playwright's are browsers.
+func (s *suite) projectNames() []string {
+	if s.runner == &playwright {
+		return nil
+	}
+	return s.Values("--project --selectProjects")
+}
+
+// tests returns the files that ran. Where the output lists them, it is believed over the arguments.
+func (s *suite) tests() []string {
+	r := s.r
+	all := r.TestFiles(s.project, isSource)
+	listed := r.Listed(s.runner.fileLines, s.root.dir, all)
+	stoppedEarly := s.Has(s.runner.bail) && r.Said("FAIL", "fail")
+	switch {
+	case s.Has(s.runner.partial), stoppedEarly && len(listed) > 0, len(listed) > 0 && len(listed) == s.filesRun() && !s.Has(nameFilters):
+		return listed
+	case s.related && len(listed) > 0:
+		return listed
+	case s.related:
+		return r.Paths(s.dir, s.Operands)
+	case s.runner.operands == asPaths:
+		return tool.Believe(listed, s.atPaths(), false)
+	}
+	return tool.Believe(listed, s.matching(all), false)
+}
+
+// filesRun returns how many test files the summaries count, as in "1 failed, 2 of 3 total" or "1 failed | 2 passed (3)".
+func (s *suite) filesRun() (n int) {
+	if s.runner.fileTotal == "" {
+		return 0
+	}
+	for line := range s.r.Lines(s.runner.fileTotal) {
+		n += tool.Number(line[strings.LastIndexAny(line, ",(")+1:])
+	}
+	return n
+}
+
+// isTest reports whether the runner's search takes a file.
+func (s *suite) isTest(file string) bool {
+	file = s.r.Disk.Real(file)
+	config, names := s.configOf(file), s.projectNames()
+	if s.benchmarks {
+		return matchesAny(benchmarks.List(), path.Base(file))
+	}
+	if s.root.ignores(file) {
+		return false
+	}
+	if len(config.projects) == 0 {
+		return config.takes(file, s.runner) && (len(names) == 0 || s.isNamedProject(config, file))
+	}
+	return slices.ContainsFunc(config.projects, func(p *testConfig) bool {
+		return p.takes(file, s.runner) && (len(names) == 0 || matchesAny(names, p.name))
+	})
+}
+
+// isNamedProject reports whether the command names the project of a file: by its config, its package or that package's folder.
+func (s *suite) isNamedProject(config *testConfig, file string) bool {
+	for dir := range disk.Up(path.Dir(file)) {
+		if pkg := ReadPackage(s.r.Disk, dir); pkg.Exists() || dir == s.project {
+			return slices.ContainsFunc([]string{config.name, pkg.Name, path.Base(dir)}, func(name string) bool { return matchesAny(s.projectNames(), name) })
+		}
+	}
+	return false
+}
+
+// atPaths returns the tests of a runner that takes files, folders and patterns.
+func (s *suite) atPaths() []string {
+	targets := append(s.r.Paths(s.dir, s.Operands), s.root.specs...)
+	if len(targets) == 0 && s.runner == &mocha {
+		targets = []string{s.dir + "/test"}
+	} else if len(targets) == 0 {
+		targets = []string{s.dir}
+	}
+	var files []string
+	for _, target := range targets {
+		// Mocha takes every script in a folder, and goes further down only when told to.
+		shallow := s.runner == &mocha && !s.root.recursive
+		if before, _, hasChoices := strings.Cut(target, "{"); hasChoices {
+			files = append(files, s.r.TestFiles(path.Dir(strings.Split(before, "*")[0]+"x"), func(file string) bool { return matchGlob(target, file) })...)
 			continue
 		}
-		if file := r.Disk.Abs(dir, filter); isSource(file) && (isJSTest(file) || runner == "bun") && r.Disk.IsFile(file) {
-			files = append(files, file)
+		files = append(files, s.r.Selected([]string{target}, func(file string) bool { return s.isTest(file) && (!shallow || path.Dir(file) == target) })...)
+	}
+	return slices.DeleteFunc(files, s.root.ignores)
+}
+
+// matching returns the tests of a runner whose operands are parts of their paths.
+func (s *suite) matching(all []string) (files []string) {
+	tests := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !s.isTest(file) })
+	if len(s.filters()) == 0 {
+		return tests
+	}
+	for _, filter := range s.filters() {
+		if !shell.Known(filter) {
 			continue
 		}
-		filter, _, _ = strings.Cut(strings.TrimPrefix(filter, "./"), ":")
-		pattern := regexp.QuoteMeta(filter)
-		if runner == "jest" || runner == "playwright" {
-			pattern = filter
+		named := s.r.Disk.Abs(s.dir, filter)
+		if isSource(named) && s.r.Disk.IsFile(named) && (s.runner == &bunTest || s.isTest(named)) {
+			files = append(files, named)
+			continue
+		}
+		pattern, _, _ := strings.Cut(strings.TrimPrefix(filter, "./"), ":")
+		if s.runner.operands == asSubstrings {
+			pattern = regexp.QuoteMeta(pattern)
 		}
 		matcher, err := regexp.Compile("(?i)" + pattern)
-		for _, file := range all {
-			if inside, _ := r.Disk.Rel(project, file); err == nil && (matcher.MatchString("/"+inside) || r.Disk.Within(r.Disk.Abs(dir, filter), file)) {
+		for _, file := range tests {
+			inside, _ := s.r.Disk.Rel(s.project, file)
+			if err == nil && matcher.MatchString("/"+inside) || s.r.Disk.Within(named, file) {
 				files = append(files, file)
 			}
 		}
 	}
-	if len(filters) == 0 {
-		return all
-	}
 	return files
 }
 
-// jsTestFiles loads each test file after the set-up files of its project.
-func jsTestFiles(r *tool.Run, project, runner string, preloads, tests []string) {
-	j := newJavaScript(r, evidence.NamedTest)
-	configs := map[string]TestConfig{}
+// load loads each test file after the set-up files of its project.
+func (s *suite) load(tests []string) {
+	j := newJavaScript(s.r, evidence.NamedTest)
 	for _, test := range tests {
-		dir := cmp.Or(nearestTestConfig(r, path.Dir(test), project, runner), project)
-		config, known := configs[dir]
-		if !known {
-			config = testConfigIn(r, dir, runner)
-			configs[dir] = config
+		config := s.configOf(test)
+		setup := slices.Clone(config.setup)
+		for _, project := range config.projects {
+			if project.takes(s.r.Disk.Real(test), s.runner) {
+				setup = append(setup, project.setup...)
+			}
 		}
-		j.Aliases, j.Why = config.Aliases, evidence.TestSetup
-		for _, name := range slices.Concat(preloads, config.Setup) {
-			if file := j.File(r.Disk.Abs(project, name)); file != "" {
+		j.Aliases, j.Why = slices.Concat(config.aliases, s.root.aliases), evidence.TestSetup
+		for _, name := range setup {
+			if file := j.File(name); file != "" {
 				j.Script(file)
 			}
 		}
@@ -151,58 +263,10 @@ func jsTestFiles(r *tool.Run, project, runner string, preloads, tests []string) 
 	}
 }
 
-// inTestProject reports whether a test file belongs to a runner's named project:
-// a package or folder of that name, or one that a config declares.
-func inTestProject(r *tool.Run, file, root, runner, name string) bool {
-	for dir := range disk.Up(path.Dir(file)) {
-		inside, _ := r.Disk.Rel(dir, file)
-		if patterns, declared := testConfigIn(r, dir, runner).Projects[name]; declared {
-			return len(patterns) == 0 || slices.ContainsFunc(patterns, func(glob string) bool { return MatchGlob(glob, inside) })
-		}
-		if r.Disk.Real(dir) == root {
-			break
-		}
-		if pkg := ReadPackage(r.Disk, dir); pkg.Name == name || pkg.Exists() && path.Base(dir) == name {
-			return true
-		}
-	}
-	return false
-}
-
-func testConfigNames(runner string) (names []string) {
-	stems := map[string][]string{"jest": {"jest.config"}, "vitest": {"vitest.workspace", "vitest.config", "vite.config"}, "mocha": {".mocharc"}, "": {"vitest.config", "jest.config"}}[runner]
-	for _, stem := range stems {
-		for _, ext := range []string{".ts", ".js", ".mts", ".mjs", ".cjs", ".json"} {
-			names = append(names, stem+ext)
-		}
-	}
-	return names
-}
-
-func nearestTestConfig(r *tool.Run, dir, project, runner string) string {
-	if file := r.Disk.Nearest(dir, testConfigNames(runner)...); file != "" && r.Disk.Within(project, r.Disk.Real(file)) {
-		return path.Dir(file)
-	}
-	return ""
-}
-
-func testConfigIn(r *tool.Run, dir, runner string) TestConfig {
-	file, source := "", ""
-	for _, name := range testConfigNames(runner) {
-		if text, ok := r.Disk.Text(dir + "/" + name); ok && !(strings.HasPrefix(name, "vite.") && strings.Contains(file, "vitest.config") && !strings.Contains(source, "vite.config")) {
-			file, source = dir+"/"+name, source+text
-		}
-	}
-	if runner == "bun" {
-		bunfig, _ := manifest.TOML(r.Disk, dir+"/bunfig.toml")
-		return TestConfig{Setup: r.Paths(dir, bunfig.Get("test", "preload").Strings())}
-	}
-	if file == "" && runner != "" {
-		source = ReadPackage(r.Disk, dir).Get(runner).Raw
-	}
-	config := ReadTestConfig(source, dir)
-	if isSource(file) {
-		config.Setup = append(config.Setup, file)
-	}
-	return config
+func namedTests(r *tool.Run, dir string, names []string) {
+	s := unknownRunner.suite(dir, nil)
+	s.open(r)
+	s.load(r.Selected(r.TestTargets(dir, names), func(file string) bool {
+		return matchesAny(usualTests.List(), strings.TrimPrefix(file, cmp.Or(s.project, "/")))
+	}))
 }

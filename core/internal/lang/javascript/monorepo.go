@@ -1,0 +1,115 @@
+package javascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const monorepoValued argv.Words = "--filter -F --scope --ignore --cache --cache-workers --cache-dir --concurrency --global-deps " +
+	"--output-logs --log-order --log-prefix --api --cwd --ui --env-mode --remote-cache-timeout --team --token --verbosity " +
+	"--root-turbo-json --base --head -c --configuration --output-style --runner"
+
+var monorepoLauncher = tool.Launcher{
+	Errors: tool.Marks{"^x ", "^× ", "^ERROR  unexpected argument", "^Usage: turbo", "NX   Cannot find ", "NX   Failed to process", "NX   No tasks were run", "No tasks were executed"},
+	Passed: tool.Marks{"cache miss", "cache bypass", "^Tasks: %s%d total", "nx run ", "Failed tasks:", "Test Files "},
+}
+
+// monorepoRunner covers Turborepo, Nx and Lerna, as far as they run the packages' own scripts.
+func monorepoRunner(c *tool.Call) {
+	o := argv.Grammar{Valued: monorepoValued, Lists: "-t --target --targets -p --projects --exclude"}.Parse(c.Arguments)
+	if o.Has(argv.Informational + " --dry --dry-run --graph") {
+		return
+	}
+	dir := c.Folder(o.Value("--cwd"))
+	root, members := Workspace(c.Disk, dir)
+	names, filters := monorepoTargets(c.Name, o)
+	if own := path.Dir(c.Disk.Nearest(dir, "package.json")); len(filters) == 0 && own != root && c.Name == "turbo" {
+		filters = []string{own}
+	}
+	// Which packages git finds to be affected, only the output tells.
+	byGit := o.Has("--affected --since") || argv.At(o.Operands, 0) == "affected" || strings.Contains(strings.Join(filters, ""), "[")
+	if byGit {
+		filters = nil
+	}
+	c.Complains("ERROR", "Failed")
+	c.MustLaunch(monorepoLauncher)
+	args := o.Operands[len(o.Own()):]
+	for _, name := range names {
+		filters := filters
+		if pkg, script, qualified := strings.Cut(name, "#"); qualified {
+			name, filters = script, []string{pkg}
+		}
+		selected := slices.DeleteFunc(filterPackages(c, members, filters, root), func(p Package) bool { return p.Script(name) == "" })
+		if len(selected) == 0 && len(filters) == 0 && !byGit && !c.Shows(allReplayed) {
+			c.JudgeByName(tool.Task{Name: name, Dir: dir, Args: args})
+		}
+		hasRun := !c.Outcome.Started.IsZero() || c.Outcome.Output != ""
+		onlyNamed := hasRun && (byGit || someReplayedUnseen(c, root))
+		selected = slices.DeleteFunc(selected, func(p Package) bool {
+			if replayed(c, p, name) {
+				c.Checks(evidence.Replayed, p.Dir)
+				return true
+			}
+			return onlyNamed && !c.Said(p.Name+":"+name, p.Name+"#"+name)
+		})
+		c.Each(len(selected), func(i int) { scriptBody(c, selected[i], name, args) })
+	}
+}
+
+// monorepoTargets returns the scripts that a command line names, and the filters that choose their packages.
+func monorepoTargets(program string, o argv.Options) (names, filters []string) {
+	list := func(options argv.Words) []string {
+		return strings.FieldsFunc(strings.Join(o.Values(options), ","), func(r rune) bool { return r == ',' })
+	}
+	names, filters = o.Own(), append(o.Values("--filter -F --scope"), list("-p --projects")...)
+	if argv.Words("run run-many affected").Has(argv.At(names, 0)) {
+		names = names[1:]
+	}
+	if program == "nx" {
+		project, target, qualified := strings.Cut(argv.At(names, 0), ":")
+		if qualified {
+			names, filters = []string{target}, []string{project}
+		} else if len(names) == 2 {
+			names, filters = names[:1], names[1:]
+		}
+	}
+	for _, excluded := range list("--exclude --ignore") {
+		filters = append(filters, "!"+excluded)
+	}
+	return slices.Concat(names, list("-t --target --targets")), filters
+}
+
+var allReplayed = tool.Marks{"FULL TURBO", "^Cache: %s hit (100%)"}
+
+// replayed reports whether a package's script was not run, since a cache had its result.
+func replayed(c *tool.Call, p Package, script string) bool {
+	task := p.Name + ":" + script
+	for line := range c.Lines("from the cache instead of running the command for %d out of ") {
+		replays, tasks, _ := strings.Cut(line, " out of ")
+		if tool.Number(replays) == tool.Number(tasks) {
+			return true
+		}
+	}
+	return c.Shows(allReplayed) || c.Shows(tool.Marks{"^" + task + ": cache hit", " run " + task + " %scache"})
+}
+
+// someReplayedUnseen reports whether the summary counts replays that the output does not name, and an edit need not have undone them.
+// By default an edit anywhere in a package does.
+func someReplayedUnseen(c *tool.Call, root string) bool {
+	replays := 0
+	for _, mark := range []string{"^Cached: %s%d cached", "^Cache: %s%d/%d hit"} {
+		for line := range c.Lines(mark) {
+			replays += tool.Number(line)
+		}
+	}
+	if replays <= c.Count(tool.Marks{": cache hit", " run %s cache"}) {
+		return false
+	}
+	config, _ := c.Disk.Text(c.Disk.First(root, c.Name+".json", c.Name+".jsonc"))
+	return strings.Contains(config, `"inputs"`) && !strings.Contains(config, "$TURBO_DEFAULT$") && !strings.Contains(config, `"default"`)
+}
