@@ -48,6 +48,9 @@ func (c *Call) MustShow(s *Signs) {
 	case c.Shows(s.Empty), c.Shows(s.Hints), c.Shows(s.Banner):
 		c.Showed(s.Runner, 1)
 	}
+	if !s.Open {
+		c.Tests()
+	}
 	c.runnerCalls[s.Runner]++
 	c.act.proof = func() evidence.Reason { return s.judge(c) }
 }
@@ -116,11 +119,11 @@ var anyRunner = Signs{
 	unknown: true,
 	Counted: Marks{
 		"%d passed", "%d failed", "%d passing", "%d failing", "%d pass$", "%d fail$", "%d tests", "%d test,", "%d test ", "%d example",
-		"%d runs, ", "%d specs", "Tests run: %d", "Passed: %d", "^# pass %d", "^# fail %d", "^ok ", "^not ok ", "^--- PASS", "^--- FAIL",
+		"%d runs, ", "%d specs", "Tests run: %d", "Passed: %d", "^# pass %d", "^# fail %d", "^not ok ", "^--- PASS", "^--- FAIL",
 	},
 	Stopped: Marks{"[build failed]", "[setup failed]", "Tests:%s 0 total"},
-	Empty:   Marks{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "^0 tests", "^0 examples", "^0 passing"},
-	Hints:   Marks{"^PASS", "^FAIL", "PASSED", "✓", "✔", "AssertionError"},
+	Empty:   Marks{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "^0 tests", "^0 examples", "^0 passing", "^# tests 0", "no tests to run"},
+	Hints:   Marks{"^PASS", "^FAIL", "PASSED", "^ok ", "✓", "✔", "AssertionError"},
 }
 
 // mustShowAnyTests is [Call.MustShow] for a runner that is not known. With a hidden status, only a complaint holds it.

@@ -47,7 +47,12 @@ func describeCoverage(c *tool.Call) {
 func reportsOf(c *tool.Call, o argv.Options) []string {
 	root := c.ProjectDir(c.Folder(o.Value("--root --rootDir")))
 	folders := append(c.Paths(c.Dir, o.Values(folderOptions)), c.Folder(o.Value("--root --rootDir"))+"/coverage")
-	configs := append(c.Paths(c.Dir, o.Values("-c --config")), c.Paths(root, append(testConfigNames(c.Name), toolConfigs.List()...))...)
+	configs := append(c.Paths(c.Dir, o.Values("-c --config")), c.Paths(root, toolConfigs.List())...)
+	for _, runner := range []*testRunner{&jest, &vitest} {
+		if runner.Runner == c.Name {
+			configs = append(configs, runner.configFiles(c.Disk, root)...)
+		}
+	}
 	for _, file := range configs {
 		text, _ := manifest.Text(c.Disk, file)
 		if !slices.ContainsFunc(folderKeys.List(), func(key string) bool { return strings.Contains(text, key) }) {

@@ -21,6 +21,7 @@ var Language = tool.Language{
 	Versioned:    "node",
 	Tests:        namedTests,
 	Programs:     programs,
+	Coverage:     istanbul,
 }
 
 var programs = []tool.Program{

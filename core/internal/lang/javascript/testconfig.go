@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
@@ -28,6 +26,11 @@ type testConfig struct {
 
 	projects  []*testConfig // those that it spells out
 	delegates bool          // it also names folders, which have configs of their own
+}
+
+// configFiles returns the runner's config files in a folder.
+func (t *testRunner) configFiles(view *disk.View, dir string) []string {
+	return slices.DeleteFunc(view.Files(dir), func(file string) bool { return !disk.Match(t.configs, path.Base(file)) })
 }
 
 // readTestConfig reads a runner's config files in a folder, or with none its key in package.json.
@@ -266,6 +269,5 @@ func matchGlob(pattern, name string) bool {
 		}
 		pattern = strings.TrimRight(before, "?+@") + "{" + strings.ReplaceAll(choices, "|", ",") + "}" + after
 	}
-	matched, _ := doublestar.Match(pattern, name)
-	return matched
+	return disk.Match(pattern, name)
 }

@@ -102,7 +102,7 @@ func (s *suite) open(r *tool.Run) {
 // nearestConfig returns the config of a folder in the project, or of one above it.
 func (s *suite) nearestConfig(dir string) *testConfig {
 	if s.configs[dir] == nil {
-		files := slices.DeleteFunc(s.r.Disk.Files(dir), func(file string) bool { return !matchGlob(s.runner.configs, path.Base(file)) })
+		files := s.runner.configFiles(s.r.Disk, dir)
 		if len(files) > 0 || len(dir) <= len(s.project) {
 			s.configs[dir] = readTestConfig(s.r.Disk, s.runner, dir, files)
 		} else {

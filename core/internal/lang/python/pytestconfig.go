@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
@@ -116,8 +114,7 @@ func (c pytestConfig) matches(key string, defaults argv.Words, file string) bool
 // fnmatch is Python's, in which a star also spans folders.
 func fnmatch(pattern, name string) bool {
 	const inPlaceOfSlash = "\x00"
-	matched, _ := doublestar.Match(strings.ReplaceAll(pattern, "/", inPlaceOfSlash), strings.ReplaceAll(name, "/", inPlaceOfSlash))
-	return matched
+	return disk.Match(strings.ReplaceAll(pattern, "/", inPlaceOfSlash), strings.ReplaceAll(name, "/", inPlaceOfSlash))
 }
 
 // installedPlugins returns the modules that a project declares as its own pytest plugins.
