@@ -64,6 +64,8 @@ func (a *application) applyEffect(e evidence.Effect) {
 	case e.Kind == evidence.Authored:
 		a.markEdit(e, m)
 		return
+	case e.Kind == evidence.Moved && m == nil && s.Calls[a.call] != nil && s.Calls[a.call].Wrote[e.To]:
+		// The disk showed this move earlier, and the mark has been carried.
 	case e.Kind == evidence.Moved || e.Kind == evidence.Copied:
 		s.remove(e.To)
 	}

@@ -156,6 +156,9 @@ func (g *Gate) settle(s *State, key string, known func(file string) bool) {
 	started, ended := time.UnixMicro(call.Started), known != nil
 	d := deed{call: key, author: call.Author, started: started, ended: started, before: call.Code}
 	d.effects = g.takeMoves(call, known)
+	for _, move := range d.effects {
+		g.noteWritten(call, []string{move.To})
+	}
 	for _, file := range slices.Sorted(maps.Keys(call.Before)) {
 		changed := g.Disk.ModTime(file)
 		// Reading every file of a call that is still running, at every event, would cost too much.

@@ -43,9 +43,10 @@ func denied(t *testing.T, transcript, command string, more ...fields) bool {
 func TestWhatIsAPrediction(t *testing.T) {
 	for want, texts := range map[bool][]string{
 		true: {"Previsão: 5", "previsao: 5", "PREDICTION: 5", "Predicción: 5", "**Previsão:** 5", "**Previsão**: 5", "__Prediction__ : 5",
-			"Ok. Minha previsão: 5", "x\n## Previsão\n5", "### 🔮 Prediction for the test", "**Previsão**\n5", "Previsa\u0303o: 5"},
+			"Ok. Minha previsão: 5", "x\n## Previsão\n5", "### 🔮 Prediction for the test", "**Previsão**\n5", "Previsa\u0303o: 5", "Prediction:\n\n- []"},
 		false: {"Um imprevisto: falhou", "imprevisão: x", "my prediction is 5", "model_prediction: 5", "Predictions: none",
-			"## No prediction", "```\n# prediction model\n```", "previsão"},
+			"## No prediction", "```\n# prediction model\n```", "previsão",
+			"Prediction:", "**Previsão:** \n\n", "## Prediction", "Prediction: ...", "Prediction: <expected result>"},
 	} {
 		for _, text := range texts {
 			if denied(t, prompt+said(text), "python3 a.py") == want {
@@ -83,6 +84,7 @@ func TestWhereAPredictionCounts(t *testing.T) {
 	for command, want := range map[string]bool{
 		"# Previsão: 5\npython3 a.py": true, "python3 a.py # Prediction: 5": true, "cd x &&\n# Previsão: 5\npython3 a.py": true,
 		"echo '# Previsão: 5'; python3 a.py": false, "python3 - <<E\n# Previsão: 5\nE": false, "# prediction\npython3 a.py": false,
+		"# Prediction:\npython3 a.py": false, "# step 1\n# Prediction:\npython3 a.py": false, "# Prediction:\n# prints 5\npython3 a.py": true,
 	} {
 		if denied(t, prompt, command) == want {
 			t.Errorf("%q: allowed: %v", command, !want)
@@ -137,6 +139,14 @@ func TestSubagentNeedsItsOwnPrediction(t *testing.T) {
 	expect(t, deny, true)
 	deny, _ = ask(p, "python3 a.py", by("B"))
 	expect(t, deny, false)
+
+	// An agent of the Workflow tool has its transcript in the folder of its run.
+	for transcript, want := range map[string]bool{prompt: true, prompt + prediction: false} {
+		p.Write("/t/subagents/workflows/first/agent-other.jsonl", prompt+prediction)
+		p.Write("/t/subagents/workflows/second/agent-W.jsonl", transcript)
+		deny, _ = ask(p, "python3 a.py", by("W"))
+		expect(t, deny, want)
+	}
 }
 
 func TestWhatNeedsAPrediction(t *testing.T) {

@@ -2,11 +2,13 @@ package hosts_test
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/spf13/afero"
 
@@ -120,5 +122,45 @@ func TestForgetfulAgentIsNotTrappedByAReadOnlyFolder(t *testing.T) {
 	p.Use(afero.NewReadOnlyFs(p.Fs))
 	if answer := p.Send("AfterAgent"); answer.Get("decision").Exists() || !strings.Contains(answer.Get("systemMessage").Str, "portao doctor") {
 		t.Errorf("answer %s", answer.Raw)
+	}
+}
+
+// TestAFaultAtAnyCallOfAClientsTurn covers the private folder, the move into the project, the copy and saved output.
+func TestAFaultAtAnyCallOfAClientsTurn(t *testing.T) {
+	const sed = `"tool_name": "Bash", "tool_use_id": "1", "tool_input": {"command": "sed -i s/1/2/ a.py"}`
+	const run = `"tool_name": "Bash", "tool_use_id": "2", "tool_input": {"command": "python3 a.py"}`
+	steps := []struct {
+		event  string
+		before func(*hosttest.Project)
+	}{
+		{`"PreToolUse", ` + sed, func(*hosttest.Project) {}},
+		{`"PostToolUse", ` + sed, func(p *hosttest.Project) { p.Write("a.py", "print(2\n") }},
+		{`"PreToolUse", ` + run, func(p *hosttest.Project) { p.Write("/out", "bash: python3: command not found\n") }},
+		{`"PostToolUse", ` + run + `, "tool_response": {"persistedOutputPath": "/out"}`, func(*hosttest.Project) {}},
+		{`"SubagentStop", "agent_id": "A"`, func(p *hosttest.Project) { p.Fs.RemoveAll("/project/.mentor") }},
+	}
+	for faulty := range steps {
+		for _, lasting := range []bool{false, true} {
+			for n, reached := 1, true; reached; n++ {
+				p := hosttest.New(t, map[string]string{"a.py": "print(1)\n"})
+				p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
+				var stderr bytes.Buffer
+				for i, step := range steps {
+					p.Wait(time.Second)
+					step.before(p)
+					host, files := p.Host, &faultyFs{Fs: p.Fs, n: n, lasting: lasting}
+					if i == faulty {
+						host.Files = aferofs.Files{Fs: files}
+					}
+					event := `{"session_id": "s", "transcript_path": "/t", "hook_event_name": ` + step.event + "}"
+					host.Hook([]string{"--no-prediction"}, strings.NewReader(event), io.Discard, &stderr)
+					stderr.WriteString(p.Faults())
+					reached = i == faulty && files.calls >= n || i != faulty && reached
+				}
+				if held := p.Stop(); !strings.Contains(held, "a.py") && stderr.Len() == 0 || strings.Contains(stderr.String(), "internal") {
+					t.Errorf("%s\nwith a fault at call %d (lasting: %v), holds %q and reports %q", steps[faulty].event, n, lasting, held, stderr.String())
+				}
+			}
+		}
 	}
 }

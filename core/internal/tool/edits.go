@@ -72,7 +72,7 @@ func (r *Run) write(w Write) {
 	case r.Explaining:
 		why = evidence.Rewritten
 	case r.mayBeUndone(w):
-	case !r.Disk.Exists(now) || !r.Changed(now):
+	case r.Disk.Gone(now) || !r.Changed(now):
 		return
 	}
 	r.put(&Tracked{Dirty: Dirty{File: w.File, Before: r.codeBefore(w.File)}, Own: true})

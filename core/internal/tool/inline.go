@@ -23,7 +23,8 @@ func (c *Call) InlineEdits(code string, args []string) {
 	var names, dirs []string
 	patterned := false
 	for _, text := range append(scan.Strings(code, c.dialect()), args...) {
-		switch file := c.Path(strings.TrimLeft(text, "> ")); {
+		text = strings.TrimLeft(text, "> ") // Perl's mode
+		switch file := c.Path(text); {
 		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
 			if c.IsCode(c.Root + "/x" + path.Ext(text)) {

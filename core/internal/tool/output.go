@@ -10,8 +10,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// outputEnds is how much is read from each end of a long output. Clients themselves keep far less.
-const outputEnds = 128 << 10
+// outputEnds is how much is read from each end of a long output.
+const outputEnds = 2 << 20
 
 // readable returns an outcome whose output is of bounded size, with no colour codes or carriage returns.
 func readable(o shell.Outcome) shell.Outcome {

@@ -43,7 +43,10 @@ func find(c *tool.Call) {
 		return
 	}
 	if command[end] == "+" {
-		c.Exec(shell.Child{Args: slices.Concat(command[:max(end-1, 0)], found), Doubtful: len(found) == 0 || found[0] == shell.Unknown})
+		if len(found) == 0 { // the command may have moved them all away
+			found = []string{shell.Unknown}
+		}
+		c.Exec(shell.Child{Args: slices.Concat(command[:max(end-1, 0)], found), Doubtful: found[0] == shell.Unknown})
 		return
 	}
 	execEach(c, command[:end], "{}", found)
@@ -68,6 +71,9 @@ func execEach(c *tool.Call, command []string, placeholder string, items []string
 
 func findFiles(c *tool.Call, roots, tests []string) (found []string) {
 	unknown := []string{shell.Unknown}
+	if _, understood := findMatches(tests, "", 1); !understood {
+		return unknown
+	}
 	for _, root := range roots {
 		files, complete := c.Disk.WalkAll(c.Path(root), tool.MaxSearched)
 		if !complete || !c.Disk.IsDir(c.Path(root)) {
@@ -76,11 +82,7 @@ func findFiles(c *tool.Call, roots, tests []string) (found []string) {
 		for _, file := range files {
 			inside, _ := c.Disk.Rel(c.Path(root), file)
 			name := strings.TrimSuffix(root, "/") + "/" + inside
-			matches, understood := findMatches(tests, name, strings.Count(inside, "/")+1)
-			if !understood {
-				return unknown
-			}
-			if matches {
+			if matches, _ := findMatches(tests, name, strings.Count(inside, "/")+1); matches {
 				found = append(found, name)
 			}
 		}

@@ -14,6 +14,9 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+// briefSleep is the seconds that a command in the background is taken to have slept by the time it is judged.
+const briefSleep = 2
+
 // utility covers the everyday programs whose status or output decides what a later step does.
 func utility(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
@@ -38,6 +41,9 @@ func utility(c *tool.Call) {
 		}
 		return
 	case "sleep":
+		if seconds, err := strconv.ParseFloat(argv.At(o.Operands, 0), 64); err != nil || seconds > briefSleep {
+			c.Slow()
+		}
 		c.Succeeds()
 	case "mkdir":
 		for _, dir := range files {

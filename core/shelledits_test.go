@@ -1,0 +1,156 @@
+package core_test
+
+import (
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/portao-gate/portao/hosts/hosttest"
+)
+
+// inRealShell returns a session in a real folder, whose files are an hour old.
+func inRealShell(t *testing.T, files ...string) *client {
+	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS != "linux" {
+		t.Skip("needs bash and GNU's utilities")
+	}
+	c := newClient(hosttest.OnDisk(t, afero.NewOsFs()), "claude")
+	for _, name := range files {
+		c.Write(name, "f(1)\n")
+		old := time.Now().Add(-time.Hour)
+		c.must(c.Fs.Chtimes(c.Path(name), old, old))
+	}
+	return c
+}
+
+// unheard runs a command without telling the gate.
+func (c *client) unheard(command string) string {
+	cmd := exec.Command("bash", "-c", command)
+	cmd.Dir, cmd.Env = c.Root, []string{"PATH=/usr/bin:/bin", "HOME=" + c.Env["HOME"]}
+	output, err := cmd.CombinedOutput()
+	if c.T.Helper(); err != nil {
+		c.T.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return string(output)
+}
+
+func (c *client) really(command string) {
+	call := c.start(command)
+	c.finish(call, c.unheard(command))
+}
+
+func TestMovesAndCopiesCarryStandings(t *testing.T) {
+	for command, want := range map[string]string{
+		"mv src/*.sh lib/":                                                "lib/a.sh",
+		"mv -t lib src/?.sh":                                              "lib/a.sh",
+		"mkdir new && mv src/a*.sh new":                                   "new/a.sh",
+		"mv src lib":                                                      "lib/src/a.sh",
+		"mv src/* lib && rmdir src && mv lib pkg":                         "pkg/a.sh",
+		"mv src/*.sh lib/ && mv lib/a.sh z.sh":                            "z.sh",
+		"cd src && for f in *.sh; do mv $f old_$f; done":                  "src/old_a.sh",
+		"find src -name '*.sh' -exec mv {} lib \\;":                       "lib/a.sh",
+		"find src -name '*.sh' | xargs mv -t lib":                         "lib/a.sh",
+		"find src -size -9 -type f -exec mv -t lib {} +":                  "lib/a.sh",
+		"ls src | while read f; do mv src/$f lib/$f; done":                "lib/a.sh",
+		"mv src/a.sh src/$(echo A | tr A z).sh":                           "src/z.sh",
+		"mv src/*.sh lib/ && sh lib/a.sh":                                 "",
+		"sh src/a.sh && mv src/*.sh lib/":                                 "",
+		"sh lib/c.sh && mv src/*.sh lib/":                                 "lib/a.sh",
+		"mv src/a.sh b.sh && sh b.sh && mv b.sh src/a.sh":                 "",
+		"mv lib/c.sh src/a.sh":                                            "",
+		"cp -a src new && rm -r src":                                      "new/a.sh new/b.sh",
+		"mkdir new && cp -r src new && rm -r src":                         "new/src/a.sh new/src/b.sh",
+		"cp src/a*.sh lib && rm src/*.sh":                                 "lib/a.sh",
+		"cd src; for f in a*.sh; do cp $f ${f%.sh}2.sh; done":             "src/a.sh src/a2.sh",
+		"cp src/a.sh src/a.bak; echo : > src/a.sh; mv src/a.bak src/a.sh": "src/a.sh",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			c := inRealShell(t)
+			c.unheard("mkdir src lib; for f in src/a src/b lib/c; do echo true > $f.sh; touch -d '1 hour ago' $f.sh; done")
+			c.write("src/a.sh", "echo 1\n")
+			c.really(command)
+			c.Holds(want)
+		})
+	}
+}
+
+func TestShellEditsThatAreEasyToMiss(t *testing.T) {
+	const tooLong = "for i in {1..120}; do for j in {1..120}; do :; done; done; "
+	for command, want := range map[string]string{
+		`sed -i s/1/2/ "app/[id]/"*.js`:                                          "app/[id]/a.js",
+		`sed -i s/1/2/ app/\[id\]/*.js`:                                          "app/[id]/a.js",
+		`cd 'app/[id]' && sed -i s/1/2/ *.js`:                                    "app/[id]/a.js",
+		`d='app/[id]'; for f in "$d"/*; do echo g >> "$f"; done`:                 "app/[id]/a.js",
+		"find . -name 'v*.py' -exec sed -i s/1/2/ {} +":                          ".github/v.py dist/v.py node_modules/m/v.py vendor/v.py",
+		"grep -rl 'f(1)' --include=v.py . | grep -v node_ | xargs sed -i s/1/2/": ".github/v.py dist/v.py vendor/v.py",
+		`perl -e 'open(F, ">>a.py"); print F "g()"'`:                             "a.py",
+		tooLong + "echo 'g()' > new.py; cat a.py":                                "new.py",
+		tooLong + "cd dist; sed -i s/1/2/ *.py":                                  "dist/v.py",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			c := inRealShell(t, "a.py", "app/[id]/a.js", "app/i/a.js", "vendor/v.py", "dist/v.py", ".github/v.py", "node_modules/m/v.py")
+			c.really(command)
+			c.Holds(want)
+		})
+	}
+}
+
+func TestInlineAppends(t *testing.T) {
+	for _, command := range []string{
+		`node -e "require('fs').appendFileSync('calc.py', 'g()')"`, `python3 -c "import json; json.dump(1, open('calc.py', 'a'))"`,
+		`ruby -e 'File.open("calc.py", "a") { |f| f << "g()" }'`,
+	} {
+		forEachAgent(t, calcProject, func(_ *testing.T, c *client) {
+			c.bash(command, "calc.py", calc+"g()\n")
+			c.Holds("calc.py")
+		})
+	}
+}
+
+func TestChangePastTheSizeOfASource(t *testing.T) {
+	large := strings.Repeat("x = 1\n", 1<<20)
+	c := newClient(hosttest.New(t, map[string]string{"large.py": large + "a()\n", "same.py": large, "calc.py": calc}), "claude")
+	c.bash("sed -i s/a/b/ large.py same.py", "large.py", large+"b()\n", "same.py", large)
+	c.Write("p.diff", large+"--- a/calc.py\n+++ b/calc.py\n")
+	c.bash("git apply p.diff", "calc.py", calcChanged)
+	c.Holds("calc.py large.py")
+}
+
+func TestWithRealGit(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	const commit = "git add -A && git -c user.name=a -c user.email=a commit -qm a"
+	c := inRealShell(t, "lição.py", "tab\t.py", "old.py", "kept.py")
+	c.unheard("git init -q && " + commit + " && sed -i s/1/2/ li*.py tab*.py && git mv old.py new.py && git diff HEAD > p.diff && git reset -q --hard")
+	c.write("old.py", "f(1)\ng()\n")
+	c.really("git apply p.diff")
+	c.Holds(`lição.py new.py tab\t.py`)
+
+	c.write("kept.py", "g()\n")
+	c.really("git stash -q && git clean -qfdx -e new.py")
+	c.Holds("new.py")
+	c.really("git stash pop -q")
+	c.Holds(`kept.py lição.py new.py tab\t.py`)
+}
+
+func TestThousandsOfDirtyFilesAreMovedAndCommitted(t *testing.T) {
+	const count = 8000
+	c := newClient(hosttest.New(t, nil), "claude")
+	var names []string
+	for i := range count {
+		names = append(names, fmt.Sprintf("src/m%04d.py", i))
+		c.Write("lib/"+names[i][len("src/"):], "")
+	}
+	c.Write(stateFile, `{"sujos": ["`+strings.Join(names, `", "`)+`"], "avisados": []}`)
+	c.bash("mv " + strings.Join(names, " ") + " lib/ && git add lib/*.py && git commit -am x")
+	expect(t, strings.Count(c.Read(stateFile), `"committed": true`), count)
+	expect(t, strings.Count(c.Held(), "lib/"), count)
+	expect(t, c.Faults(), "")
+}
