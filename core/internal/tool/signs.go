@@ -19,7 +19,7 @@ type Signs struct {
 	Counted Marks // a test ran; printed any number of times
 	Stopped Marks // it could not build or load the code
 	Empty   Marks // it had no test to run
-	Hints   Marks // a test started, unless the marks above deny it
+	Hints   Marks // a test started, unless the marks above deny it; other runners may print these too
 	Banner  Marks // it accepted its options and config; enough only if the rest is cut off
 
 	Failing argv.Words // documented statuses of a run in which tests failed, and of nothing else
@@ -45,7 +45,7 @@ func (c *Call) MustShow(s *Signs) {
 		c.Showed(s.Runner, 1)
 	case c.Shows(s.Stopped):
 		c.Failed(s.Runner + " stopped")
-	case c.Shows(s.Empty), c.Shows(s.Hints), c.Shows(s.Banner):
+	case c.Shows(s.Banner):
 		c.Showed(s.Runner, 1)
 	}
 	if !s.Open {

@@ -45,6 +45,7 @@ var (
 		Signs: tool.Signs{
 			Runner:  "jest",
 			Summary: tool.Marks{"Tests:%s %d passed", "Tests:%s %d failed", `"numPassedTests":%d`, `"numFailedTests":%d`},
+			Banner:  tool.Marks{"^PASS %s.test.", "^FAIL %s.test."},
 			Stopped: tool.Marks{"Tests:%s 0 total"},
 			Empty:   tool.Marks{"No tests found", "Tests:%s total", "No failed test found"},
 			Hints:   tool.Marks{"^PASS ", "^FAIL ", "Test Suites:%s %d passed", "^Ran all test suites", "^✓ ", "^✕ ", "expect(", "^All files%s|"},
@@ -159,7 +160,7 @@ var (
 	playwright = testRunner{
 		Signs: tool.Signs{
 			Runner:  "playwright",
-			Summary: tool.Marks{"^%d passed", "^%d failed", "^%d flaky", `"expected": %d`, `"unexpected": %d`},
+			Summary: tool.Marks{"^%d passed (", "^%d failed$", "^%d flaky", `"expected": %d`, `"unexpected": %d`},
 			Empty:   tool.Marks{"No tests found", "^%d skipped"},
 			Hints:   tool.Marks{":%d:%d › ", "Error: expect(", "<testcase "},
 			Banner:  tool.Marks{"^Running %d test"},
