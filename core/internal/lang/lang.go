@@ -3,9 +3,12 @@ package lang
 
 import (
 	"github.com/portao-gate/portao/core/internal/lang/c"
+	"github.com/portao-gate/portao/core/internal/lang/csharp"
+	"github.com/portao-gate/portao/core/internal/lang/dart"
 	"github.com/portao-gate/portao/core/internal/lang/golang"
 	"github.com/portao-gate/portao/core/internal/lang/javascript"
 	"github.com/portao-gate/portao/core/internal/lang/jvm"
+	"github.com/portao-gate/portao/core/internal/lang/php"
 	"github.com/portao-gate/portao/core/internal/lang/python"
 	"github.com/portao-gate/portao/core/internal/lang/ruby"
 	"github.com/portao-gate/portao/core/internal/lang/rust"
@@ -24,6 +27,9 @@ var Catalog = &tool.Catalog{
 		&rust.Language,
 		&ruby.Language,
 		&jvm.Language,
+		&csharp.Language,
+		&php.Language,
+		&dart.Language,
 		&c.Language,
 		&sh.Language,
 	},

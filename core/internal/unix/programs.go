@@ -20,7 +20,7 @@ var Programs = []tool.Program{
 	{Names: "patch apply_patch", Tool: tool.Does(patch)},
 	{Names: "git", Tool: tool.Does(git)},
 	{Names: "markdownlint pre-commit codespell actionlint hadolint yamllint", Tool: tool.Spares(evidence.OnlyChecked)},
-	{Names: "lua luajit php Rscript julia elixir swift kotlin pwsh papermill", Tool: tool.Does(tool.PlainInterpreter)},
+	{Names: "lua luajit Rscript julia elixir swift pwsh papermill", Tool: tool.Does(tool.PlainInterpreter)},
 
 	// Wrappers.
 	{Names: "env cross-env", Tool: tool.Does(env)},

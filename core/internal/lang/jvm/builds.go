@@ -37,10 +37,11 @@ func maven(c *tool.Call) {
 func gradle(c *tool.Call) {
 	o := argv.Grammar{Valued: "--tests -x --exclude-task -p --project-dir --args --console"}.Parse(c.Arguments)
 	c.Complains("BUILD FAILED")
-	c.VetoIf(evidence.FailedToLoad, "Compilation failed", "not found in root project", "No tests found for given includes", "Could not resolve")
+	c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error", "not found in root project", "No tests found for given includes", "Could not resolve")
 	if o.Has(argv.Informational + " -v -h -m --dry-run") {
 		return
 	}
+	ranBuildScripts(c, c.Folder(o.Value("-p --project-dir")))
 	for _, name := range o.Operands {
 		split := strings.LastIndex(name, ":")
 		module, name := c.Disk.Abs(c.Folder(o.Value("-p --project-dir")), strings.Trim(strings.ReplaceAll(name[:split+1], ":", "/"), "/")), name[split+1:]

@@ -2,49 +2,134 @@ package jvm
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// followClasses follows the classes that a source file names: in its package, imported, or in full.
-// The roots are other source folders to look in.
-func followClasses(w *imports.Walk, file string, roots ...string) {
-	w.Follow(imports.Entries(file), func(file, source string) (m imports.Module) {
-		tokens := scan.Split(source, scan.CLike)
-		root, own := path.Dir(file), ""
-		packages, tried := []string{""}, map[string]bool{}
-		for i := 0; i < len(tokens); i++ {
-			if tokens[i].Kind != scan.Word {
-				continue
-			}
-			start, name := i, tokens[i].Text
-			for ; tokens.At(i+1).Is(".") && !isUpper(tokens[i].Text) && tokens.At(i+2).Text != ""; i += 2 {
-				name = scan.Extend(name, "/"+tokens[i+2].Text)
-			}
-			switch {
-			case tokens.At(start - 1).Is("package"):
-				own, packages[0], root = name, name, strings.TrimSuffix(root, "/"+name)
-			case strings.HasSuffix(name, "/*") && len(packages) < 32:
-				packages = append(packages, path.Dir(name))
-			case isUpper(path.Base(name)) && !tried[name] && len(tried) < 2000:
-				tried[name] = true
-				for _, pkg := range append(packages, "") {
-					for _, dir := range append([]string{root}, roots...) {
-						found := w.Disk.First(path.Join(dir, pkg), name+".java")
-						if pkg == own && found == "" {
-							found = w.Disk.First(path.Dir(file), name+".java")
-						}
-						if found != "" {
-							m.Edges = append(m.Edges, imports.Edge{File: found, Line: tokens[start].Line})
-						}
-					}
-				}
-			}
+// javaClosure returns some sources and those that they name, in Java or Kotlin, in any module of the working tree.
+func javaClosure(r *tool.Run, files []string) (sources []string, compiled bool) {
+	if len(files) == 0 {
+		return nil, true
+	}
+	near := r.Step.Dir
+	if !r.Disk.Within(near, files[0]) {
+		near = path.Dir(files[0])
+	}
+	index := symbols.Index{Disk: r.Disk, Read: readSource, Prefer: inOwnModule}
+	for _, file := range r.TestFiles(r.WorkTree(near), isSource) {
+		// A Java file is named after its class. A Kotlin file may declare anything.
+		if disk.Ext(file) == ".java" {
+			index.Expect(disk.Stem(file), file)
+		} else {
+			index.Add(file)
 		}
-		return m
+	}
+	return r.Sources(func(w *imports.Walk) {
+		w.Follow(imports.Entries(files...), func(file, text string) imports.Module { return index.Named(file, readSource(file, text)) })
 	})
 }
 
-func isUpper(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+// moduleOf returns the folder above a source's "src", or else its own.
+func moduleOf(file string) string {
+	if at := strings.LastIndex(file, "/src/"); at >= 0 {
+		return file[:at]
+	}
+	return path.Dir(file)
+}
+
+// inOwnModule prefers a module's own class to another's of the same name.
+func inOwnModule(user string, files []string) []string {
+	own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return moduleOf(file) != moduleOf(user) })
+	if len(own) > 0 {
+		return own
+	}
+	return files
+}
+
+// readSource describes a file in either language, which write packages and imports alike.
+func readSource(file, text string) symbols.Source {
+	isJava := disk.Ext(file) == ".java"
+	tokens := scan.Split(text, scan.CLike)
+	if !isJava {
+		tokens = joinLines(scan.Split(text, kotlinDialect))
+	}
+	// Sources with no package see only their own module's.
+	scope := moduleOf(file)
+	source := symbols.Source{Imports: map[string]string{}, Code: tokens}
+	for i := range tokens {
+		if tokens.At(i-1).Is(".") || tokens.At(i+1).Kind != scan.Word {
+			continue
+		}
+		if tokens[i].Is("package") {
+			scope = symbols.Dotted(tokens, i+1)
+			clear(tokens[i:tokens.Find(i, ";")])
+		} else if tokens[i].Is("import") {
+			addImport(&source, tokens[i+1:tokens.Find(i, ";")])
+			clear(tokens[i:tokens.Find(i, ";")])
+		}
+	}
+	source.Sees = append(source.Sees, scope)
+	if isJava {
+		source.Declares = []symbols.Name{{Scope: scope, Name: disk.Stem(file)}}
+	} else {
+		source.Declares = kotlinNames(file, scope, tokens)
+	}
+	// Names that cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and those being declared.
+	for i, t := range tokens {
+		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !tokens.At(i+1).Is(".")
+		isDeclared := kotlinDeclarers.Has(tokens.At(i-1).Text) && !tokens.At(i+1).Is(".")
+		if isMethod && source.Imports[t.Text] == "" || isDeclared {
+			tokens[i] = scan.Token{}
+		}
+	}
+	return source
+}
+
+const kotlinDeclarers argv.Words = "fun val var"
+
+// addImport reads what follows "import": a.B, static a.B.c, a.* or a.B as C.
+func addImport(source *symbols.Source, rest scan.Tokens) {
+	if rest.At(0).Is("static") {
+		rest = rest[1:]
+	}
+	name, last := symbols.Dotted(rest, 0), rest.At(len(rest)-1)
+	if last.Is("*") || kotlinOperators.Has(last.Text) {
+		source.Sees, source.Uses = append(source.Sees, name), append(source.Uses, name)
+	} else {
+		source.Imports[last.Text] = name
+	}
+}
+
+// javaClass returns the sources of a dotted class name below a folder.
+func javaClass(r *tool.Run, dir, name string) []string {
+	suffix, short := "/"+strings.ReplaceAll(name, ".", "/")+".java", name[strings.LastIndexByte(name, '.')+1:]
+	return r.TestFiles(dir, func(file string) bool {
+		if disk.Ext(file) != ".kt" {
+			return strings.HasSuffix(file, suffix)
+		}
+		text, _ := r.Disk.Text(file)
+		if fileClass(file) != short && !strings.Contains(text, short) {
+			return false
+		}
+		return slices.ContainsFunc(readSource(file, text).Declares, func(d symbols.Name) bool {
+			return d.Scope+"."+d.Name == name || d.Name == name && d.Scope == moduleOf(file)
+		})
+	})
+}
+
+// javaMains returns a module's sources that have a main method.
+func javaMains(r *tool.Run, module string) []string {
+	return r.TestFiles(module, func(file string) bool { return !strings.Contains(file, "/src/test/") && hasMain(r.Disk, file) })
+}
+
+func hasMain(view *disk.View, file string) bool {
+	text, _ := view.Text(file)
+	return isSource(file) && (strings.Contains(text, "void main(") || strings.Contains(text, "fun main("))
+}

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -27,27 +25,6 @@ func javac(c *tool.Call) {
 			r.Built(classes, sources...)
 		}
 	})
-}
-
-// javaClosure returns the sources that some name, in their own module and in the tree's others.
-func javaClosure(r *tool.Run, files []string) (sources []string, compiled bool) {
-	var roots []string
-	for _, file := range append(r.Unsettled(), files...) {
-		if module, _, ok := strings.Cut(file, "/src/"); ok && !slices.Contains(roots, module+"/src/main/java") {
-			roots = append(roots, module+"/src/main/java", module+"/src/test/java")
-		}
-	}
-	return r.Sources(func(w *imports.Walk) {
-		for _, file := range files {
-			followClasses(w, file, roots...)
-		}
-	})
-}
-
-// javaClass returns the sources of a dotted class name below a folder.
-func javaClass(r *tool.Run, dir, name string) []string {
-	suffix := "/" + strings.ReplaceAll(name, ".", "/") + ".java"
-	return r.TestFiles(dir, func(file string) bool { return strings.HasSuffix(file, suffix) })
 }
 
 func java(c *tool.Call) {
@@ -73,9 +50,7 @@ func java(c *tool.Call) {
 				r.Ran(file, evidence.BuiltInto, c.Path(main))
 			}
 		default:
-			ranClasses(r, javaClass(r, project, main), func(file string) string {
-				return cmp.Or(argv.At(r.Disk.Glob(out+"/**/"+disk.Stem(file)+".class"), 0), out)
-			})
+			ranClasses(r, javaClass(r, project, main), func(file string) string { return classFile(r, out, file) })
 		}
 	})
 }
@@ -91,14 +66,6 @@ func ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) 
 			r.RanBuilt(file, classes, onDisk(file))
 		}
 	}
-}
-
-// javaMains returns a module's sources that have a main method.
-func javaMains(r *tool.Run, module string) []string {
-	return r.TestFiles(module, func(file string) bool {
-		source, _ := r.Disk.Text(file)
-		return strings.Contains(source, "void main(") && !strings.Contains(file, "/src/test/")
-	})
 }
 
 // jar handles "jar cfe app.jar Main …" and its long form.

@@ -1,20 +1,24 @@
-// Package jvm knows Java's compiler and launcher, Maven and Gradle, and the classes that a source names.
+// Package jvm knows the compilers and launchers of Java and Kotlin, Maven and Gradle, and the classes that a source names.
 package jvm
 
 import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 const extensions argv.Words = ".java .kt"
 
-// Language is Java.
+// Language is Java and Kotlin, which are built together and name each other's classes.
 var Language = tool.Language{
-	Name:          "Java",
-	Extensions:    extensions,
+	Name:          "Java and Kotlin",
+	Extensions:    extensions + " .kts",
+	Outline:       outline,
+	Interpreters:  "kotlin",
 	Manifests:     "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
 	Dialect:       scan.CLike,
 	ProjectCopies: "gradlew mvnw",
@@ -28,9 +32,20 @@ var programs = []tool.Program{
 	{Names: "jar", Tool: tool.Does(jar)},
 	{Names: "mvn mvnw", Tool: tool.Does(maven)},
 	{Names: "gradle gradlew", Tool: tool.Does(gradle)},
-	{Names: "checkstyle", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "kotlinc kotlinc-jvm", Tool: tool.Does(kotlinc)},
+	{Names: "kotlin", Tool: tool.Does(kotlin)},
+	{Names: "checkstyle ktlint ktfmt detekt", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "javap", Tool: tool.Spares(evidence.OnlyRead)},
 }
 
-// isSource reports whether a file is in the language.
+func outline(file, source string) change.Outline {
+	if disk.Ext(file) != ".java" {
+		return kotlinOutline(source)
+	}
+	return change.Read(source, scan.CLike, javaSyntax.Functions, nil)
+}
+
+var javaSyntax = symbols.Syntax{Types: "class interface enum record"}
+
+// isSource reports whether a file is compiled into classes, as a script is not.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }

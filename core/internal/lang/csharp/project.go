@@ -1,0 +1,190 @@
+package csharp
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// project is a .csproj file, or a single source that is run as a program.
+type project struct {
+	file, dir string
+	assembly  string
+	hasTests  bool
+
+	references        []string // project files
+	usings            []string // namespaces that every source sees
+	included, removed []string // patterns of sources, beyond those in its folder
+	onlyIncluded      bool
+}
+
+// testPackages are in the names of packages and SDKs that make a project one of tests.
+var testPackages = []string{"microsoft.net.test.sdk", "xunit", "nunit", "mstest", "tunit"}
+
+func isTestPackage(name string) bool {
+	return slices.ContainsFunc(testPackages, func(part string) bool { return strings.HasPrefix(strings.ToLower(name), part) })
+}
+
+// readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.
+func readProject(view *disk.View, file string) *project {
+	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file)}
+	if disk.Ext(file) == ".cs" {
+		p.readDirectives(view)
+		return p
+	}
+	p.hasTests = strings.HasSuffix(p.assembly, "Tests") || strings.HasSuffix(p.assembly, ".Test")
+	for _, settings := range []string{view.Nearest(p.dir, "Directory.Build.props"), file} {
+		for _, e := range manifest.XML(view, settings) {
+			p.apply(view, e, path.Dir(settings))
+		}
+	}
+	return p
+}
+
+// apply takes one element of a file in some folder.
+func (p *project) apply(view *disk.View, e *manifest.Element, folder string) {
+	paths := func(attribute string) (files []string) {
+		for name := range strings.SplitSeq(e.Attribute(attribute), ";") {
+			name = strings.ReplaceAll(strings.TrimSpace(name), "$(MSBuildThisFileDirectory)", folder+"/")
+			if name != "" {
+				files = append(files, resolve(view, p.dir, name))
+			}
+		}
+		return files
+	}
+	switch e.Name {
+	case "Project":
+		p.hasTests = p.hasTests || isTestPackage(e.Attribute("Sdk"))
+	case "PackageReference":
+		p.hasTests = p.hasTests || isTestPackage(e.Attribute("Include"))
+	case "IsTestProject":
+		p.hasTests = strings.EqualFold(e.Text, "true")
+	case "AssemblyName":
+		p.assembly = strings.ReplaceAll(e.Text, "$(MSBuildProjectName)", disk.Stem(p.file))
+	case "EnableDefaultCompileItems", "EnableDefaultItems":
+		p.onlyIncluded = strings.EqualFold(e.Text, "false")
+	case "ProjectReference":
+		// One without its output, such as an analyser, is only built.
+		if !strings.EqualFold(e.Attribute("ReferenceOutputAssembly"), "false") {
+			p.references = append(p.references, paths("Include")...)
+		}
+	case "Using":
+		p.usings = append(p.usings, e.Attribute("Include"))
+	case "Compile":
+		p.included, p.removed = append(p.included, paths("Include")...), append(p.removed, paths("Remove")...)
+	}
+}
+
+// readDirectives reads the "#:project" lines of a program that is one file.
+func (p *project) readDirectives(view *disk.View) {
+	p.included, p.onlyIncluded = []string{p.file}, true
+	text, _ := view.Text(p.file)
+	for line := range strings.Lines(text) {
+		if name, ok := strings.CutPrefix(line, "#:project "); ok {
+			p.references = append(p.references, projectFiles(view, resolve(view, p.dir, strings.TrimSpace(name)))...)
+		}
+	}
+}
+
+// resolve reads a path as MSBuild does, which takes either kind of slash on every system.
+func resolve(view *disk.View, dir, name string) string {
+	return shell.Resolve(view, dir, strings.ReplaceAll(name, `\`, "/"))
+}
+
+// sources returns the files that a project compiles.
+func (p *project) sources(r *tool.Run) []string {
+	var files []string
+	if !p.onlyIncluded {
+		files = r.Excluding(r.TestFiles(p.dir, func(string) bool { return true }), []string{p.dir + "/bin", p.dir + "/obj"})
+	}
+	for _, pattern := range p.removed {
+		files = r.Excluding(files, []string{strings.TrimSuffix(strings.TrimSuffix(pattern, "/*.cs"), "/**")})
+	}
+	for _, pattern := range p.included {
+		files = append(files, r.Selected([]string{pattern}, r.Lang.Has)...)
+	}
+	return files
+}
+
+// maxProjects bounds the projects that one refers to, directly or not.
+const maxProjects = 500
+
+// withReferences returns a project, and then all that it refers to.
+func (p *project) withReferences(view *disk.View) []*project {
+	all, seen := []*project{p}, map[string]bool{p.file: true}
+	for i := 0; i < len(all); i++ {
+		for _, file := range all[i].references {
+			if !seen[file] && len(all) < maxProjects {
+				seen[file], all = true, append(all, readProject(view, file))
+			}
+		}
+	}
+	return all
+}
+
+const solutions argv.Words = ".sln .slnx"
+
+// filesWith returns the files of a folder that have one of some extensions.
+func filesWith(view *disk.View, dir string, extensions argv.Words) []string {
+	return slices.DeleteFunc(view.Files(dir), func(file string) bool { return !extensions.Has(disk.Ext(file)) })
+}
+
+// projectFiles returns the projects that a project, a solution or a folder stands for.
+func projectFiles(view *disk.View, target string) (files []string) {
+	if view.IsDir(target) {
+		target = argv.At(append(filesWith(view, target, ".csproj"), filesWith(view, target, solutions)...), 0)
+	}
+	var names []string
+	switch disk.Ext(target) {
+	case ".csproj", ".cs":
+		return []string{view.Real(target)}
+	case ".sln", ".slnx", ".slnf":
+		// All three put each project's path between quotes.
+		text, _ := manifest.Text(view, target)
+		names = strings.Split(text, `"`)
+	}
+	for _, name := range names {
+		if disk.Ext(name) == ".csproj" {
+			files = append(files, view.Real(resolve(view, path.Dir(target), name)))
+		}
+	}
+	return files
+}
+
+// readProjects reads those that a target stands for.
+func readProjects(view *disk.View, target string) (projects []*project) {
+	for _, file := range projectFiles(view, target) {
+		projects = append(projects, readProject(view, file))
+	}
+	return projects
+}
+
+// projectOf returns the project whose assembly a built program is, or nil.
+// Output lies below the project's folder, or else anywhere in the working tree.
+func projectOf(r *tool.Run, program string) *project {
+	assembly := strings.TrimSuffix(strings.TrimSuffix(path.Base(program), ".dll"), ".exe")
+	var candidates []string
+	for dir := range disk.Up(path.Dir(program)) {
+		if r.InProject(dir) {
+			candidates = append(candidates, filesWith(r.Disk, dir, ".csproj")...)
+		}
+	}
+	if len(candidates) == 0 {
+		candidates, _ = r.Disk.Walk(r.WorkTree(r.Step.Dir), tool.MaxListed)
+	}
+	for _, file := range candidates {
+		if disk.Ext(file) != ".csproj" {
+			continue
+		}
+		if p := readProject(r.Disk, r.Disk.Real(file)); p.assembly == assembly {
+			return p
+		}
+	}
+	return nil
+}

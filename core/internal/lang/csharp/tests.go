@@ -1,0 +1,105 @@
+package csharp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// testOptions take a value, in VSTest or in Microsoft.Testing.Platform.
+const (
+	filterOptions argv.Words = "--filter --filter-class --filter-method --filter-namespace"
+	testOptions              = buildOptions + " " + filterOptions + " -l --logger -s --settings -d --diag --results-directory --collect" +
+		" --test-adapter-path --blame-hang-timeout --blame-crash-dump-type --blame-hang-dump-type --filter-trait --filter-not-trait" +
+		" --coverage-output --coverage-output-format --timeout --minimum-expected-tests"
+)
+
+var testSigns = tool.Signs{
+	Runner: "dotnet test",
+	Counted: tool.Marks{
+		"! %s- Failed:%sPassed:%s %d, Skipped", "! %s- Failed:%s %d, Passed", "^Passed: %d", "^Failed: %d", // VSTest, at each verbosity
+		"Test summary:%ssucceeded: %d", "Test summary:%sfailed: %d", "^succeeded: %d", "^failed: %d", // the terminal logger, and the newer platform
+		"^Passed %s [%ss]", "^Failed %s [%ss]",
+	},
+	Stopped: buildErrors,
+	Empty:   tool.Marks{"No test is available", "No test matches", "Zero tests ran"},
+	Banner:  tool.Marks{"Starting test execution"},
+	Idle:    "8",
+}
+
+func test(c *tool.Call, args []string) {
+	o := argv.Grammar{Valued: testOptions}.Parse(args)
+	if o.Has(helpOptions + " -t --list-tests") {
+		return
+	}
+	c.Tests()
+	c.MustShow(&testSigns)
+	c.Runs(func(r *tool.Run) {
+		named, filter := target(c, o), nameFilter(o.Values(filterOptions))
+		if disk.Ext(named) == ".dll" {
+			if p := projectOf(r, named); p != nil {
+				a := readAssemblies(r, p)
+				a.follow(outputHolding(r.Disk, p, named).walk(a), a.tests(filter))
+			}
+			return
+		}
+		for _, p := range thatRan(r, readProjects(r.Disk, named)) {
+			if !r.Done() {
+				a := readAssemblies(r, p)
+				a.follow(buildAndWalk(c, o, a, evidence.NamedTest), a.tests(filter))
+			}
+		}
+	})
+}
+
+// thatRan returns the projects of tests, less those that the output shows not to have run.
+// One project may fail to build, or match no filter, while the others go on.
+func thatRan(r *tool.Run, projects []*project) []*project {
+	return slices.DeleteFunc(projects, func(p *project) bool {
+		assembly := p.assembly + ".dll"
+		if r.LinesWith("Duration: ", " - "+assembly) > 0 {
+			return false
+		}
+		idle := r.LinesWith("No test ", "/"+assembly) > 0 || r.LinesWith("No test ", `\`+assembly) > 0
+		return !p.hasTests && len(projects) > 1 || idle || r.Shows(buildErrors) && !r.Said("/"+assembly+" (", `\`+assembly+" (")
+	})
+}
+
+// nameFilter reduces filters such as "FullyQualifiedName~Cart|Name=Adds" to their names.
+// Conditions that exclude tests, or select them by a trait, are left out.
+func nameFilter(filters []string) string {
+	var alternatives []string
+	for alternative := range strings.SplitSeq(strings.Join(filters, "|"), "|") {
+		names := ""
+		for condition := range strings.SplitSeq(alternative, "&") {
+			if !strings.Contains(condition, "!") {
+				names += " " + condition[strings.LastIndexAny(condition, "=~")+1:]
+			}
+		}
+		alternatives = append(alternatives, names)
+	}
+	return strings.TrimSpace(strings.Join(alternatives, "|"))
+}
+
+// tests returns the main project's tests that a filter may select, and their set-up.
+func (a *assemblies) tests(filter string) []string {
+	tests := symbols.Filtered(a.run.Disk, a.paths(func(f *sourceFile) bool { return f.isTest }), filter)
+	return append(tests, a.paths(func(f *sourceFile) bool { return f.isSetUp })...)
+}
+
+// anyTests runs the tests of the projects that some folders or files belong to.
+func anyTests(r *tool.Run, dir string, names []string) {
+	for _, named := range r.TestTargets(dir, names) {
+		for _, p := range readProjects(r.Disk, named) {
+			if p.hasTests {
+				a := readAssemblies(r, p)
+				a.follow(r.Walk(evidence.NamedTest), a.tests(""))
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package dart
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// The options of "dart test" and "flutter test" that take a value.
+const (
+	nameOptions argv.Words = "-n --name -N --plain-name"
+	testOptions            = nameOptions + " -t --tags -x --exclude-tags -p --platform -c --compiler -P --preset -j --concurrency -r --reporter" +
+		" --file-reporter --timeout --total-shards --shard-index --test-randomize-ordering-seed --coverage-path --coverage-package" +
+		" -d --device-id --flavor --dart-define --dart-define-from-file"
+)
+
+const browsers argv.Words = "chrome edge firefox safari node"
+
+// testSigns reads progress lines such as "00:01 +3 -1: name". A file that fails to load counts there as a failed test.
+var testSigns = tool.Signs{
+	Runner:  "dart test",
+	Counted: tool.Marks{" +%d: ", " +%d -%d: ", " +%d ~%d", "%d test passed", "%d tests passed", "^Expected: "},
+	Stopped: tool.Marks{`Failed to load "`, "version solving failed"},
+	Empty:   tool.Marks{"No tests ran", "No tests match", "No tests were found", "All tests skipped", "No test files were passed", "does not appear to contain any test files"},
+	Hints:   tool.Marks{" [E]$", "Some tests failed"},
+	Idle:    "79",
+}
+
+func isTest(file string) bool { return strings.HasSuffix(file, "_test.dart") }
+
+func test(c *tool.Call, args []string) {
+	grammar := argv.Grammar{Valued: testOptions}
+	if c.Name == "dart" {
+		grammar.Valued += " --coverage" // flutter's takes no folder
+	}
+	o := grammar.Parse(args)
+	if o.Has(help) {
+		return
+	}
+	c.Tests()
+	c.MustShow(&testSigns)
+	c.Runs(func(r *tool.Run) {
+		project := r.ProjectDir(c.Dir)
+		follow := func(targets []string) {
+			tests := symbols.Filtered(r.Disk, r.Selected(targets, isTest), strings.Join(o.Values(nameOptions), " "))
+			followTests(r, newLinker(r.Disk, project, browsers.Has(o.Value("-p --platform"))), tests)
+		}
+		if len(o.Operands) == 0 {
+			r.WholeSuite(project, func() { follow(defaultTargets(r, project)) })
+			return
+		}
+		targets := r.Paths(c.Dir, o.Operands)
+		for i := range targets {
+			targets[i], _, _ = strings.Cut(targets[i], "?") // as in a_test.dart?name=adds
+		}
+		follow(targets)
+	})
+}
+
+// defaultTargets returns the folders that dart_test.yaml names, or else "test".
+func defaultTargets(r *tool.Run, project string) []string {
+	config, _ := manifest.YAML(r.Disk, project+"/dart_test.yaml")
+	if names := config.Get("paths").Strings(); len(names) > 0 {
+		return r.Paths(project, names)
+	}
+	return []string{project + "/test"}
+}
+
+// followTests follows those that loaded. Each is a program of its own.
+func followTests(r *tool.Run, l *linker, tests []string) {
+	w := r.Walk(evidence.NamedTest)
+	var unloaded []string
+	for line := range r.Lines(`Failed to load "`) {
+		_, name, _ := strings.Cut(line, `"`)
+		name, _, _ = strings.Cut(name, `"`)
+		unloaded = append(unloaded, r.Disk.Real(r.Disk.Abs(r.Step.Dir, name)))
+	}
+	for _, file := range tests {
+		if slices.Contains(unloaded, r.Disk.Real(file)) {
+			r.Miss(file, evidence.FailedToLoad)
+			continue
+		}
+		l.follow(w, file)
+		if config := r.Disk.Nearest(path.Dir(file), "flutter_test_config.dart"); config != "" {
+			l.follow(w, config)
+		}
+	}
+}
+
+func anyTests(r *tool.Run, dir string, names []string) {
+	followTests(r, newLinker(r.Disk, dir, false), r.Selected(r.TestTargets(dir, names), isTest))
+}

@@ -1,0 +1,110 @@
+package jvm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+)
+
+var (
+	kotlinDialect = &scan.Dialect{
+		SlashComments: true, NestedComments: true, Characters: true,
+		EndsStatement: mayEndStatement, Special: kotlinQuotes, SpecialStarts: "\"`",
+	}
+	kotlinSyntax = symbols.Syntax{Types: "class interface object", Function: "fun"}
+)
+
+func kotlinOutline(source string) change.Outline {
+	var s scan.Scanner
+	tokens := joinLines(s.Scan(source, kotlinDialect))
+	if s.Unsure {
+		return change.Verbatim(source)
+	}
+	return change.Of(tokens, kotlinSyntax.Functions(tokens), symbols.WithoutFinalCommas)
+}
+
+// mayEndStatement is false for the marks after which a statement always goes on.
+func mayEndStatement(last scan.Token) bool {
+	return last.Kind != scan.Mark || !strings.Contains("([{,.=:&|;", last.Text)
+}
+
+// continuations start a line that goes on with the statement before it.
+const continuations argv.Words = ". ? & | : = , { } ) ] else catch finally where"
+
+// joinLines drops the line ends that end nothing, so that wrapping a statement does not change it.
+func joinLines(tokens scan.Tokens) scan.Tokens {
+	kept := tokens[:0]
+	for i, t := range tokens {
+		next := tokens.At(i + 1)
+		// In a "when", "else ->" starts a branch; and "::name" starts a value.
+		startsAnew := tokens.Spells(i+1, "else", "-") || tokens.Spells(i+1, ":", ":")
+		if t.Kind != scan.Layout || next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// kotlinQuotes reads a `name`, a "string" or a """raw string""". Dollars before a string say how many open a hole.
+func kotlinQuotes(s *scan.Scanner) bool {
+	rest := s.Rest()
+	if rest[0] == '`' {
+		size := scan.Through(rest, 1, "`", false)
+		s.Unsure = s.Unsure || size <= 2 || rest[size-1] != '`'
+		s.Emit(scan.Word, rest[:size], size)
+		return true
+	}
+	form := symbols.String{Opening: `"`, Closing: `"`, Hole: "${", Escapes: true}
+	if strings.HasPrefix(rest, `"""`) {
+		form.Opening, form.Closing, form.Escapes = `"""`, `"""`, false
+	}
+	if dollars := s.Touching(); dollars.Is("$$") || dollars.Is("$$$") {
+		form.Hole = dollars.Text + "{"
+	}
+	form.Read(s)
+	return true
+}
+
+// kotlinOperators are functions that code calls without naming them.
+const kotlinOperators argv.Words = "plus minus times div rem unaryMinus not inc dec plusAssign minusAssign get set invoke contains " +
+	"compareTo rangeTo iterator getValue setValue component1 component2"
+
+// fileClass returns the class that holds a Kotlin file's own functions, unless @file:JvmName names it.
+func fileClass(file string) string {
+	stem := disk.Stem(file) + "Kt"
+	return strings.ToUpper(stem[:1]) + stem[1:]
+}
+
+// kotlinNames returns what a file declares at its top level, for other files.
+func kotlinNames(file, scope string, tokens scan.Tokens) []symbols.Name {
+	names := []symbols.Name{{Scope: scope, Name: fileClass(file)}}
+	for i := range tokens {
+		if tokens.Spells(i, "file", ":", "JvmName", "(") {
+			names[0].Name = tokens.At(i + 4).Text
+		}
+	}
+	for _, d := range kotlinSyntax.Declarations(tokens) {
+		header := d.Header(tokens)
+		at := func(word string) int { return slices.IndexFunc(header, func(t scan.Token) bool { return t.Is(word) }) }
+		if end := max(at("by"), at("get")); d.Kind == symbols.Statement && end > 0 && at(":") < 0 {
+			d.Name = header[end-1].Text // a property with a delegate or a getter
+		}
+		isPrivate := at("private") >= 0 && at("private") < at(d.Name)
+		declares := d.Kind != symbols.Statement || max(at("val"), at("var"), at("typealias")) >= 0
+		if d.Owner != "" || isPrivate || !declares || d.Name == "main" {
+			continue
+		}
+		isExtension := header.At(at(d.Name) - 1).Is(".")
+		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: d.Kind == symbols.Function})
+		if isExtension && at("operator") >= 0 {
+			// It goes with the type that it extends.
+			names = append(names, symbols.Name{Scope: scope, Name: header.At(at("fun") + 1).Text, Partial: true})
+		}
+	}
+	return names
+}

@@ -1,0 +1,149 @@
+package php
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// This file is what Laravel and Symfony load without any code naming it.
+
+// framework is what a process asks of one.
+type framework struct {
+	testing  bool
+	injects  bool             // a container builds arguments by their types
+	requests symbols.Requests // that tests make
+	commands map[string]bool  // console commands that are called
+}
+
+// artisan handles Laravel's console. Any command boots the application; only its own code runs beyond that.
+func artisan(c *tool.Call, file string, args []string) {
+	o := argv.Grammar{Valued: "--class --seeder --execute --env --database --path"}.Parse(args)
+	command := argv.At(o.Operands, 0)
+	if command == "test" {
+		c.As("pest", slices.Delete(slices.Clone(args), slices.Index(args, command), slices.Index(args, command)+1))
+		return
+	}
+	if o.Has(argv.Informational + " -h -V") {
+		return
+	}
+	starts(c, file)
+	c.VetoIf(evidence.NotStarted, "Could not open input file: artisan", "vendor/autoload.php): Failed to open")
+	c.Runs(func(r *tool.Run) {
+		p := newProcess(r, path.Dir(file), evidence.RunDirectly)
+		p.commands[command] = !r.Said(`" is not defined`, `" option does not exist`, "Not enough arguments")
+		p.commands["db:seed"] = p.commands["db:seed"] || o.Has("--seed")
+		seeder := strings.ReplaceAll(o.Value("--class --seeder"), `\`, "/")
+		if seeder != "" {
+			p.commands["db:seed"] = false
+			p.waiting = append(p.waiting, seeder, "Database/Seeders/"+seeder)
+		}
+		p.load(file)
+		if strings.HasPrefix(command, "migrate") && command != "migrate:status" && !o.Has("--pretend") {
+			// It names each migration that it runs.
+			p.load(r.TestFiles(p.project+"/database/migrations", func(file string) bool { return r.Said(disk.Stem(file)) })...)
+		}
+		if code, _ := c.Stdin(); command == "tinker" {
+			p.evaluate("<?php " + o.Value("--execute") + ";" + code)
+		}
+	})
+}
+
+// migrators are the traits by which a test runs all migrations.
+const migrators argv.Words = "RefreshDatabase LazilyRefreshDatabase DatabaseMigrations DatabaseTruncation"
+
+// conventional returns the files that a framework loads, given what has been loaded so far.
+func (p *process) conventional() (files []string) {
+	view, root := p.run.Disk, p.project
+	under := func(dir string, wanted func(file string) bool) {
+		files = append(files, p.run.TestFiles(root+"/"+dir, func(file string) bool { return !p.loaded[file] && wanted(file) })...)
+	}
+	all := func(string) bool { return true }
+	switch {
+	case p.loaded[root+"/bootstrap/app.php"] && view.IsFile(root+"/artisan"), p.classes["Illuminate/Foundation/Testing/TestCase"]:
+		p.injects = true
+		files = append(files, view.First(root, "bootstrap/app.php"), view.First(root, "bootstrap/providers.php"))
+		under("config", all)
+		under("app/Console/Commands", p.isCalledCommand)
+		under("app/Policies", func(file string) bool {
+			return p.classes["App/Models/"+strings.TrimSuffix(disk.Stem(file), "Policy")] && p.namesAny("authorize can cannot allows denies")
+		})
+		under("app/Listeners", p.listensToNamedEvent)
+		if p.testing && p.namesAny(migrators) {
+			under("database/migrations", all)
+		}
+		if p.commands["db:seed"] || p.testing && p.named["seed"] {
+			files = append(files, view.First(root, "database/seeders/DatabaseSeeder.php"))
+		}
+	case p.loaded[root+"/bin/console"] && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
+		p.injects = true
+		files = append(files, view.First(root, "src/Kernel.php"), view.First(root, "config/bundles.php"))
+		under("src/Command", p.isCalledCommand)
+		under("src/Controller", p.isRequestedController)
+	}
+	return files
+}
+
+func (p *process) namesAny(words argv.Words) bool {
+	return slices.ContainsFunc(words.List(), func(word string) bool { return p.named[word] })
+}
+
+// anyToken reports whether a token of a file that has not been loaded passes a test.
+func (p *process) anyToken(file string, test func(tokens scan.Tokens, i int) bool) bool {
+	text, _ := p.run.Disk.Text(file)
+	tokens := readSource(file, text).tokens
+	for i := range tokens {
+		if test(tokens, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCalledCommand reports whether a file's signature, such as 'posts:prune {--days=}', is that of a command that is called.
+func (p *process) isCalledCommand(file string) bool {
+	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
+		isName := argv.Words("$signature $name $defaultName name AsCommand Signature setName").Has(tokens.At(i - 2).Text)
+		return isName && tokens[i].Kind == scan.Literal && p.commands[argv.At(strings.Fields(tokens[i].Text), 0)]
+	})
+}
+
+// isRequestedController reports whether a test asks for one of a file's #[Route('/path')].
+func (p *process) isRequestedController(file string) bool {
+	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
+		isRoute := tokens.Spells(i-2, "Route", "(") || tokens.Spells(i-4, "Route", "(", "path", ":")
+		return isRoute && tokens[i].Kind == scan.Literal && p.requests.Reach(tokens[i].Text)
+	})
+}
+
+// listensToNamedEvent reports whether the event of a file's handle(Event $event) has been named.
+func (p *process) listensToNamedEvent(file string) bool {
+	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
+		return tokens.Spells(i-2, "handle", "(") && p.classes["App/Events/"+tokens[i].Text]
+	})
+}
+
+// namedByString notes the string at a token as a command or a request, and returns the view that it names, if any.
+func (p *process) namedByString(s *source, i int) []string {
+	text, function := s.tokens[i].Text, ""
+	if s.tokens.At(i - 1).Is("(") {
+		function = s.tokens.At(i - 2).Text
+	}
+	isTest := p.testing && strings.HasSuffix(s.file, "Test.php")
+	switch {
+	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
+		return p.view(text)
+	case function == "artisan" || function == "call" || function == "find" && isTest:
+		p.commands[argv.At(strings.Fields(text), 0)] = true
+	case isTest && (function == "route" || strings.Contains(text, "/")):
+		p.requests.Add(text)
+	}
+	return nil
+}

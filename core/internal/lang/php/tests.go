@@ -1,0 +1,137 @@
+package php
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// The options of PHPUnit, and those that Pest and ParaTest add.
+const (
+	testOptions argv.Words = "-c --configuration --bootstrap -d --include-path --cache-directory --cache-result-file --extension --extensions " +
+		"--filter --exclude-filter --group --exclude-group --covers --uses --testsuite --exclude-testsuite --test-suffix --test-directory " +
+		"--order-by --random-order-seed --repeat --printer --loader --columns --default-time-limit --prepend -p --processes --runner " +
+		"--log-junit --log-teamcity --log-events-text --log-events-verbose-text --testdox-html --testdox-text --testdox-xml " +
+		"--coverage-clover --coverage-cobertura --coverage-crap4j --coverage-html --coverage-php --coverage-xml --coverage-filter " +
+		"--coverage-cache --whitelist --generate-baseline --use-baseline --env"
+	testsNothing = argv.Informational + " -h --list-tests --list-tests-xml --list-suites --list-groups --list-test-files --init --todos " +
+		"--generate-configuration --migrate-configuration --warm-coverage-cache --check-version --atleast-version --type-coverage"
+)
+
+var testSigns = tool.Signs{
+	Runner:  "phpunit",
+	Summary: tool.Marks{"^OK (%d test", "^Tests: %d, Assertions", "^Tests: %s%d passed", "^Tests: %s%d failed"},
+	Counted: tool.Marks{" / %d (%s%)"},
+	Stopped: tool.Marks{"Parse error: ", "An error occurred inside PHPUnit", `PHPUnit\TextUI\RuntimeException`, "Error in bootstrap script"},
+	Empty:   tool.Marks{"No tests executed", "No tests found"},
+	Hints:   tool.Marks{"Failed asserting", "^PASS ", "^FAIL ", "^✔ ", "^✘ ", "^✓ ", "^FAILURES!", "^ERRORS!"},
+	Banner:  tool.Marks{"^Runtime: "},
+}
+
+func phpunit(c *tool.Call) {
+	o := argv.Grammar{Valued: testOptions}.Parse(c.Arguments)
+	if o.Has(testsNothing) {
+		return
+	}
+	c.Tests()
+	c.MustShow(&testSigns)
+	c.Runs(func(r *tool.Run) {
+		config := readConfig(r, c.Dir, o)
+		if o.Has("--bootstrap") {
+			config.bootstrap = c.Path(o.Value("--bootstrap"))
+		}
+		follow := func(tests []string) {
+			followTests(r, c.Dir, config, symbols.Filtered(r.Disk, tests, o.Value("--filter")))
+		}
+		switch {
+		case len(o.Operands) > 0:
+			follow(r.Selected(c.Paths(c.Dir, o.Operands), hasSuffix(cmp.Or(o.Value("--test-suffix"), "Test.php"))))
+		case o.Has("--testsuite --exclude-testsuite"):
+			follow(config.tests(r))
+		default:
+			r.WholeSuite(r.ProjectDir(c.Dir), func() { follow(config.tests(r)) })
+		}
+	})
+}
+
+func hasSuffix(suffix string) func(string) bool {
+	return func(file string) bool { return strings.HasSuffix(file, suffix) }
+}
+
+// config is what phpunit.xml says, and which of its suites the command selects.
+type config struct {
+	dir, bootstrap string
+	entries        []*manifest.Element // the directories, files and exclusions of those suites
+}
+
+func readConfig(r *tool.Run, dir string, o argv.Options) config {
+	file := r.Disk.Abs(dir, cmp.Or(o.Value("-c --configuration"), "."))
+	c := config{dir: path.Dir(file)}
+	if r.Disk.IsDir(file) {
+		c.dir, file = file, r.Disk.First(file, "phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
+	}
+	if o.Has("--no-configuration") {
+		return c
+	}
+	selected, excluded := strings.Join(o.Values("--testsuite"), ","), strings.Split(o.Value("--exclude-testsuite"), ",")
+	for _, e := range manifest.XML(r.Disk, file) {
+		if e.Name == "phpunit" {
+			selected = cmp.Or(selected, e.Attribute("defaultTestSuite"))
+			c.bootstrap = r.Disk.First(c.dir, e.Attribute("bootstrap"))
+		}
+		suite := e.Parent.Attribute("name")
+		isSelected := selected == "" || slices.Contains(strings.Split(selected, ","), suite)
+		if e.Parent.Name == "testsuite" && isSelected && (suite == "" || !slices.Contains(excluded, suite)) {
+			c.entries = append(c.entries, e)
+		}
+	}
+	return c
+}
+
+// tests returns the files of the selected suites. With none, Pest runs the folder "tests".
+func (c config) tests(r *tool.Run) (files []string) {
+	if len(c.entries) == 0 {
+		return r.TestFiles(c.dir+"/tests", hasSuffix("Test.php"))
+	}
+	excluded := map[*manifest.Element][]string{} // by suite
+	for _, e := range c.entries {
+		if e.Name == "exclude" {
+			excluded[e.Parent] = append(excluded[e.Parent], r.Disk.Abs(c.dir, e.Text))
+		}
+	}
+	for _, e := range c.entries {
+		if e.Name == "directory" || e.Name == "file" {
+			found := r.Selected(r.Disk.Glob(r.Disk.Abs(c.dir, e.Text)), hasSuffix(cmp.Or(e.Attribute("suffix"), "Test.php")))
+			files = append(files, r.Excluding(found, excluded[e.Parent])...)
+		}
+	}
+	return files
+}
+
+// followTests loads the autoloader, as the runner's own launcher does, then the set-up, and then the tests.
+func followTests(r *tool.Run, dir string, c config, tests []string) {
+	if len(tests) == 0 {
+		return
+	}
+	p := newProcess(r, dir, evidence.TestSetup)
+	p.testing = true
+	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
+	if r.Disk.IsFile(p.project + "/tests/Pest.php") {
+		setUp = append(setUp, r.Disk.First(p.project, "tests/Helpers.php"), r.Disk.First(p.project, "tests/Datasets.php"))
+		setUp = append(setUp, r.TestFiles(p.project+"/tests/Datasets", r.Lang.Has)...)
+	}
+	p.walk.Follow(p.edges(setUp...), p.visit)
+	p.walk.Why = evidence.NamedTest
+	p.load(tests...)
+}
+
+func anyTests(r *tool.Run, dir string, names []string) {
+	followTests(r, dir, readConfig(r, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")))
+}

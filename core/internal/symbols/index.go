@@ -1,0 +1,175 @@
+package symbols
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// Name is something that a file declares for others.
+type Name struct {
+	Scope, Name string
+	// Extension is set if it is called as a member of some value, after a dot.
+	Extension bool
+	// Partial is set if other files may declare more of it.
+	Partial bool
+}
+
+// Source is what a file declares and names.
+type Source struct {
+	Declares []Name
+	Sees     []string          // the scopes whose names it may use as they are
+	Imports  map[string]string // short names, and the dotted names that they stand for
+	Uses     []string          // dotted names that count as named, whatever the code
+	Code     scan.Tokens       // without its imports, which run nothing
+}
+
+// Index leads from names to the files that declare them.
+type Index struct {
+	Disk *disk.View
+	// Read describes a file. The result need only last until the next call.
+	Read func(file, text string) Source
+	// Prefer, if set, chooses among the files that declare a name, for the file that uses it.
+	Prefer func(user string, files []string) []string
+
+	declared map[string][]declared // by short name
+	expected map[string][]string   // files that are read once this name is looked up
+}
+
+type declared struct {
+	Name
+	file string
+}
+
+// Add reads a file into the index, and returns what it holds.
+func (x *Index) Add(file string) Source {
+	if x.declared == nil {
+		x.declared = map[string][]declared{}
+	}
+	text, _ := x.Disk.Text(file)
+	source := x.Read(file, text)
+	for _, name := range source.Declares {
+		others := x.declared[name.Name]
+		if d := (declared{name, file}); len(others) == 0 || others[len(others)-1] != d {
+			x.declared[name.Name] = append(others, d)
+		}
+	}
+	return source
+}
+
+// Expect is Add for a file that is known to declare one name. It is read only if that name comes up.
+func (x *Index) Expect(name, file string) {
+	if x.expected == nil {
+		x.expected = map[string][]string{}
+	}
+	x.expected[name] = append(x.expected[name], file)
+}
+
+func (x *Index) lookUp(name string) []declared {
+	for _, file := range x.expected[name] {
+		x.Add(file)
+	}
+	delete(x.expected, name)
+	return x.declared[name]
+}
+
+// Find returns the files that declare a dotted name.
+func (x *Index) Find(dotted string) (files []string) {
+	scope, name := splitLast(dotted)
+	for _, d := range x.lookUp(name) {
+		if d.Scope == scope {
+			files = append(files, d.file)
+		}
+	}
+	return files
+}
+
+func splitLast(dotted string) (scope, name string) {
+	dot := strings.LastIndexByte(dotted, '.')
+	return dotted[:max(dot, 0)], dotted[dot+1:]
+}
+
+// mention is a name as code uses it.
+type mention struct {
+	qualifier, name string // in "a.b.C", "a.b" and "C"
+	member          bool   // it follows a dot
+}
+
+// mentions returns each name in a source once, with those that are imported spelt in full.
+func (s Source) mentions() (found []mention) {
+	seen := map[mention]bool{}
+	add := func(m mention) {
+		if !seen[m] {
+			seen[m], found = true, append(found, m)
+		}
+	}
+	addInFull := func(dotted string) {
+		// A nested type or a static member is found by the type around it.
+		for scope, name := splitLast(dotted); name != ""; scope, name = splitLast(scope) {
+			add(mention{qualifier: "." + scope, name: name})
+		}
+	}
+	for _, dotted := range s.Uses {
+		addInFull(dotted)
+	}
+	qualifier := ""
+	for i, t := range s.Code {
+		if t.Kind != scan.Word {
+			continue
+		}
+		member := s.Code.At(i-1).Is(".") && !s.Code.At(i-2).Is(".")
+		if !member || s.Code.At(i-2).Kind != scan.Word {
+			qualifier = ""
+		}
+		dotted, imported := s.Imports[t.Text]
+		if imported && !seen[mention{name: dotted}] {
+			seen[mention{name: dotted}] = true
+			addInFull(dotted)
+		}
+		if !imported || member {
+			add(mention{qualifier, t.Text, member})
+			dotted = t.Text
+		}
+		if s.Code.At(i + 1).Is(".") {
+			qualifier = strings.TrimPrefix(scan.Extend(qualifier, "."+dotted), ".")
+		}
+	}
+	return found
+}
+
+// means reports whether a mention in a source may stand for a declared name.
+func (s Source) means(m mention, d Name) bool {
+	if scope, inFull := strings.CutPrefix(m.qualifier, "."); inFull {
+		return d.Scope == scope
+	}
+	if !m.member || d.Extension {
+		return slices.Contains(s.Sees, d.Scope)
+	}
+	outer, qualified := strings.CutSuffix("."+d.Scope, "."+m.qualifier)
+	return m.qualifier != "" && qualified && (outer == "" || slices.Contains(s.Sees, outer[1:]))
+}
+
+// Named returns the files that a source names, as its imports.
+func (x *Index) Named(file string, source Source) (m imports.Module) {
+	for _, mention := range source.mentions() {
+		var files []string
+		isOwn := false
+		for _, d := range x.lookUp(mention.name) {
+			if source.means(mention, d.Name) {
+				files = append(files, d.file)
+				isOwn = isOwn || d.file == file && !d.Partial
+			}
+		}
+		if isOwn {
+			continue
+		}
+		if x.Prefer != nil && len(files) > 1 {
+			files = x.Prefer(file, files)
+		}
+		m.Edges = append(m.Edges, imports.Entries(files...).Edges...)
+	}
+	return m
+}

@@ -1,0 +1,62 @@
+package symbols
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// pieces returns the runs of letters and digits in a text, in lower case.
+func pieces(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && (r == '$' || r == '_' || !scan.IsWordByte(byte(r))) })
+}
+
+// Filtered returns the test files that a name filter may select: those that hold every word of one of its
+// alternatives, which "|" separates. If it selects none, it was not understood, and all are returned.
+func Filtered(view *disk.View, tests []string, filter string) []string {
+	if filter == "" || !shell.Known(filter) {
+		return tests
+	}
+	selected := slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
+		text, _ := view.Text(file)
+		text = strings.ToLower(disk.Stem(file) + " " + text)
+		return !slices.ContainsFunc(strings.Split(filter, "|"), func(alternative string) bool {
+			return !slices.ContainsFunc(pieces(alternative), func(word string) bool { return !strings.Contains(text, word) })
+		})
+	})
+	if len(selected) == 0 {
+		return tests
+	}
+	return selected
+}
+
+// Requests is the addresses that tests ask of a web application, as the words of their paths.
+type Requests map[string]bool
+
+// Add takes an address such as "/api/orders/", or a route's name such as "orders.show".
+func (q Requests) Add(address string) {
+	address, _, _ = strings.Cut(address, "?")
+	if address == "/" {
+		q[address] = true
+	}
+	for _, word := range pieces(address) {
+		q[word] = true
+	}
+}
+
+// Reach reports whether a route such as "orders/{id}/items" may have been asked for: all of its fixed words were.
+func (q Requests) Reach(route string) bool {
+	var fixed []string
+	for segment := range strings.SplitSeq(route, "/") {
+		if !strings.Contains(segment, "{") {
+			fixed = append(fixed, pieces(segment)...)
+		}
+	}
+	if len(fixed) == 0 {
+		return q["/"] || len(q) > 0 && strings.Contains(route, "{")
+	}
+	return !slices.ContainsFunc(fixed, func(word string) bool { return !q[word] })
+}
