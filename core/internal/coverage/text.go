@@ -8,19 +8,19 @@ import (
 // goProfile reads lines such as "example.com/shop/cart.go:3.24,5.2 1 0": a block, its statements and its count.
 // With -coverpkg each test binary repeats the blocks, so a profile can be large.
 func (r *reader) goProfile() error {
-	var current []byte
+	prefix := []byte("mode:") // the name in hand, and its colon
 	rest, err := r.split('\n', func(line []byte) {
-		colon := bytes.LastIndexByte(line, ':')
-		if colon < 0 {
-			r.malformed = r.malformed || len(bytes.TrimSpace(line)) > 0
-			return
-		}
-		if !bytes.Equal(line[:colon], current) {
-			current = append(current[:0], line[:colon]...)
-			r.open(Name{Path: string(current), Kind: GoImportPath})
+		if !bytes.HasPrefix(line, prefix) {
+			colon := bytes.LastIndexByte(line, ':')
+			if colon < 0 {
+				r.malformed = r.malformed || len(bytes.TrimSpace(line)) > 0
+				return
+			}
+			prefix = append(prefix[:0], line[:colon+1]...)
+			r.open(Name{Path: string(line[:colon]), Kind: GoImportPath})
 		}
 		if r.file != nil {
-			r.goBlock(strings.TrimSpace(string(line[colon+1:])))
+			r.goBlock(strings.TrimSpace(string(line[len(prefix):])))
 		}
 	})
 	if rest != "" {
