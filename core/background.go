@@ -45,6 +45,11 @@ func (g *Gate) launch(ev *agent.Event, r commandRun, effects []evidence.Effect) 
 
 // keepInBackground keeps a call pending, announced or not, once the deed of its start has been applied.
 func (g *Gate) keepInBackground(s *State, d deed, dir string, b background) {
+	for key, other := range s.Calls {
+		if other.Task == b.Task && key != d.call { // an id is given again only once its task has ended
+			g.taskEnded(s, key)
+		}
+	}
 	call := s.Calls[d.call]
 	if call == nil {
 		call = &pendingCall{Dir: dir, Author: d.author}
@@ -67,12 +72,11 @@ func cleared(effects []evidence.Effect) (files []string) {
 
 // reportsAtStop returns what is known, at a stop, of the commands in the background.
 func (g *Gate) reportsAtStop(ev *agent.Event, s *State) (reports []agent.Report) {
-	if ev.Running == nil && !g.Env.Replay {
-		return nil // this client says nothing of a command unless the agent asks
-	}
 	for _, key := range s.callsByAge() {
 		call := s.Calls[key]
-		if call.Task == "" {
+		// Of a command that the client neither lists nor keeps the output of, nothing is known.
+		known := ev.Running != nil || g.Env.Replay || call.OutputFile != "" && g.Disk.IsFile(g.Disk.Abs("/", call.OutputFile))
+		if call.Task == "" || !known {
 			continue
 		}
 		report := agent.Report{Task: call.Task, Outcome: shell.Outcome{Ending: shell.Background}}
@@ -107,6 +111,7 @@ func (g *Gate) judgeReports(ev *agent.Event, reports []agent.Report, now time.Ti
 				continue
 			}
 			d := deed{call: key, author: call.Author, started: time.UnixMicro(call.Started), ended: now, marked: true}
+			report.Outcome.Elapsed = now.Sub(d.started)
 			d.effects = g.backgroundEffects(ev, s, key, report)
 			deeds = append(deeds, d)
 			if report.Outcome.Ending != shell.Background {

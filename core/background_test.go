@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/portao-gate/portao/hosts/hosttest"
 )
@@ -151,15 +152,38 @@ func TestOutputThatAClientSavedIsRead(t *testing.T) {
 
 func TestGeminisResultsWithNoStatus(t *testing.T) {
 	for result, want := range map[string]string{
-		"Command injection detected: command substitution syntax found in command arguments.":         "calc.py",
-		"Command was cancelled by user before it could start.":                                        "calc.py",
-		"Command was cancelled by user before it could complete. There was no output.":                "",
-		"Command is running in background. PID: 7. Initial output:\nbash: python3: command not found": "calc.py",
-		"Command moved to background (PID: 7). Output hidden.":                                        "",
+		"Command injection detected: command substitution syntax found in command arguments.": "calc.py",
+		"Command was cancelled by user before it could start.":                                "calc.py",
+		"Command was cancelled by user before it could complete. There was no output.":        "",
 	} {
 		c := newClient(hosttest.New(t, nil), "gemini")
 		c.write("calc.py", calc)
 		c.send("PostToolUse", c.start("python3 calc.py"), fields{"tool_response": fields{"llmContent": result}})
 		c.Holds(want)
+	}
+}
+
+func TestGeminisBackgroundCommandIsJudgedByItsLog(t *testing.T) {
+	const log = "/home/user/.gemini/tmp/background-processes/background-41.log"
+	for _, c := range []struct {
+		log    string
+		waited time.Duration
+		want   string
+	}{
+		{"1\n", time.Minute, ""}, {"", time.Second, "calc.py"}, {"-", time.Minute, "calc.py"},
+		{"bash: python3: command not found\n", time.Minute, "calc.py"},
+	} {
+		const command = "sleep 2; python3 calc.py"
+		client := newClient(hosttest.New(t, nil), "gemini")
+		client.write("calc.py", calc)
+		client.send("PostToolUse", client.start(command), fields{"tool_response": fields{"llmContent": "Command moved to background (PID: 41). Output hidden."}})
+		client.change(log, c.log, "/t.jsonl", `{"type": "gemini", "toolCalls": [{"id": "x", "name": "run_shell_command", "args": {"command": "`+command+`"}}]}`)
+		client.Wait(c.waited)
+		client.names(c.want)
+
+		// It may run on through turns, and never clears a later edit.
+		client.stop()
+		client.write("calc.py", calcChanged)
+		client.names("calc.py")
 	}
 }

@@ -66,7 +66,7 @@ func (c *client) send(name string, more ...fields) gjson.Result {
 	}
 	data, _ := json.Marshal(event)
 	answer := gjson.Parse(c.Raw(string(data)))
-	c.notices += answer.Get("systemMessage").Str
+	c.notices += answer.Get("systemMessage").Str + answer.Get("message").Str
 	return answer
 }
 

@@ -226,11 +226,10 @@ func TestPersonIsToldWhenTheAgentChangesTheConfig(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			forEachAgent(t, map[string]string{config: "{}"}, func(t *testing.T, client *client) {
 				c.turn(client)
+				client.write("calc.py", calc)
+				client.warn("calc.py")
 				client.stop()
-				client.stop()
-				if client.agent != "copilot" { // which shows no notices
-					expect(t, strings.Count(client.notices, "alterou "+config) == 1, c.told)
-				}
+				expect(t, strings.Count(client.notices, "alterou "+config) == 1, c.told)
 			})
 		})
 	}

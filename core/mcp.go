@@ -33,6 +33,7 @@ const maxArguments = 10_000
 // toolTargets is what an MCP call may do to files.
 type toolTargets struct {
 	files    []string
+	searched bool   // the files include all those below a folder
 	from, to string // set if it moves a file or folder
 }
 
@@ -65,7 +66,7 @@ func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
 				t.to = file
 			case edits && argv.AnyIn(nouns, folderNouns) && g.Disk.IsDir(file):
 				below, _ := g.Disk.Walk(file, tool.MaxSearched)
-				t.files = append(t.files, below...)
+				t.files, t.searched = append(t.files, below...), true
 			default:
 				t.files = append(t.files, file)
 			}
@@ -160,8 +161,11 @@ func (g *Gate) beforeTool(ev *agent.Event, now time.Time) Decision {
 // afterTool marks the files that an MCP call changed, even if it then failed.
 func (g *Gate) afterTool(ev *agent.Event, now time.Time) Decision {
 	key, targets := toolKey(ev), g.toolTargets(ev)
-	if targets.none() || g.Env.Replay {
+	if targets.none() {
 		return Decision{}
+	}
+	if g.Env.Replay {
+		return g.replayTool(ev, targets, now)
 	}
 	return Decision{Apply: g.conclude(key, func(s *State) {
 		call := s.Calls[key]
@@ -182,4 +186,26 @@ func (g *Gate) afterTool(ev *agent.Event, now time.Time) Decision {
 		}
 		g.apply(s, d)
 	})}
+}
+
+// replayTool judges a past MCP call, of which the disk no longer bears witness, by its name.
+func (g *Gate) replayTool(ev *agent.Event, targets toolTargets, now time.Time) Decision {
+	if ev.Tool.Failed || !argv.AnyIn(nameParts(ev.Tool.Name), editingVerbs) || ev.Tool.Input.Get("dryRun").Bool() {
+		return Decision{}
+	}
+	var edits []evidence.Effect
+	for _, file := range targets.files {
+		if g.isCode(file) && !targets.searched {
+			edits = append(edits, g.editEffects(tool.Change{File: file})...)
+		}
+	}
+	return Decision{Edits: len(edits) > 0, Apply: func(s *State) agent.Verdict {
+		d := deed{author: ev.Subagent, started: now, ended: now}
+		for _, move := range targets.moves(g.Disk.Style, s.files()) {
+			d.effects = append(d.effects, evidence.Effect{Kind: evidence.Moved, File: move[0], To: move[1], Absent: g.Disk.Gone(move[1])})
+		}
+		d.effects = append(d.effects, edits...)
+		g.apply(s, d)
+		return agent.Verdict{}
+	}}
 }

@@ -110,6 +110,9 @@ func (m *Mark) upgrade() {
 
 // Encode returns the state's file.
 func (s *State) Encode() string {
+	if s.Empty() && s.LastCall == "" && s.BlocksTurn == "" {
+		return `{"sujos": [], "avisados": []}` + "\n" // as at most stops, which need not pay for reflection
+	}
 	file := stateFile{Dirty: []string{}, Warned: []string{}, More: stateMore{map[string]*Mark{}, s.bookkeeping}}
 	for _, m := range s.Marks() {
 		name := s.style.Native(m.File)

@@ -50,6 +50,7 @@ func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
 	if ev.Agent.Forgetful && ev.Turn != "" && s.BlocksTurn != hash(ev.Turn) {
 		s.BlocksTurn, s.Blocks = hash(ev.Turn), 0 // the last turn may have been interrupted
 	}
+	configEdited := s.ConfigEdited
 	if ev.Kind == agent.Stop {
 		v.Notice = g.configNotices(ev, s)
 	}
@@ -61,6 +62,9 @@ func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
 	if len(unwarned) > 0 && !ev.Continued && s.Blocks < maxBlocks {
 		v.Block = g.blockMessage(unwarned, ev.FromClient)
 		s.block(ev, unwarned)
+		if !ev.Agent.Notices { // it cannot show a notice beside a block, so that waits for the next stop
+			s.ConfigEdited = configEdited
+		}
 		return v
 	}
 
@@ -75,7 +79,7 @@ func (g *Gate) stop(ev *agent.Event, s *State) (v agent.Verdict) {
 		return v
 	}
 	v.Notice = joinSentences(v.Notice, g.tellPerson(concerned))
-	g.endTurn(s, ev.Background)
+	g.endTurn(ev, s)
 	return v
 }
 
@@ -122,18 +126,19 @@ func (s *State) block(ev *agent.Event, named []*Mark) {
 }
 
 // endTurn drops what only mattered within the turn, unless something works on in the background.
-func (g *Gate) endTurn(s *State, background []string) {
+func (g *Gate) endTurn(ev *agent.Event, s *State) {
+	background, listsTasks := ev.Background, ev.Running != nil || g.Env.Replay
 	s.Blocked = slices.DeleteFunc(s.Blocked, func(id string) bool { return id == "" || !slices.Contains(background, id) })
 	s.Blocks, s.BlocksTurn, s.LastCall = 0, "", ""
 	for key, call := range s.Calls {
 		switch {
-		case call.Task != "" && !slices.Contains(background, call.Task):
+		case call.Task != "" && listsTasks && !slices.Contains(background, call.Task):
 			g.taskEnded(s, key)
 		case call.Task == "" && (call.Author == "" || len(background) == 0):
 			delete(s.Calls, key)
 		}
 	}
-	if len(background) > 0 {
+	if len(background) > 0 || s.AwaitsCall() {
 		return
 	}
 	for _, m := range s.marks {

@@ -13,6 +13,9 @@ type Answer struct {
 	Context  string   `json:"additionalContext,omitempty"` // text for the model
 	Specific Specific `json:"hookSpecificOutput,omitzero"`
 	Notice   string   `json:"systemMessage,omitempty"`
+	// Type and Message make a line of progress, which is for the person and is no answer.
+	Type    string `json:"type,omitempty"`
+	Message string `json:"message,omitempty"`
 }
 
 // Specific is the part of an answer that depends on the event.

@@ -125,5 +125,8 @@ func encode(ev *agent.Event, v agent.Verdict) agent.Answer {
 	if v.Context != "" {
 		return agent.Answer{Context: v.Context}
 	}
+	if v.Notice != "" && v.Block == "" {
+		return agent.Answer{Type: "progress", Message: v.Notice}
+	}
 	return agent.StandardAnswer(ev, v)
 }

@@ -10,7 +10,7 @@ import (
 // Agent describes Gemini CLI.
 var Agent = &agent.Agent{
 	Name: "gemini", Forgetful: true, Notices: true, Lag: 300 * time.Millisecond,
-	RootVar: "GEMINI_PROJECT_DIR", Variables: []string{"OS"},
+	RootVar: "GEMINI_PROJECT_DIR", Variables: []string{"GEMINI_CLI_HOME", "OS"},
 	Settings:  &settings,
 	Recognise: recognise, Decode: decode, Encode: encode,
 	ReadEntry: readEntry, FindTranscript: findTranscript,

@@ -34,6 +34,10 @@ func decode(p agent.Payload, ev *agent.Event, getenv agent.Getenv) {
 		decodeCall(p, ev)
 	case "AfterTool":
 		decodeResult(p, ev)
+		if ev.Task != "" {
+			home := cmp.Or(getenv("GEMINI_CLI_HOME"), "~")
+			ev.OutputFile = home + "/.gemini/tmp/background-processes/background-" + ev.Task + ".log"
+		}
 	}
 }
 
@@ -94,6 +98,8 @@ func readResult(ev *agent.Event, text string) {
 	case finished:
 		ev.Ended(shell.Exited, code, output)
 	case opensWith("Command moved to background"), opensWith("Command is running in background"):
+		_, pid, _ := strings.Cut(text, "PID: ")
+		ev.Task = strings.TrimSuffix(pid, strings.TrimLeft(pid, "0123456789"))
 		_, initial, _ := strings.Cut(text, "Initial output:\n")
 		ev.Ended(shell.Background, 0, initial)
 	case slices.ContainsFunc(cutShort, opensWith):

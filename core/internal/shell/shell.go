@@ -52,6 +52,8 @@ type Outcome struct {
 	Output  string
 	Whole   bool      // Output is all that the command printed
 	Started time.Time // zero if the command has not run
+	// Elapsed is how long a command in the background has been running, if that is known.
+	Elapsed time.Duration
 }
 
 // Command is a command line and all that is known about its run.

@@ -14,7 +14,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// briefSleep is the seconds that a command in the background is taken to have slept by the time it is judged.
+// briefSleep is the seconds that a command in the background is taken to have slept, if nothing says how long it has run.
 const briefSleep = 2
 
 // utility covers the everyday programs whose status or output decides what a later step does.
@@ -41,7 +41,8 @@ func utility(c *tool.Call) {
 		}
 		return
 	case "sleep":
-		if seconds, err := strconv.ParseFloat(argv.At(o.Operands, 0), 64); err != nil || seconds > briefSleep {
+		seconds, err := strconv.ParseFloat(argv.At(o.Operands, 0), 64)
+		if err != nil || seconds > cmp.Or(c.Outcome.Elapsed.Seconds(), briefSleep) {
 			c.Slow()
 		}
 		c.Succeeds()
