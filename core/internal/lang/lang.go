@@ -2,6 +2,7 @@
 package lang
 
 import (
+	"github.com/portao-gate/portao/core/internal/containers"
 	"github.com/portao-gate/portao/core/internal/lang/c"
 	"github.com/portao-gate/portao/core/internal/lang/csharp"
 	"github.com/portao-gate/portao/core/internal/lang/dart"
@@ -13,6 +14,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/lang/ruby"
 	"github.com/portao-gate/portao/core/internal/lang/rust"
 	"github.com/portao-gate/portao/core/internal/lang/sh"
+	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/tasks"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/unix"
@@ -33,5 +35,5 @@ var Catalog = &tool.Catalog{
 		&c.Language,
 		&sh.Language,
 	},
-	General: [][]tool.Program{unix.Programs, tasks.Programs},
+	General: [][]tool.Program{unix.Programs, tasks.Programs, serve.Programs, containers.Programs},
 }

@@ -34,21 +34,31 @@ func Filtered(view *disk.View, tests []string, filter string) []string {
 }
 
 // Requests is the addresses that tests ask of a web application, as the words of their paths.
-type Requests map[string]bool
+type Requests struct {
+	words map[string]bool
+	// Made, if set, reports whether a request that was really made may be for a route.
+	Made func(route string) bool
+}
 
 // Add takes an address such as "/api/orders/", or a route's name such as "orders.show".
-func (q Requests) Add(address string) {
+func (q *Requests) Add(address string) {
+	if q.words == nil {
+		q.words = map[string]bool{}
+	}
 	address, _, _ = strings.Cut(address, "?")
 	if address == "/" {
-		q[address] = true
+		q.words[address] = true
 	}
 	for _, word := range pieces(address) {
-		q[word] = true
+		q.words[word] = true
 	}
 }
 
 // Reach reports whether a route such as "orders/{id}/items" may have been asked for: all of its fixed words were.
-func (q Requests) Reach(route string) bool {
+func (q *Requests) Reach(route string) bool {
+	if q.Made != nil {
+		return q.Made(route)
+	}
 	var fixed []string
 	for segment := range strings.SplitSeq(route, "/") {
 		if !strings.Contains(segment, "{") {
@@ -56,7 +66,7 @@ func (q Requests) Reach(route string) bool {
 		}
 	}
 	if len(fixed) == 0 {
-		return q["/"] || len(q) > 0 && strings.Contains(route, "{")
+		return q.words["/"] || len(q.words) > 0 && strings.Contains(route, "{")
 	}
-	return !slices.ContainsFunc(fixed, func(word string) bool { return !q[word] })
+	return !slices.ContainsFunc(fixed, func(word string) bool { return !q.words[word] })
 }

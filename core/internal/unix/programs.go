@@ -12,7 +12,7 @@ var Programs = []tool.Program{
 		"grep egrep rg mkdir rm touch chmod sleep", Tool: tool.Does(utility)},
 	{Names: "less more bat diff cmp file stat du df xxd od hexdump strings sha256sum sha1sum md5sum shasum jq yq tree " +
 		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
-		"curl wget gh ln rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
+		"gh ln rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
 	{Names: "sed gsed perl awk gawk ed ex sd", Tool: tool.Does(streamEditor)},
 	{Names: "cp install rsync mv", Tool: tool.Does(copyOrMove)},
 	{Names: "rename file-rename perl-rename mmv", Tool: tool.Does(rename)},

@@ -7,19 +7,19 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 )
 
-// FindPage returns the HTML file that a server of plain files gives for a route below dir, or "".
-func FindPage(view *disk.View, dir string, route Route) string {
+// FindFile returns the file with an extension that a server of plain files gives for a route below dir, or "".
+func FindFile(view *disk.View, dir string, route Route, extension string) string {
 	if len(route) == 0 {
-		return view.First(dir, "index.html")
+		return view.First(dir, "index"+extension)
 	}
 	entries, _ := view.ReadDir(dir)
 	for _, e := range entries {
 		file := path.Join(dir, e.Name())
-		stem, isPage := strings.CutSuffix(e.Name(), ".html")
+		stem, fits := strings.CutSuffix(e.Name(), extension)
 		switch {
 		case e.IsDir() && route.StartsWith(e.Name()):
-			return FindPage(view, file, route[1:])
-		case isPage && len(route) == 1 && (route.StartsWith(e.Name()) || route.StartsWith(stem)):
+			return FindFile(view, file, route[1:], extension)
+		case fits && len(route) == 1 && (route.StartsWith(e.Name()) || extension == ".html" && route.StartsWith(stem)):
 			return file
 		}
 	}

@@ -60,6 +60,16 @@ func (r Route) Matches(pattern string) bool {
 	return ends[len(r)]
 }
 
+// Covers is Matches for a pattern of which only some part is known: the route must hold each of its fixed segments.
+func (r Route) Covers(pattern string) bool {
+	if Fixed(pattern) == 0 {
+		return r.Matches(pattern)
+	}
+	return !slices.ContainsFunc(Segments(pattern), func(part string) bool {
+		return !IsParameter(part) && !slices.Contains(r, hashSegment(part)) && !slices.Contains(r, hashSegment(strings.ToLower(part)))
+	})
+}
+
 // IsParameter reports whether a segment of a pattern stands for any text.
 func IsParameter(segment string) bool { return strings.ContainsAny(segment, `:{<[(*\`) }
 

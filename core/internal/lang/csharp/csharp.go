@@ -14,6 +14,7 @@ var Language = tool.Language{
 	Dialect:      dialect,
 	Outline:      outline,
 	Interpreters: "dotnet",
+	Servers:      []*tool.Framework{&kestrel},
 	Programs:     programs,
 	Tests:        anyTests,
 	Sources:      builtProgram,

@@ -149,6 +149,7 @@ func run(c *tool.Call, args []string) {
 			a.follow(buildAndWalk(c, o, a, evidence.RunDirectly), a.entries())
 		}
 	})
+	serveProject(c, resolve(c.Disk, c.Dir, program))
 }
 
 // buildAndWalk returns the walk of a command that builds before it runs, unless it is told not to.

@@ -58,7 +58,7 @@ func (a *assemblies) foundByFrameworks() (files []string) {
 	for _, f := range a.files {
 		inUse[f.project] = inUse[f.project] || f.reached
 	}
-	serves := a.named["WebApplicationFactory"] || a.named["TestServer"]
+	serves := a.requests.Made != nil || a.named["WebApplicationFactory"] || a.named["TestServer"]
 	for _, f := range a.files {
 		if f.reached {
 			continue

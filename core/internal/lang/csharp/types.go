@@ -45,7 +45,7 @@ const (
 )
 
 func readAssemblies(r *tool.Run, main *project) *assemblies {
-	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}, named: map[string]bool{}, requests: symbols.Requests{}}
+	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}, named: map[string]bool{}}
 	a.index = symbols.Index{Disk: r.Disk, Read: a.read, Prefer: a.ownProgram}
 	for _, p := range main.withReferences(r.Disk) {
 		for _, file := range p.sources(r) {

@@ -35,6 +35,9 @@ func artisan(c *tool.Call, file string, args []string) {
 		return
 	}
 	starts(c, file)
+	if command == "serve" {
+		serveLaravel(c, path.Dir(file), args)
+	}
 	c.VetoIf(evidence.NotStarted, "Could not open input file: artisan", "vendor/autoload.php): Failed to open")
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, path.Dir(file), evidence.RunDirectly)

@@ -26,6 +26,8 @@ var Language = tool.Language{
 	Interpreters:  "php",
 	Versioned:     "php",
 	ProjectCopies: testRunners + " artisan composer.phar phpunit.phar",
+	Servers:       []*tool.Framework{&builtInServer},
+	UsualStarts:   usualStarts,
 	Programs:      programs,
 	Tests:         anyTests,
 }
@@ -58,7 +60,7 @@ func php(c *tool.Call) {
 		c.Complains("rror", "Could not open")
 		c.Spares(evidence.OnlyChecked)
 	case o.Has("-S --server"):
-		c.MayExecute()
+		serveFolder(c, o)
 	case o.Has(inlineCode):
 		inline(c, "<?php "+o.Value(inlineCode))
 	case program == "artisan":

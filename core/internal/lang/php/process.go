@@ -8,7 +8,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -34,7 +33,7 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		values:     map[string]string{}, classes: map[string]bool{}, named: map[string]bool{}, loaded: map[string]bool{},
-		framework: framework{requests: symbols.Requests{}, commands: map[string]bool{}},
+		framework: framework{commands: map[string]bool{}},
 	}
 }
 

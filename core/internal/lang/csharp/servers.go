@@ -1,0 +1,49 @@
+package csharp
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// kestrel is ASP.NET Core's server. Its entry is the project's file or folder.
+var kestrel = tool.Framework{
+	Name: "dotnet", Reloaded: []string{"File changed: ", "File updated: "},
+	Broken: []string{": error CS", "Do you want to restart", "Restart is needed", "Unhandled exception."},
+	Answer: func(r *tool.Run, s *web.Server, request web.Request) {
+		if projects := readProjects(r.Disk, s.Entry); len(projects) == 1 {
+			a := readAssemblies(r, projects[0])
+			if !request.TurnedAway() {
+				a.requests.Made = request.Route.Covers
+			}
+			a.follow(r.Walk(evidence.Served), a.entries())
+		}
+	},
+}
+
+// serveProject describes "dotnet run" as a server, if it is left running.
+func serveProject(c *tool.Call, project string) {
+	if !c.LeftRunning() {
+		return
+	}
+	s := web.Server{Entry: project}
+	if argv.AnyIn(c.Args, "watch") {
+		s.Watches = []string{c.Root}
+	}
+	dir := project
+	if !c.Disk.IsDir(dir) {
+		dir = path.Dir(dir)
+	}
+	settings, _ := c.Disk.Text(dir + "/Properties/launchSettings.json")
+	address, _, _ := strings.Cut(gjson.Get(settings, "profiles.@values.#.applicationUrl|0").Str, ";")
+	if !argv.AnyIn(c.Arguments, "--urls --no-launch-profile") {
+		s.Port = web.Port(address)
+	}
+	c.MayServe(&kestrel, s)
+}
