@@ -2,8 +2,10 @@ package calls
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // Kind is the sort of a symbol.
@@ -17,6 +19,8 @@ const (
 	Module               // is a file whose top level runs
 	Package              // is only a name for other symbols
 	branch               // is a block that is taken
+	program              // is a file that a test starts
+	word                 // is a name or string that running code uses
 )
 
 // Symbol is a piece of a file that can be reached by itself.
@@ -27,9 +31,26 @@ type Symbol struct {
 	// Receiver names the type or variable of which a function is a member.
 	Receiver string
 	File     *File
+	Owner    *Symbol // what Receiver names, if it is known
 	// Lookup finds a member of a Module or Package, or returns nil.
 	Lookup func(name string) *Symbol
 
+	// Members is the functions of a Type or Value.
+	Members []*Symbol
+	// Unasked, if not nil, is the doubt that a member is called without being named, once its type has values.
+	Unasked *Doubt
+	// AtLoad is set for code that runs when its file loads. What such code only mentions is merely registered.
+	AtLoad bool
+
+	// ExtendsImport is set for a class whose base may be a framework's, which would then call its methods.
+	ExtendsImport bool
+	// Replaces is what a test mocks: names of functions and classes, and paths of files.
+	Replaces []string
+
+	chosenBy []*Symbol // for a branch, the values that select it
+	within *Symbol            // for a branch, the function or module that it is part of
+	locals map[string]*Symbol // for a branch, the variables around it
+	fields map[string]*Symbol // for a type, those of its fields that were asked for
 	progress
 }
 
@@ -51,5 +72,61 @@ func Spans(symbols []*Symbol) (spans []change.Span) {
 	return spans
 }
 
-type File struct{}
-type progress struct{}
+// External stands for anything that comes from outside the project.
+var External = &Symbol{Kind: Package}
+
+// File is a source file, as far as calls go.
+type File struct {
+	Path    string
+	Source  string
+	Tokens  scan.Tokens
+	Symbols []*Symbol // in order
+	Top     *Symbol   // its Module
+	IsTest  bool      // it is a test, or code that only serves tests
+	// Crash is the line at which its top level raised an error, or 0.
+	Crash int
+	// Spawns is set if it can start other programs.
+	Spawns bool
+	// Lookup finds a name that the file uses and does not define, or returns nil.
+	Lookup func(name string) *Symbol
+
+	names map[string]*Symbol
+}
+
+// index links the file's symbols to it and to each other.
+func (f *File) index() {
+	f.names = make(map[string]*Symbol, len(f.Symbols))
+	for _, s := range f.Symbols {
+		s.File = f
+		if s.Receiver == "" && s.Name != "" {
+			// A variable that takes a function's name wraps or exports that function.
+			if earlier := f.names[s.Name]; earlier == nil || s.Kind != Value || earlier.Kind == Value {
+				f.names[s.Name] = s
+			}
+		} else if owner := f.names[s.Receiver]; owner != nil && s.Name != "" {
+			s.Owner, owner.Members = owner, append(owner.Members, s)
+		}
+	}
+}
+
+// Find returns what a name means at the file's top level, or nil.
+func (f *File) Find(name string) *Symbol {
+	s, known := f.names[name]
+	if !known && f.Lookup != nil {
+		f.names[name] = nil // modules may pass a name round in a circle
+		s = f.Lookup(name)
+		f.names[name] = s
+	}
+	return s
+}
+
+// functionFrom returns the first function that starts at or after a token, or nil.
+func (f *File) functionFrom(i int) *Symbol {
+	at, _ := slices.BinarySearchFunc(f.Symbols, i, func(s *Symbol, i int) int { return s.First - i })
+	for _, s := range f.Symbols[at:] {
+		if s.Kind == Function {
+			return s
+		}
+	}
+	return nil
+}

@@ -5,23 +5,25 @@ type Reason string
 
 // Why a step counts.
 const (
-	RunDirectly   Reason = "direct"
-	ImportedBy    Reason = "imported"
-	InSuite       Reason = "suite"
-	NamedTest     Reason = "test"
-	TestSetup     Reason = "setup"
-	ByConvention  Reason = "convention"
-	TestedPackage Reason = "package"
-	BuiltInto     Reason = "built"
-	Called        Reason = "called"
-	TypesChecked  Reason = "types"
-	InReport      Reason = "in-report"
-	Served        Reason = "served"
-	ToolConfig    Reason = "config"
-	Prerendered   Reason = "prerendered"
-	Written       Reason = "written"
-	Rewritten     Reason = "rewritten"
-	ByGit         Reason = "git"
+	RunDirectly        Reason = "direct"
+	ImportedBy         Reason = "imported"
+	InSuite            Reason = "suite"
+	NamedTest          Reason = "test"
+	TestSetup          Reason = "setup"
+	ByConvention       Reason = "convention"
+	ImportedInFunction Reason = "imported-in-function"
+	StartedByTest      Reason = "started-by-test"
+	TestedPackage      Reason = "package"
+	BuiltInto          Reason = "built"
+	Called             Reason = "called"
+	TypesChecked       Reason = "types"
+	InReport           Reason = "in-report"
+	Served             Reason = "served"
+	ToolConfig         Reason = "config"
+	Prerendered        Reason = "prerendered"
+	Written            Reason = "written"
+	Rewritten          Reason = "rewritten"
+	ByGit              Reason = "git"
 )
 
 // Why a step does not count.
@@ -68,6 +70,8 @@ var wordings = []struct {
 	{NamedTest, "a selected test", ""},
 	{TestSetup, "sets up a selected test", ""},
 	{ByConvention, "loaded by the framework", ""},
+	{ImportedInFunction, "imported by a function that is called", ""},
+	{StartedByTest, "in a program that a test starts", ""},
 	{TestedPackage, "in a tested package", ""},
 	{BuiltInto, "built into", ""},
 	{Called, "a changed function is called:", ""},

@@ -197,3 +197,6 @@ func (w *Walk) Head(source string, d *scan.Dialect, words ...string) scan.Tokens
 	}
 	return w.scanner.Head(source, d, end)
 }
+
+// CrashLine returns the line at which a file raised an error while it loaded, or 0.
+func (w *Walk) CrashLine(file string) int { return w.Failures.crashLine(file) }

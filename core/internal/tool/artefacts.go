@@ -61,15 +61,22 @@ func (r *Run) BuiltInto(artefact string) (files []string) {
 // RanBuilt says that the step ran a source by way of an artefact, which counts if that holds the edit.
 // The recorded name is what a build would have been recorded under; onDisk is the file whose time tells.
 func (r *Run) RanBuilt(file, recorded, onDisk string) {
+	if r.IsBuilt(file, recorded, onDisk) {
+		r.Ran(file, evidence.BuiltInto, onDisk)
+	}
+}
+
+// IsBuilt reports whether an artefact holds a dirty file's edit. If it does not, the step cannot clear the file.
+func (r *Run) IsBuilt(file, recorded, onDisk string) bool {
 	t := r.Tracked(file)
 	if t == nil {
-		return
+		return false
 	}
-	if slices.Contains(t.Builds, r.artefactName(recorded)) || r.newer(onDisk, t) {
-		r.Ran(file, evidence.BuiltInto, onDisk)
-	} else if r.settle(file) != nil {
+	built := slices.Contains(t.Builds, r.artefactName(recorded)) || r.newer(onDisk, t)
+	if !built && r.settle(file) != nil {
 		r.Miss(file, evidence.StaleBuild)
 	}
+	return built
 }
 
 // newer reports whether an artefact on disk was made after an edit, and before the step in hand.

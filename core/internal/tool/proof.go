@@ -70,7 +70,7 @@ func (f finding) overrules(inferred evidence.Reason) bool {
 	if f.answer == coverage.Hit {
 		return inferred != evidence.StaleBuild
 	}
-	return f.answer == coverage.Missed && inferred != evidence.RunDirectly
+	return f.answer == coverage.Missed && inferred != evidence.RunDirectly && inferred != evidence.StartedByTest
 }
 
 func (r *Run) observeFinding(t *Tracked, found finding) {
@@ -100,7 +100,7 @@ func (r *Run) needsReport(t *Tracked, o evidence.Observation) bool {
 
 // testFolders and testMarks tell the code of tests, which reports leave out.
 const (
-	testFolders argv.Words = "test tests __tests__ __mocks__ spec testdata e2e"
+	testFolders argv.Words = "test tests testing __tests__ __mocks__ mocks spec testdata e2e"
 	testMarks   argv.Words = "test tests spec conftest"
 )
 

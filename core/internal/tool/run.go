@@ -14,6 +14,8 @@ type Run struct {
 	Step  *shell.Step
 	Start shell.Certainty // whether the step started
 	Lang  *Language       // nil for all
+	// Dispatches, if set, says whether a server could call what is registered at a line. The name is its last word, if it has one.
+	Dispatches func(file string, line int, name string) bool
 
 	index         int             // of the step
 	veto          evidence.Reason // why it ran nothing, even if it started
@@ -21,11 +23,13 @@ type Run struct {
 	counted       bool            // left has been worked out
 	foundTests    *bool           // a whole suite has come to a file on disk, in any language
 	mayHaveFailed bool            // it is a build whose errors would not have been seen
+	functions     map[*Tracked]*functionsRun
+	finally       []func()
 }
 
 // In returns the same step in a language.
 func (r *Run) In(lang *Language) *Run {
-	return &Run{resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, index: r.index, veto: r.veto, foundTests: r.foundTests}
+	return &Run{resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, Dispatches: r.Dispatches, index: r.index, veto: r.veto, foundTests: r.foundTests}
 }
 
 // maxCompared bounds steps times dirty files.
@@ -63,6 +67,7 @@ func (r *Run) follow(reach func(*Run)) {
 		return
 	}
 	reach(r)
+	r.Finish()
 	left := r.Unsettled()
 	if r.Lang == nil || r.Explaining || r.Start != shell.Yes || len(left) > maxExplained {
 		return

@@ -230,10 +230,8 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 			root = g.Package(patterns[0].dir)
 			ghosts(r, root.Dir, evidence.RunDirectly)
 		}
-		if root != nil {
-			for _, file := range goClosure(r, g, root, false) {
-				r.Ran(file, evidence.BuiltInto, root.Dir)
-			}
+		if root != nil && goClosure(r, g, root, false) != nil {
+			newProcess(r, g).start(root)
 		}
 	})
 }
@@ -276,7 +274,7 @@ func goBuild(r *tool.Run, g *Go, verb, dir string, o argv.Options, gobin string)
 		if !o.Has("-o") || strings.HasSuffix(o.Value("-o"), "/") || r.Disk.IsDir(output) {
 			output += "/" + name
 		}
-		r.Built(output, goClosure(r, g, root, verb == "test")...)
+		r.Built(output, called(r, g, root, goClosure(r, g, root, verb == "test"))...)
 	}
 }
 
@@ -286,7 +284,7 @@ func goSources(r *tool.Run, program string) []string {
 	name := strings.TrimSuffix(path.Base(program), ".exe")
 	for _, dir := range []string{g.Module + "/cmd/" + name, g.Module} {
 		if g.Module != "" && path.Base(g.ImportPath(dir)) == name && g.Package(dir).IsMain {
-			return goClosure(r, g, g.Package(dir), false)
+			return called(r, g, g.Package(dir), goClosure(r, g, g.Package(dir), false))
 		}
 	}
 	return nil

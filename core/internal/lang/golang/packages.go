@@ -36,6 +36,7 @@ type GoPackage struct {
 	Files, Tests []string
 	IsMain       bool
 
+	name                 string
 	imports, testImports []string
 	unread               []string // tests
 }
@@ -154,6 +155,9 @@ func (g *Go) read(pkg *GoPackage, files []string, constrained bool) *GoPackage {
 		}
 		*files = append(*files, file)
 		name, imported := goHeader(source)
+		if files == &pkg.Files {
+			pkg.name = name
+		}
 		pkg.IsMain, *imports = pkg.IsMain || name == "main", append(*imports, imported...)
 	}
 	slices.Sort(pkg.imports)

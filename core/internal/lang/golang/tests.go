@@ -95,9 +95,10 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 // goTest clears the packages that have tests, and the local packages that their tests are built from.
 // A package needs no test on disk if there is no go.mod, or if trusting is set and the module has none at all.
 func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
+	process := newProcess(r, g)
 	if root := goTarget(r.Analysis, g, dir, names); root != nil {
-		for _, file := range goClosure(r, g, root, true) {
-			r.Ran(file, evidence.TestedPackage, "")
+		if goClosure(r, g, root, true) != nil {
+			process.test(root)
 		}
 		return
 	}
@@ -114,7 +115,7 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 		return slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(r.Analysis, g, p, dir) })
 	}
 	untested := sync.OnceValue(func() bool { return len(goDirs(r.Analysis, g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
-	tried, seen := map[string]bool{}, map[string]bool{}
+	tried := map[string]bool{}
 	test := func(dir string) {
 		if tried[dir] || r.Done() {
 			return
@@ -136,19 +137,7 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 			return
 		}
 		ghosts(r, dir, evidence.TestedPackage)
-		g.Closure(pkg, true, seen, func(pkg, via *GoPackage) bool {
-			for _, file := range pkg.Files {
-				if via != nil {
-					r.Ran(file, evidence.ImportedBy, via.Dir)
-				}
-			}
-			if via == nil {
-				for _, file := range slices.Concat(pkg.Files, pkg.Tests) {
-					r.Ran(file, evidence.TestedPackage, "")
-				}
-			}
-			return !r.Done()
-		})
+		process.test(pkg)
 	}
 	// Most dirty files are in a tested package, which saves listing the tree.
 	for _, file := range r.Unsettled() {
@@ -156,9 +145,7 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 			test(path.Dir(file))
 		}
 	}
-	if r.Explaining || slices.ContainsFunc(r.Unsettled(), func(file string) bool {
-		return !strings.HasSuffix(file, "_test.go") && !g.Package(path.Dir(file)).IsMain
-	}) {
+	if !r.Done() {
 		for _, dir := range goDirs(r.Analysis, g, patterns, "_test.go") {
 			test(dir)
 		}

@@ -10,23 +10,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// JavaScript is one process of Node, Bun or Deno, or one test runner.
-type JavaScript struct {
-	*imports.Walk
-	*Resolver
-	mocked    []string
-	reexports map[string][]declaration
-}
-
-// Script runs files in order, as one program.
-func (j *JavaScript) Script(files ...string) bool {
-	j.mocked = nil
-	return j.Follow(imports.Entries(files...), j.scan)
-}
-
-// Code runs inline code in a folder.
-func (j *JavaScript) Code(source, dir string) { j.Follow(j.scan(dir+"/[eval].js", source), j.scan) }
-
 // Unresolved reports whether the output shows that Node or Bun could not link the ES modules, and so ran none.
 func Unresolved(output string) bool {
 	if strings.Contains(output, "SyntaxError: Export named '") && strings.Contains(output, "\nBun v") {
@@ -134,19 +117,6 @@ func (j *JavaScript) scan(file, source string) (m imports.Module) {
 	}
 	eagerLoads(tokens, add)
 	return m
-}
-
-// readMocks notes modules that a test replaces with a factory, and so never loads.
-func (j *JavaScript) readMocks(file string, tokens scan.Tokens) {
-	for i := range tokens {
-		if t := &tokens[i]; (t.Is("vi") || t.Is("jest")) && tokens.Spells(i+1, ".", "mock", "(") && tokens.At(i+4).Kind == scan.Literal && tokens.At(i+5).Is(",") && len(j.mocked) < 256 {
-			if !slices.ContainsFunc(tokens[i+6:endOfValue(tokens, i+6)], func(t scan.Token) bool {
-				return t.Is("importOriginal") || t.Is("importActual") || t.Is("requireActual") || t.Is("spy")
-			}) {
-				j.mocked = append(j.mocked, j.Resolve(file, tokens[i+4].Text))
-			}
-		}
-	}
 }
 
 // eagerLoads finds require("x") and import("x") outside functions and conditions.

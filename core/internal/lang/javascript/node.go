@@ -57,20 +57,6 @@ func node(c *tool.Call) {
 	}
 }
 
-// newJavaScript returns a process whose entry points run for the given reason.
-// A source that stands in for a compiled file counts only if that was built since its edit.
-func newJavaScript(r *tool.Run, why evidence.Reason) *JavaScript {
-	j := &JavaScript{Resolver: &Resolver{View: r.Disk}, Walk: r.Walk(why)}
-	j.Loaded = func(file string, why evidence.Reason, via string) {
-		if built := j.Built(file); built != "" {
-			r.RanBuilt(file, transpiled, built)
-		} else {
-			r.Ran(file, why, via)
-		}
-	}
-	return j
-}
-
 // transpiled is the name under which a TypeScript build is recorded, wherever it writes.
 const transpiled = "/(javascript)"
 

@@ -54,6 +54,7 @@ type declarer struct {
 // read finds the symbols from i up to end. The receiver is the class or variable that they are in.
 func (d *declarer) read(i, end int, receiver string, inClass bool) {
 	tokens := d.tokens
+	field := "" // the latest name in a class
 	for decorated := -1; i < end; {
 		t, next := tokens[i], i+1
 		if f, isFunction := functionAt(tokens, i); isFunction {
@@ -73,7 +74,14 @@ func (d *declarer) read(i, end int, receiver string, inClass bool) {
 			next, decorated = typeEnd(tokens, i+1), -1
 		case t.Is("=") && inClass:
 			next, decorated = min(valueEnd(tokens, i+1, ";"), end), -1
-			d.read(i+1, next, receiver, false)
+			if f, isFunction := functionAt(tokens, i+1); isFunction {
+				f.Name = field
+				d.symbols = append(d.symbols, &calls.Symbol{Kind: calls.Function, Span: f, Receiver: receiver})
+			} else {
+				d.read(i+1, next, receiver, false)
+			}
+		case t.Kind == scan.Word && inClass:
+			field = t.Text
 		case t.Kind != scan.Word || tokens.At(i-1).Is("."):
 		case t.Is("as") || t.Is("satisfies"):
 			next = typeEnd(tokens, i+1)
@@ -103,6 +111,13 @@ func (d *declarer) statement(i int) int {
 		return d.value(tokens[i+2].Text, i, i+4, ";")
 	case !t.Is("const") && !t.Is("let") && !t.Is("var"):
 		return i + 1
+	}
+	if equals := tokens.Closer(i+1) + 1; tokens.At(i+1).Is("{") && tokens.At(equals).Is("=") { // each name of a pattern stands for the whole value
+		last := valueEnd(tokens, equals+1, ",;") - 1
+		for _, b := range destructured(tokens, i+1) {
+			d.add(calls.Value, change.Span{Name: b.local, First: i + 1, Body: min(equals+1, last), Last: last})
+		}
+		return equals
 	}
 	for tokens.At(i+1).Kind == scan.Word { // each of "a = 1, b: T = 2"
 		equals := i + 2

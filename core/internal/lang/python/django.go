@@ -125,8 +125,17 @@ func (s *djangoSite) settingsStrings(file string, seen map[string]bool) []string
 
 // load imports as much of a dotted name as is local, and reports false if that raised an error.
 func (s *djangoSite) load(name string) bool {
-	files, _ := s.find(name)
-	return s.Follow(imports.Entries(files...), s.scan)
+	files, whole := s.find(name)
+	loaded := s.Follow(imports.Entries(files...), s.scan)
+	s.run.Finally(s.graph.RunLoaded)
+	switch {
+	case !loaded || len(files) == 0:
+	case !whole: // it names a class or function for Django to call
+		s.Enter(files[len(files)-1], name[strings.LastIndex(name, ".")+1:])
+	case strings.Contains(name, ".management.commands."):
+		s.Enter(files[len(files)-1], "Command")
+	}
+	return loaded
 }
 
 func (s *djangoSite) inEachApp(module string) bool {

@@ -124,10 +124,14 @@ func (d *declarer) simple(first, last int, class string) {
 	}
 	for i := first; i <= last; i++ {
 		if d.tokens[i].Is("lambda") {
-			body := min(d.tokens.Find(i, ":")+1, last)
-			end := min(max(d.tokens.Find(body, ",;")-1, body), last)
-			d.add(calls.Function, "", change.Span{First: i, Body: body, Last: end})
-			i = end
+			lambda := lambdaAt(d.tokens[:last+1], i)
+			d.add(calls.Function, "", lambda)
+			i = lambda.Last
 		}
 	}
+}
+
+func lambdaAt(tokens scan.Tokens, i int) change.Span {
+	body := min(tokens.Find(i, ":")+1, len(tokens)-1)
+	return change.Span{First: i, Body: body, Last: max(tokens.Find(body, ",;")-1, body)}
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // Python is one Python process.
@@ -17,16 +20,26 @@ type Python struct {
 	Installed func() []string
 	main      string
 	modules   map[string]found
+
+	run          *tool.Run
+	graph        *calls.Graph
+	tests        map[string]bool // files that a runner took for tests
+	plugins      []string        // files of pytest's plugins
+	fixtureFiles map[*calls.File][]*calls.File
 }
 
 // Script runs a file as __main__.
 func (p *Python) Script(file string) {
 	p.main = p.Disk.Real(file)
 	p.Follow(imports.Entries(file), p.scan)
+	p.start(file)
 }
 
 // Code runs inline code.
-func (p *Python) Code(source string) { p.Follow(p.scan("", source), p.scan) }
+func (p *Python) Code(source string) {
+	p.Follow(p.scan("", source), p.scan)
+	p.run.Finally(func() { p.graph.Start(p.graph.Source(inlineFile, source).Top, p.graph.AsMain(inlineFile)) })
+}
 
 // Main runs a module as "python -m" does, and reports whether it is local.
 func (p *Python) Main(name string) bool {
@@ -36,6 +49,7 @@ func (p *Python) Main(name string) bool {
 	}
 	if whole {
 		p.main = p.Disk.Real(files[len(files)-1])
+		p.start(p.main)
 	}
 	p.Follow(imports.Entries(files...), p.scan)
 	return whole
@@ -45,6 +59,7 @@ func (p *Python) Main(name string) bool {
 func (p *Python) Import(name string) {
 	files, _ := p.find(name)
 	p.Follow(imports.Entries(files...), p.scan)
+	p.run.Finally(p.graph.RunLoaded)
 }
 
 // Find returns the file of the last module in a dotted name, and whether that is all of the name.
@@ -55,8 +70,27 @@ func (p *Python) Find(name string) (string, bool) {
 	return "", false
 }
 
-// Test imports a file as a test runner does: by its name in its package, whose root joins the path.
+// Test imports a file as a test runner does. Its tests then run, if p.Why says that it was selected for them.
 func (p *Python) Test(file string) bool {
+	loaded := p.Follow(imports.Entries(p.withPackages(file)...), p.scan)
+	if loaded && p.Why != evidence.TestSetup {
+		p.tested(file)
+	} else {
+		p.run.Finally(p.graph.RunLoaded)
+	}
+	return loaded
+}
+
+// Plugin imports a plugin of pytest's, whose fixtures and hooks then serve every test.
+func (p *Python) Plugin(name string) {
+	if file, whole := p.Find(name); whole && !slices.Contains(p.plugins, p.Disk.Real(file)) {
+		p.plugins = append(p.plugins, p.Disk.Real(file))
+	}
+	p.Import(name)
+}
+
+// withPackages returns a file after the packages that hold it. The folder above them joins the path.
+func (p *Python) withPackages(file string) []string {
 	files, root := []string{file}, path.Dir(file)
 	for ; root != "/" && p.Disk.IsFile(root+"/__init__.py"); root = path.Dir(root) {
 		files = slices.Insert(files, 0, root+"/__init__.py")
@@ -64,7 +98,7 @@ func (p *Python) Test(file string) bool {
 	if !slices.Contains(p.Path, root) {
 		p.Path, p.modules = imports.Prepend(p.Path, root), nil
 	}
-	return p.Follow(imports.Entries(files...), p.scan)
+	return files
 }
 
 // find returns the files that importing a dotted name runs, and whether the last is the named module.

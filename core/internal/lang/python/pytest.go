@@ -216,13 +216,13 @@ func (s *session) load() {
 	searchPath := slices.Concat(r.Paths(project, s.config.words("pythonpath")), s.roots, []string{s.dir, project})
 	p := newPython(r, r.Walk(evidence.TestSetup), s.dir, searchPath...)
 	for _, plugin := range append(s.Values("-p"), installedPlugins(r.Disk, project)...) {
-		p.Import(plugin)
+		p.Plugin(plugin)
 	}
 	if s.djangoSettings != "" {
 		setUpDjango(p, s.djangoSettings).serveTests(tests)
 	}
 	conftests := map[string]bool{} // whether each one loaded
-	for _, test := range tests {
+	for test := range r.MostPromising(tests) {
 		p.Why = evidence.TestSetup
 		if s.loadConftests(p, path.Dir(r.Disk.Real(test)), conftests) {
 			p.Why = evidence.NamedTest
@@ -253,6 +253,6 @@ func (s *session) loadConftests(p *Python, folder string, loaded map[string]bool
 
 func (s *session) loadPlugins(p *Python, file string) {
 	for _, plugin := range s.declared(file, "pytest_plugins") {
-		p.Import(plugin)
+		p.Plugin(plugin)
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/manifest"
@@ -36,7 +38,10 @@ func python(c *tool.Call) {
 
 // newPython returns a process whose path starts with the given folders.
 func newPython(r *tool.Run, w *imports.Walk, dir string, first ...string) *Python {
-	return &Python{Walk: w, Dir: dir, Path: slices.Clone(first), Installed: sync.OnceValue(func() []string { return installed(r, dir) })}
+	p := &Python{Walk: w, Dir: dir, Path: slices.Clone(first), run: r, tests: map[string]bool{}, fixtureFiles: map[*calls.File][]*calls.File{}}
+	p.Installed = sync.OnceValue(func() []string { return installed(r, dir) })
+	p.Loaded, p.graph = p.loaded, r.Graph(p.grammar())
+	return p
 }
 
 // installed returns the source folders of the projects that hold dir or a dirty file.
@@ -170,18 +175,6 @@ func coverage(c *tool.Call) {
 	}
 }
 
-// consoleScript runs one of the project's own commands, as pyproject.toml declares them.
-func consoleScript(c *tool.Call, name string) bool {
-	file := c.Disk.Nearest(c.Dir, "pyproject.toml")
-	project, _ := manifest.TOML(c.Disk, file)
-	entry := cmp.Or(project.Get("project", "scripts", name).Str(), project.Get("tool", "poetry", "scripts", name).Str())
-	module, _, declared := strings.Cut(entry, ":")
-	if declared {
-		runsPython(c, path.Dir(file), func(p *Python) { p.Import(module) })
-	}
-	return declared
-}
-
 // pythonServer covers servers that load a named module or file.
 func pythonServer(c *tool.Call) {
 	o := argv.Grammar{Valued: "--host --port -p -b --bind -w --workers -k --worker-class -c --config --app -A --app-dir --chdir --log-level --reload-dir --timeout -t"}.Parse(c.Arguments)
@@ -231,4 +224,28 @@ func jupyter(c *tool.Call) {
 			}
 		})
 	}
+}
+
+// consoleScript runs one of the project's own commands, and reports whether there is one of that name.
+func consoleScript(c *tool.Call, name string) bool {
+	module, function, declared := strings.Cut(declaredScript(c.Disk, c.Dir, name), ":")
+	if declared {
+		runsPython(c, path.Dir(c.Disk.Nearest(c.Dir, "pyproject.toml")), func(p *Python) {
+			p.run.Finally(func() { p.graph.Start() })
+			p.Import(module)
+			file, _ := p.Find(module)
+			p.Enter(file, function)
+		})
+	}
+	return declared
+}
+
+// declaredScript returns the "module:function" of a command in the nearest pyproject.toml, or "".
+func declaredScript(view *disk.View, dir, name string) string {
+	file := view.Nearest(dir, "pyproject.toml")
+	if text, _ := view.Text(file); !strings.Contains(text, name) {
+		return ""
+	}
+	project, _ := manifest.TOML(view, file)
+	return cmp.Or(project.Get("project", "scripts", name).Str(), project.Get("tool", "poetry", "scripts", name).Str())
 }

@@ -50,7 +50,7 @@ func unittestLabels(c *tool.Call, dir, pattern string, labels []string, prepare 
 			if prepare != nil {
 				prepare(p, tests)
 			}
-			for _, file := range tests {
+			for file := range r.MostPromising(tests) {
 				p.Test(file)
 			}
 		}

@@ -1,0 +1,27 @@
+package calls
+
+// Doubt measures how unlikely it is that code ran. It adds up along a chain of calls.
+type Doubt int
+
+// Doubts are what each kind of link adds.
+var Doubts = struct {
+	Limit Doubt
+
+	OneTest, MoreTests, Load, ManyCases, Compared                                     Doubt
+	Call, InTest, Condition, Otherwise, Loop, Failure, AfterExit                      Doubt
+	Chosen, Unchosen, SaidInCode                                                      Doubt
+	Callback, Closure, Passed, TypeMentioned                                          Doubt
+	ByName, CommonName, Overridden, OnExternal                                        Doubt
+	Implicit, Framework, Registered, Unregistered, Spawned, Computed, Unkeyed, Import, Started, Operand Doubt
+}{
+	Limit:   100,
+	OneTest: 40, MoreTests: 8, Load: 40, ManyCases: 5, Compared: 30,
+	Call: 5, InTest: 0, Condition: 25, Otherwise: 30, Loop: 5, Failure: 60, AfterExit: 4,
+	Chosen: 10, Unchosen: 60, SaidInCode: 20,
+	Callback: 10, Closure: 25, Passed: 20, TypeMentioned: 30,
+	ByName: 15, CommonName: 30, Overridden: 10, OnExternal: 50,
+	Implicit: 30, Framework: 50, Registered: 10, Unregistered: 70, Spawned: 5, Computed: 20, Unkeyed: 40, Import: 45, Started: 20, Operand: 25,
+}
+
+// Certain is no doubt at all.
+var Certain Doubt

@@ -1,0 +1,274 @@
+// Package calls works out which functions a run entered, by following names from its tests or its main.
+//
+// It has no type checker, and does not know which way a condition went. So each link from one [Symbol]
+// to another adds some [Doubt], and a function counts as entered if a chain with little enough leads to it.
+// A file is read only when a chain comes to it. One walk serves every language, through a [Grammar].
+package calls
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/change"
+)
+
+// Graph is the functions of one process, as far as they have been reached.
+type Graph struct {
+	Grammar
+	Disk *disk.View
+	// Arguments is the command line.
+	Arguments []string
+	// Entered is called when a function is first reached.
+	Entered func(*Symbol)
+	// Names is called with a string in test code that may name a script in another language.
+	Names func(script string)
+	// Dispatches, if set, says whether a server could call what is registered at a line. The name is its last word, if it has one. It takes the place of labels.
+	Dispatches func(file string, line int, name string) bool
+	// Done reports that nothing more is of interest.
+	Done func() bool
+
+	files   map[string]*File
+	words   map[string]*Symbol
+	queue   [][]*Symbol // by their doubt
+	current *Symbol     // whose links are being followed
+	loaded  []loading   // files whose top level has yet to be followed
+	started bool        // a person started the program, with any input
+	mocks
+}
+
+// progress is what the graph knows of a symbol.
+type progress struct {
+	reached, read, told bool
+	doubt               Doubt
+	from                *Symbol
+	uses, pending       int // by tests
+	preparing, isMain           bool
+	links               []link
+	waiting             []waiter // links of others that need this one
+	load                func()   // loads files, the first time that it is reached
+}
+
+// link says that reaching one symbol leads to another, if a third is reached too.
+type link struct {
+	to, needs *Symbol
+	doubt     Doubt
+	times     int // that a test follows it
+}
+
+type waiter struct {
+	from *Symbol
+	link
+}
+
+type loading struct {
+	file string
+	by   *Symbol
+}
+
+// File returns a source file, which it reads once.
+func (g *Graph) File(name string) *File {
+	name = g.Disk.Real(name)
+	if g.files[name] == nil {
+		source, _ := g.Disk.Text(name)
+		return g.Source(name, source)
+	}
+	return g.files[name]
+}
+
+// Source is File for a text that need not be on disk.
+func (g *Graph) Source(name, source string) *File {
+	if g.files == nil {
+		g.files = map[string]*File{}
+	}
+	f := &File{Path: name, Source: source}
+	g.files[name] = f
+	g.Parse(f)
+	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}
+	f.index()
+	return f
+}
+
+// Loaded says that a file's top level ran. It is followed later, since most changes are nearer to a test.
+func (g *Graph) Loaded(file string) { g.loaded = append(g.loaded, loading{file, g.current}) }
+
+// Run follows some symbols that ran, such as a test and its set-up, with the mocks that they put in place.
+func (g *Graph) Run(roots ...*Symbol) {
+	for _, s := range roots {
+		g.prepare(s, 1, 0)
+	}
+	for _, s := range roots {
+		if s.Kind == Function && !s.isTestCode() || s.Kind == word && s.isMain {
+g.reach(s, g.entry(nil), nil)
+} else {
+g.reach(s, 0, nil)
+}
+	}
+	g.settle()
+	g.unmock()
+}
+
+// RunLoaded follows the top level of the files that have been loaded.
+func (g *Graph) RunLoaded() {
+	for len(g.loaded) > 0 && !g.Done() {
+		next, doubt := g.loaded[0], Certain
+		if next.by != nil {
+			doubt = next.by.doubt
+		}
+		g.loaded = g.loaded[1:]
+		g.reach(g.File(next.file).Top, doubt, next.by)
+		g.settle()
+	}
+}
+
+// Start follows a program that a command started. Those of its commands that the arguments name are likelier than the others.
+func (g *Graph) Start(roots ...*Symbol) {
+	g.started = true
+	for _, arg := range g.Arguments {
+		for _, text := range wordsOf(arg) {
+			roots = append(roots, g.word(text))
+		}
+	}
+	g.Run(append(roots, g.word(dispatched))...)
+	g.RunLoaded()
+}
+
+// Call follows a function that a framework calls, or the methods of such a class. It may be nil.
+func (g *Graph) Call(s *Symbol) {
+	if s != nil && s.Lookup != nil {
+		s = s.Lookup("")
+	}
+	if s != nil {
+		g.Run(append(g.MethodsOf(s), s, g.word(dispatched))...)
+		g.RunLoaded()
+	}
+}
+
+// Enter is Call for names in a file.
+func (g *Graph) Enter(file string, names ...string) {
+	for _, name := range names {
+		g.Call(g.File(file).Find(name))
+	}
+}
+
+// AsMain returns what is reached when a file is run as a program, and not imported.
+func (g *Graph) AsMain(file string) *Symbol {
+s := g.word("main " + g.Disk.Real(file))
+s.isMain = true
+return s
+}
+
+func (g *Graph) word(text string) *Symbol {
+	s := g.words[text]
+	if s == nil {
+		if g.words == nil {
+			g.words = map[string]*Symbol{}
+		}
+		s = &Symbol{Kind: word}
+		g.words[text] = s
+	}
+	return s
+}
+
+// reach notes a chain to a symbol, if it is the least doubtful so far.
+func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
+	if doubt > Doubts.Limit || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+		return
+	}
+	if g.queue == nil {
+		g.queue = make([][]*Symbol, Doubts.Limit+1)
+	}
+	s.reached, s.doubt, s.from = true, doubt, from
+	g.queue[doubt] = append(g.queue[doubt], s)
+	if s.Kind == Function && (!s.told || Trace) {
+		s.told = true
+		g.Entered(s)
+	}
+}
+
+var Trace bool
+
+func (s *Symbol) Doubt() Doubt { return s.doubt }
+
+// settle follows the links of all that has been reached, least doubtful first.
+func (g *Graph) settle() {
+	for doubt := 0; doubt < len(g.queue) && !g.Done(); {
+		last := len(g.queue[doubt]) - 1
+		if last < 0 {
+			doubt++
+			continue
+		}
+		s := g.queue[doubt][last]
+		g.queue[doubt] = g.queue[doubt][:last]
+		if s.doubt == Doubt(doubt) {
+			g.follow(s)
+		}
+	}
+	g.current = nil
+}
+
+func (g *Graph) follow(s *Symbol) {
+	g.current = s
+	for _, l := range g.linksOf(s) {
+		if l.needs == nil && s.isTestCode() && !l.to.isTestCode() {
+			g.reach(l.to, max(s.doubt, g.entry(l.to))+l.doubt, s)
+		} else if l.needs == nil && s.Kind == Module && l.to.Kind == Function && !s.isTestCode() {
+			g.reach(l.to, max(s.doubt, g.entry(nil))+l.doubt, s)
+		} else if l.needs == nil {
+			g.reach(l.to, s.doubt+l.doubt, s)
+		} else if l.needs.reached {
+			g.reach(l.to, max(s.doubt, l.needs.doubt)+l.doubt, s)
+		}
+	}
+	for _, w := range s.waiting {
+		if w.from.reached {
+			g.reach(w.to, max(s.doubt, w.from.doubt)+w.doubt, cmp.Or(s.callerOfWord(), w.from))
+		}
+	}
+	if s.load != nil {
+		load := s.load
+		s.load = nil
+		load()
+	}
+}
+
+// callerOfWord returns the symbol that used a word, or nil if this is no word.
+func (s *Symbol) callerOfWord() *Symbol {
+	if s.Kind != word {
+		return nil
+	}
+	return s.from
+}
+
+// linksOf returns a symbol's links, which it reads once.
+func (g *Graph) linksOf(s *Symbol) []link {
+	if s.read {
+		return s.links
+	}
+	s.read = true
+	if s.File != nil {
+		g.readLinks(s)
+	}
+	for _, l := range s.links {
+		if l.needs != nil {
+			l.needs.waiting = append(l.needs.waiting, waiter{s, l})
+		}
+	}
+	return s.links
+}
+
+// maxChain bounds the calls that are shown to a person.
+const maxChain = 12
+
+// Chain returns the functions and files that lead to a symbol, and whether a test started them as another program.
+func (s *Symbol) Chain() (titles []string, spawned bool) {
+	for steps := 0; s != nil && steps < 20*maxChain; s, steps = s.from, steps+1 {
+		spawned = spawned || s.Kind == program
+		if (s.Kind == Function || s.Kind == Module) && s.Title() != "" && len(titles) < maxChain {
+			titles = append(titles, s.Title())
+		}
+	}
+	slices.Reverse(titles)
+	return titles, spawned
+}

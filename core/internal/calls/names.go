@@ -1,0 +1,251 @@
+package calls
+
+import (
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds what names mean.
+
+// isMember reports whether the word at i follows a dot.
+func (r *Reader) isMember(i int) bool {
+	return r.Tokens.At(i-1).Is(".") && !r.Tokens.At(i-2).Is(".") || r.Tokens.Spells(i-2, ".", "#")
+}
+
+// nextMember returns the index of the member that follows the name before i, as in ".b" or "?.b", or 0.
+func (r *Reader) nextMember(i int) int {
+	if mark := r.Tokens.At(i).Mark(); mark == '?' || mark == '!' {
+		i++
+	}
+	if !r.Tokens.At(i).Is(".") {
+		return 0
+	}
+	if r.Tokens.At(i + 1).Is("#") {
+		i++
+	}
+	if r.Tokens.At(i+1).Kind != scan.Word {
+		return 0
+	}
+	return i + 1
+}
+
+// chainEnd returns the index that follows "a.b.c" at i.
+func (r *Reader) chainEnd(i int) int {
+	for next := r.nextMember(i + 1); next > 0; next = r.nextMember(i + 1) {
+		i = next
+	}
+	return i + 1
+}
+
+// isCalledAt reports whether what ends before i is called, with or without type arguments.
+func (r *Reader) isCalledAt(i int) bool {
+	t := r.Tokens.At(i)
+	return t.Is("(") || t.Glued && (t.Is("<") || t.Quote == '`') || r.Tokens.Spells(i, "?", ".", "(")
+}
+
+// resolve follows the name at i through modules. It returns what that leads to, or nil, and the index that follows it.
+func (r *Reader) resolve(i int) (*Symbol, int) {
+	if _, isLocal := r.locals[r.Tokens[i].Text]; isLocal {
+		return nil, i + 1
+	}
+	return r.Through(r.File.Find(r.Tokens[i].Text), i+1)
+}
+
+// Through follows the members at i, for as long as they are those of a module.
+func (r *Reader) Through(s *Symbol, i int) (*Symbol, int) {
+	for s != nil && s.Lookup != nil {
+		next := r.nextMember(i)
+		if next == 0 {
+			if whole := s.Lookup(""); whole != nil {
+				s = whole
+			}
+			break
+		}
+		member := s.Lookup(r.Tokens[next].Text)
+		if member == nil {
+			return s.Lookup(""), i
+		}
+		s, i = member, next+1
+	}
+	return s, i
+}
+
+// name reads a name and its members, and returns where to go on.
+func (r *Reader) name(i int) int {
+	t, next := r.Tokens[i], r.Tokens.At(i+1)
+	if r.Self.Has(t.Text) {
+		if r.isCalledAt(i + 1) {
+			r.Link(r.function.Owner, 0)
+		}
+		return r.members(r.function.Owner, i+1)
+	}
+	if r.isAssigned(i) {
+		r.assigned(i)
+		return i + 1
+	}
+	if next.Is(":") && (r.Tokens.At(i-1).Is("{") || r.Tokens.At(i-1).Is(",")) && !r.Tokens.At(i+2).Is("=") { // a key
+		return i + 1
+	}
+	if kind, isLocal := r.locals[t.Text]; isLocal {
+		if r.isCalledAt(i + 1) { // it may have been taken from an object
+			r.member(i, 0)
+		}
+		return r.members(kind, i+1)
+	}
+	s, end := r.resolve(i)
+	if s == nil && end == i+1 && next.Is("(") && !r.Exact {
+		r.member(i, 0)
+	}
+	return r.Use(s, i, end)
+}
+
+// Use links to what the tokens from first up to end name, and reads its members. It returns where to go on.
+func (r *Reader) Use(s *Symbol, first, end int) int {
+	switch {
+	case s == nil:
+		return end
+	case s == External:
+		end = r.chainEnd(end - 1)
+		if r.isCalledAt(end) {
+			r.returns(External, end)
+			if end > first+3 && !r.Exact { // a library's object may hold one of the project's
+				r.member(end-1, Doubts.OnExternal)
+			}
+		} else {
+			r.saysValue(constant+r.Tokens[end-1].Text, first, end)
+		}
+		return end
+	case s.Kind == Function:
+		r.use(s, first, end)
+		r.returns(r.in(s.File).resultOf(s, 0), end)
+		return r.members(s, end)
+	case s.Kind == Type && r.Tokens.At(end).Is("("):
+		r.returns(s, end)
+	case s.Kind == Value || r.nextMember(end) > 0:
+		r.saysValue(constant+r.Tokens[r.chainEnd(end-1)-1].Text, first, r.chainEnd(end-1))
+	}
+	r.use(s, first, end)
+	if s.Kind == Value && len(s.Members) == 0 {
+		return r.members(r.typeOfValue(s), end)
+	}
+	return r.members(s, end)
+}
+
+// use links to a symbol that is named by the tokens from first up to end.
+func (r *Reader) use(s *Symbol, first, end int) {
+	previous := r.Tokens.At(first - 1)
+	called := r.isCalledAt(end) || previous.Is("@") || previous.Is("new")
+	switch {
+	case s == r.function:
+	case s.Kind == Type && (called || r.Exact && r.Tokens.At(end).Is("{") || r.isBase(first)):
+		r.Link(s, 0)
+	case called && r.File.IsTest:
+		r.Link(s, 0)
+	case called || s.Kind == Function && r.Exact && r.Tokens.At(end).Is("["):
+		r.Link(s, Doubts.Call)
+	case s.Kind == Value:
+		if !r.Symbol.AtLoad && !r.storesInto(first) {
+			r.Link(s, 0)
+		}
+	case r.File.IsTest:
+		r.Link(s, 0)
+	case r.registers(first, func() *Symbol { return s }):
+	case s.Kind == Type:
+		r.Link(s, Doubts.TypeMentioned)
+	default:
+		r.Link(s, Doubts.Passed)
+	}
+}
+
+// isBase reports whether the name at i is in the header of the class being read.
+func (r *Reader) isBase(i int) bool { return r.Symbol.Kind == Type && i < r.Symbol.Body }
+
+// members reads the members at i of a value whose type may be known, and returns where to go on.
+func (r *Reader) members(kind *Symbol, i int) int {
+	for next := r.nextMember(i); next > 0; next = r.nextMember(i) {
+		i = next + 1
+		name := r.Tokens[next].Text
+		switch method := r.methodOf(kind, name, 0); {
+		case kind == External:
+			r.member(next, Doubts.OnExternal)
+			r.returns(External, i)
+		case method != nil:
+			if r.isCalledAt(i) || !r.Exact && r.Tokens.At(method.First).Is("@") || r.Tokens.At(method.First-1).Is("get") {
+				r.Link(method, r.callDoubt())
+			} else {
+				r.use(method, next, i)
+			}
+			if !r.Exact {
+				r.member(next, Doubts.Overridden)
+			}
+			r.returns(r.in(method.File).resultOf(method, 0), i)
+			kind = nil
+		default:
+			kind = r.typeOfField(kind, name, 0)
+			if kind == nil || r.isCalledAt(i) {
+				r.member(next, 0)
+			}
+		}
+	}
+	return i
+}
+
+func (r *Reader) callDoubt() Doubt {
+	if r.File.IsTest {
+		return 0
+	}
+	return Doubts.Call
+}
+
+// member says that a member of some object is used, by the name at i.
+func (r *Reader) member(i int, doubt Doubt) {
+	name := r.Tokens[i].Text
+	if r.File.IsTest {
+		r.memberInTest(i)
+	}
+	if r.Tokens.At(i-2).Kind == scan.Literal {
+		return
+	}
+	if !r.isCalledAt(i+1) && !r.File.IsTest {
+		if r.registers(r.chainStart(i), func() *Symbol { return r.word("." + name) }) {
+			return
+		}
+		doubt += Doubts.Passed
+	}
+	r.Link(r.word("."+name), doubt)
+}
+
+// chainStart returns the index of the first name in "a.b.c", whose last is at i.
+func (r *Reader) chainStart(i int) int {
+	for r.Tokens.At(i-1).Is(".") && r.Tokens.At(i-2).Kind == scan.Word {
+		i -= 2
+	}
+	return i
+}
+
+// isAssigned reports whether the name at i is given a value, or is the name of an argument.
+func (r *Reader) isAssigned(i int) bool {
+	previous := r.Tokens.At(i - 1)
+	if r.Tokens.Spells(i+1, ":", "=") || previous.Is("var") || previous.Is("const") || previous.Is("let") {
+		return true
+	}
+	if r.Exact && r.Tokens.At(i+1).Is(",") { // x, err := …
+		return r.Tokens.Spells(i+3, ":", "=")
+	}
+	return r.Tokens.At(i+1).Is("=") && !r.Tokens.At(i+2).Is("=") && !r.Tokens.At(i+2).Is(">")
+}
+
+// assigned notes the type of a local variable.
+func (r *Reader) assigned(i int) {
+	previous, name := r.Tokens.At(i-1), r.Tokens[i].Text
+	isArgument := (previous.Is("(") || previous.Is(",")) && r.Tokens.At(i+1).Is("=")
+	known := r.File.names[name]
+	if !isArgument && (known == nil || r.function.Kind == Function && known.Kind != Value && known.File == r.File) && !r.imports(name) {
+		r.declare(i)
+	}
+}
+
+// imports reports whether a name stands for something in another file of the project.
+func (r *Reader) imports(name string) bool {
+	s := r.File.Find(name)
+	return s != nil && s != External && s.File != r.File && !r.Exact
+}

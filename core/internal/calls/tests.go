@@ -1,0 +1,93 @@
+package calls
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+)
+
+// This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
+
+// mocks is what the test in hand has replaced.
+type mocks struct {
+	mocked  []string  // names of functions and classes, and paths of files
+	blocked []*Symbol // symbols from which a mock kept a link from being followed
+}
+
+// maxHelpers bounds the fixtures and helpers that call each other on the way from a test.
+const maxHelpers = 3
+
+// prepare puts in place the mocks of some test code, and counts its uses of the project's own.
+// The code ran so many times, at some depth below a test.
+func (g *Graph) prepare(s *Symbol, times, depth int) {
+	if !s.isTestCode() || depth > maxHelpers || s.preparing {
+		return
+	}
+	s.preparing = true
+	g.mocked = append(g.mocked, s.Replaces...)
+	var helpers []*Symbol
+	for _, l := range g.linksOf(s) {
+		uses := times * max(int(l.times), 1)
+		if !l.to.isTestCode() {
+			l.to.uses += uses
+			continue
+		}
+		if l.to.pending == 0 {
+			helpers = append(helpers, l.to)
+		}
+		l.to.pending += uses
+	}
+	for _, helper := range helpers {
+		uses := helper.pending
+		helper.pending = 0
+		g.prepare(helper, uses, depth+1)
+	}
+	s.preparing, s.reached = false, false // so that its links are followed with the new counts
+}
+
+func (s *Symbol) isTestCode() bool { return s.File != nil && s.File.IsTest }
+
+
+// entry returns the doubt with which tests come to a symbol, or for nil that with which the program's own code starts.
+// The more often tests do, the more inputs they try, and the more of its branches they take.
+func (g *Graph) entry(s *Symbol) Doubt {
+	switch {
+	case g.started:
+		return Doubts.Started
+	case s == nil:
+		return Doubts.Load
+	}
+	doublings := Doubt(bits.Len(uint(max(s.uses, 1))) - 1)
+	return max(Doubts.OneTest-doublings*Doubts.MoreTests, 0)
+}
+
+// isMocked reports whether a mock stands in for a symbol. A test that names the symbol itself may still have the real one.
+func (g *Graph) isMocked(s, from *Symbol) bool {
+	if len(g.mocked) == 0 || s.File == nil || s.File.IsTest || from == nil {
+		return false
+	}
+	byName := s.Kind <= Type && !from.isTestCode() && slices.ContainsFunc(g.mocked, func(name string) bool {
+		return name == s.Name || s.Receiver != "" && strings.TrimPrefix(name, ".") == s.Name
+	})
+	if !byName && !slices.Contains(g.mocked, s.File.Path) {
+		return false
+	}
+	g.blocked = append(g.blocked, from)
+	return true
+}
+
+// unmock lets a later test follow again the chains that a mock cut short.
+func (g *Graph) unmock() {
+	for _, s := range g.blocked {
+		for ; s != nil && s.reached; s = s.from {
+			s.reached = false
+		}
+	}
+	g.mocks = mocks{g.mocked[:0], g.blocked[:0]}
+}
+
+// dispatchers are the names by which a test sends a request or a command through a framework.
+const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
+	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app"

@@ -1,0 +1,181 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file guesses types, where a declaration or a constructor makes them plain.
+
+// maxTypeSteps bounds the declarations that are followed for one type.
+const maxTypeSteps = 4
+
+// declare notes a variable, with the type that follows its name at i: "x T", "x: T", "x = T()" or "x, err := f()".
+func (r *Reader) declare(i int) {
+	next := i + 1
+	if r.Exact && r.Tokens.At(next).Is(",") {
+		next += 2
+	}
+	r.locals[r.Tokens[i].Text] = r.typeAt(next, 0)
+}
+
+// typePrefixes may come between a name and its type or constructor.
+const typePrefixes argv.Words = ": = ? ! * & - > new await"
+
+// typeAt returns the type that is written at i, or that the value there has: a Type, External, or nil if unknown.
+func (r *Reader) typeAt(i, steps int) *Symbol {
+	for r.Tokens.At(i).Kind <= scan.Word && typePrefixes.Has(r.Tokens.At(i).Text) {
+		i++
+	}
+	if r.Tokens.At(i).Kind != scan.Word || steps > maxTypeSteps {
+		return nil
+	}
+	s, end := r.resolve(i)
+	if kind, isLocal := r.locals[r.Tokens[i].Text]; isLocal {
+		s = kind
+	} else if r.Self.Has(r.Tokens[i].Text) && r.function != nil {
+		s = r.function.Owner
+	}
+	for s != nil && s != External {
+		switch {
+		case s.Kind == Value:
+			s = r.in(s.File).typeAt(s.Body, steps+1)
+			continue
+		case s.Kind == Function && r.Tokens.At(end).Is("("):
+			s = r.in(s.File).resultOf(s, steps+1)
+		case s.Kind != Type:
+			return nil
+		}
+		if r.Tokens.At(end).Is("(") || r.Tokens.At(end).Is("{") && r.Tokens[end].Glued {
+			end = r.Tokens.Closer(end) + 1
+		}
+		member := r.nextMember(end)
+		if member == 0 {
+			break
+		}
+		name := r.Tokens[member].Text
+		s, end = cmp.Or(r.methodOf(s, name, 0), r.typeOfField(s, name, steps+1)), member+1
+	}
+	if r.Tokens.At(end).Is("[") && s != External {
+		return nil
+	}
+	return s
+}
+
+// in returns a reader that can resolve the names at the top level of a file.
+func (r *Reader) in(f *File) *Reader { return &Reader{Graph: r.Graph, File: f, Tokens: f.Tokens} }
+
+// resultOf returns the type that a function declares that it returns, or nil.
+func (r *Reader) resultOf(f *Symbol, steps int) *Symbol {
+	for i := f.First; i < f.Body; i++ {
+		if r.Tokens[i].Is(f.Name) && r.Tokens.At(i+1).Is("(") {
+			i = r.Tokens.Closer(i+1) + 1
+			if r.Tokens.At(i).Is("(") {
+				i++
+			}
+			if result := r.typeAt(i, steps); i+1 < f.Body && (result != External || r.Exact) {
+				return result
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// typeOfValue returns the type of a top-level variable, or nil.
+func (r *Reader) typeOfValue(v *Symbol) *Symbol {
+	if kind := r.in(v.File).typeAt(v.Body, 0); kind != External || r.Exact {
+		return kind
+	}
+	return nil // it may wrap anything that it was given
+}
+
+// methodOf returns a type's method, its own or inherited, or nil.
+func (r *Reader) methodOf(kind *Symbol, name string, steps int) *Symbol {
+	if kind == nil || kind == External || steps > maxTypeSteps {
+		return nil
+	}
+	for _, m := range slices.Backward(kind.Members) {
+		if m.Name == name && !r.isSetter(m) {
+			return m
+		}
+	}
+	for _, base := range r.basesOf(kind) {
+		if m := r.methodOf(base, name, steps+1); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+func (r *Reader) isSetter(m *Symbol) bool {
+	return m.File.Tokens.Spells(m.First, "@", m.Name, ".") || m.File.Tokens.At(m.First-1).Is("set")
+}
+
+// basesOf returns the classes that a class extends, with External for those outside the project.
+func (r *Reader) basesOf(kind *Symbol) (bases []*Symbol) {
+	if kind.Kind != Type || r.Exact {
+		return nil
+	}
+	in := r.in(kind.File)
+	for i := kind.First + 1; i < kind.Body; i++ {
+		previous := in.Tokens[i-1]
+		if in.Tokens[i].Kind == scan.Word && (previous.Is("(") || previous.Is(",") || previous.Is("extends")) {
+			if base, _ := in.resolve(i); base != nil && base != kind && (base.Kind == Type || base == External) {
+				bases = append(bases, base)
+			}
+		}
+	}
+	return bases
+}
+
+// typeOfField returns the type of a field, from where the field is first declared or assigned, or nil.
+func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
+	if kind == nil || kind.Kind != Type {
+		return nil
+	}
+	field, known := kind.fields[name]
+	if known {
+		return field
+	}
+	in := r.in(kind.File)
+	for i := kind.Body; i <= kind.Last && field == nil; i++ {
+		if !in.Tokens[i].Is(name) {
+			continue
+		}
+		if next := in.Tokens.At(i + 1); r.Exact || next.Is(":") || next.Is("=") {
+			field = in.typeAt(i+1, steps)
+			break
+		}
+	}
+	if kind.fields == nil {
+		kind.fields = map[string]*Symbol{}
+	}
+	kind.fields[name] = field
+	return field
+}
+
+// MethodsOf returns the methods of a class, with those that it inherits from the project's own.
+func (g *Graph) MethodsOf(kind *Symbol) []*Symbol {
+	methods, r := slices.Clone(kind.Members), &Reader{Graph: g}
+	for pending, steps := r.basesOf(kind), 0; len(pending) > 0 && steps <= maxTypeSteps; pending, steps = pending[1:], steps+1 {
+		methods, pending = append(methods, pending[0].Members...), append(pending, r.basesOf(pending[0])...)
+	}
+	return methods
+}
+
+// returns notes the type of the call whose bracket opens at i, if a member of its result is used.
+func (r *Reader) returns(kind *Symbol, i int) {
+	if kind == nil || !r.Tokens.At(i).Is("(") {
+		return
+	}
+	if end := r.Tokens.Closer(i); r.Tokens.At(end + 1).Is(".") {
+		if r.results == nil {
+			r.results = map[int]*Symbol{}
+		}
+		r.results[end] = kind
+	}
+}

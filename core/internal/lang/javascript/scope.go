@@ -1,0 +1,238 @@
+package javascript
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds what the names of a module stand for, and what it exports.
+
+// load is a call of require or import.
+type load struct {
+	name             string    // "" if it is computed
+	start, open, end int       // its first token, its "(", and the one after its ")"
+	bindings         []binding // the variables that take its result; "*" is the whole module
+}
+
+// loadAt reads a load that starts at token i.
+func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
+	l = load{start: i, open: i + 1}
+	switch tokens[i].Text {
+	case "require", "import":
+	case "vi", "jest":
+		if member := tokens.At(i + 2); !member.Is("importActual") && !member.Is("requireActual") {
+			return l, false
+		}
+		l.open = i + 3
+	default:
+		return l, false
+	}
+	if !tokens.At(l.open).Is("(") || tokens.At(i-1).Is("typeof") {
+		return l, false
+	}
+	l.end = tokens.Closer(l.open) + 1
+	if name := tokens.At(l.open + 1); name.Kind == scan.Literal && l.end == l.open+3 {
+		l.name = name.Text
+	}
+	equals := i - 1
+	for tokens.At(equals).Is("await") || tokens.At(equals).Is("(") {
+		equals--
+	}
+	member := "*"
+	if tokens.At(l.end).Is(".") {
+		member = tokens.At(l.end + 1).Text
+	}
+	switch target := tokens.At(equals - 1); {
+	case member == "then" && tokens.Spells(l.end+2, "(", "(", "{"):
+		l.bindings = destructured(tokens, l.end+4)
+	case member == "then":
+		parameter := l.end + 3
+		if tokens.At(parameter).Is("(") {
+			parameter++
+		}
+		l.bindings = []binding{{"*", tokens.At(parameter).Text}}
+	case !tokens.At(equals).Is("=") || tokens.At(l.end).Is("(") || member != "*" && tokens.At(l.end+2).Is("("):
+	case target.Is("}"):
+		l.bindings = destructured(tokens, tokens.Opener(equals-1))
+	case target.Kind == scan.Word && !tokens.At(equals-2).Is("."):
+		l.bindings = []binding{{member, target.Text}}
+	}
+	return l, true
+}
+
+// destructured reads the entries of "{a, b: c}" or "{a as c}" at open.
+func destructured(tokens scan.Tokens, open int) (bindings []binding) {
+	for i, end := open+1, tokens.Closer(open); i < end; i = tokens.Find(i, ",") + 1 {
+		b := binding{tokens[i].Text, tokens[i].Text}
+		if tokens.At(i+1).Is(":") || tokens.At(i+1).Is("as") {
+			b.local = tokens.At(i + 2).Text
+		}
+		bindings = append(bindings, b)
+	}
+	return bindings
+}
+
+// scope is a module's imports and exports.
+type scope struct {
+	file     *calls.File
+	imported map[string]origin // by local name
+	exported map[string]origin // by exported name; from is "" for the module's own
+	starred  []string          // modules all of whose exports it passes on
+	busy     bool              // a lookup is under way, which a circle of re-exports would repeat
+}
+
+// origin is a name in a module.
+type origin struct{ from, name string }
+
+const spawningModules argv.Words = "child_process node:child_process execa cross-spawn tinyexec zx worker_threads node:worker_threads"
+
+func (j *JavaScript) parse(f *calls.File) {
+	f.Tokens, f.Crash = scan.Split(f.Source, dialectOf(f.Path)), j.CrashLine(f.Path)
+	f.IsTest = j.tests[f.Path] || isTestCode(f.Path) || j.run.InTestFolder(f.Path)
+	s := &scope{file: f, imported: map[string]origin{}, exported: map[string]origin{}}
+	j.scopes[f] = s
+	for i, t := range f.Tokens {
+		if t.Kind == scan.Word {
+			s.read(i)
+		}
+	}
+	f.Symbols = slices.DeleteFunc(symbolsOf(f.Tokens), func(symbol *calls.Symbol) bool {
+		_, isImported := s.imported[symbol.Name]
+		return isImported && symbol.Kind == calls.Value
+	})
+	for _, symbol := range f.Symbols {
+		switch {
+		case symbol.Kind == calls.Type:
+			symbol.ExtendsImport = slices.ContainsFunc(f.Tokens[symbol.First:symbol.Body], func(t scan.Token) bool { return s.imported[t.Text].from != "" })
+		case symbol.Name == "constructor":
+			symbol.Unasked = &calls.Certain
+		case argv.Words("toString toJSON iterator asyncIterator").Has(symbol.Name):
+			symbol.Unasked = &calls.Doubts.Implicit
+		}
+	}
+	f.Lookup = func(name string) *calls.Symbol {
+		if o, ok := s.imported[name]; ok {
+			return j.symbolFrom(f, o)
+		}
+		return nil
+	}
+}
+
+// isTestCode reports whether a file's name says that it only serves tests.
+func isTestCode(file string) bool {
+	return isJSTest(file) || imports.HasAnyPrefix(path.Base(file), "test-util", "test-helper", "testUtil")
+}
+
+// read notes an import or export that starts at token i.
+func (s *scope) read(i int) {
+	tokens := s.file.Tokens
+	l, isLoad := loadAt(tokens, i)
+	d, isDeclaration := declarationAt(tokens, i)
+	if isLoad && l.name != "" {
+		d = declaration{from: l.name, bindings: l.bindings}
+	} else if !isDeclaration && tokens.Spells(i, "export", "{") {
+		d = declaration{reexport: true, bindings: destructured(tokens, i+1)}
+	} else if !isDeclaration {
+		return
+	}
+	s.file.Spawns = s.file.Spawns || spawningModules.Has(d.from)
+	for _, b := range d.bindings {
+		switch {
+		case !d.reexport:
+			s.imported[b.local] = origin{d.from, b.exported}
+		case b.local == "*":
+			s.starred = append(s.starred, d.from)
+		default:
+			s.exported[b.local] = origin{d.from, b.exported}
+		}
+	}
+}
+
+// symbolFrom returns what a file takes from a module.
+func (j *JavaScript) symbolFrom(f *calls.File, o origin) *calls.Symbol {
+	if o.from == "" {
+		return f.Find(o.name)
+	}
+	file := j.Resolve(f.Path, o.from)
+	switch {
+	case !isSource(file):
+		return calls.External
+	case o.name == "*" || o.name == "default":
+		return j.module(file)
+	}
+	return j.export(file, o.name)
+}
+
+// module returns a module as a name for its exports.
+func (j *JavaScript) module(file string) *calls.Symbol {
+	return &calls.Symbol{Kind: calls.Package, Lookup: func(name string) *calls.Symbol { return j.export(file, name) }}
+}
+
+// export returns what a module exports by a name, or by default for "".
+func (j *JavaScript) export(file, name string) *calls.Symbol {
+	f := j.graph.File(file)
+	s := j.scopes[f]
+	if s.busy {
+		return nil
+	}
+	s.busy = true
+	defer func() { s.busy = false }()
+	name = cmp.Or(name, "default")
+	if o, ok := s.exported[name]; ok {
+		return j.symbolFrom(f, o)
+	}
+	whole := j.defaultExport(f)
+	if name == "default" {
+		return whole
+	}
+	if whole != nil && whole.Kind == calls.Value && whole.File == f && f.Tokens[whole.Body].Is("{") { // module.exports = { a, b: c, d() {} }
+		if i := slices.IndexFunc(whole.Members, func(m *calls.Symbol) bool { return m.Name == name }); i >= 0 {
+			return whole.Members[i]
+		}
+		for _, b := range destructured(f.Tokens, whole.Body) {
+			if b.exported == name && f.Find(b.local) != nil {
+				return f.Find(b.local)
+			}
+		}
+	}
+	if _, isImported := s.imported[name]; !isImported && f.Find(name) != nil {
+		return f.Find(name)
+	}
+	for _, from := range s.starred {
+		if found := j.symbolFrom(f, origin{from, name}); found != nil && found != calls.External {
+			return found
+		}
+	}
+	if whole != nil && whole.Lookup != nil {
+		return whole.Lookup(name)
+	}
+	return nil
+}
+
+// defaultExport returns what follows "export default" or "module.exports =", or nil.
+func (j *JavaScript) defaultExport(f *calls.File) *calls.Symbol {
+	if s := f.Find("default"); s != nil {
+		if l, isLoad := loadAt(f.Tokens, s.Body); s.Kind == calls.Value && isLoad && l.name != "" && l.end > s.Last {
+			return j.symbolFrom(f, origin{l.name, "*"})
+		} else if s.Kind == calls.Value && s.Body == s.Last {
+			return f.Find(f.Tokens[s.Body].Text)
+		}
+		return s
+	}
+	for _, s := range f.Symbols {
+		first := s.First
+		if s.Kind == calls.Type {
+			first -= 2
+		}
+		if f.Tokens.Spells(first, "export", "default") || f.Tokens.Spells(first, "exports", "=") || f.Tokens.Spells(first, "module", ".", "exports", "=") {
+			return s
+		}
+	}
+	return nil
+}

@@ -1,0 +1,187 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// This file says where calls start: at the tests that ran, at a program's top, or at what a framework is given.
+
+// inlineFile stands for code on the command line.
+const inlineFile = "/<string>"
+
+// loaded is told of each file whose top level runs.
+func (p *Python) loaded(file string, why evidence.Reason, via string) {
+	p.graph.Loaded(file)
+	if file == p.main && why == evidence.RunDirectly {
+		p.run.Ran(file, why, via)
+	} else {
+		p.run.Loaded(file, why, via)
+	}
+}
+
+// start follows the calls of a program that begins in a file.
+func (p *Python) start(file string) {
+	p.run.Finally(func() {
+		f := p.graph.File(file)
+		if strings.Contains(f.Source, "unittest.main(") || strings.Contains(f.Source, "pytest.main(") {
+			p.runTests(f)
+		} else {
+			p.graph.Start(p.graph.AsMain(file))
+		}
+	})
+}
+
+// Enter says that a framework calls the named functions of a file, or the methods of the named classes.
+func (p *Python) Enter(file string, names ...string) {
+	p.run.Finally(func() { p.graph.Enter(file, names...) })
+}
+
+// tested follows the tests of a file that loaded. Unless a dirty file waits for a call, that is put off, since imports alone may do.
+func (p *Python) tested(file string) {
+	p.tests[p.Disk.Real(file)] = true
+	follow := func() { p.runTests(p.graph.File(file)) }
+	if p.run.AwaitsCall() {
+		follow()
+	} else {
+		p.run.Finally(follow)
+	}
+}
+
+// setUpNames are the functions that a runner calls around tests.
+const setUpNames argv.Words = "setUp tearDown setUpClass tearDownClass setUpTestData setUpModule tearDownModule asyncSetUp asyncTearDown " +
+	"setup_method teardown_method setup_class teardown_class setup_module teardown_module setup_function setup teardown"
+
+func (p *Python) runTests(f *calls.File) {
+	if p.run.Said("during collection") && p.run.Said("Interrupted: ") {
+		return
+	}
+	var around []*calls.Symbol
+	for _, each := range append(p.serving(f), f) {
+		for _, s := range each.Symbols {
+			if s.Kind == calls.Function && s.Receiver == "" && runsAroundTests(s) {
+				around = append(around, s)
+			}
+		}
+	}
+	for _, s := range f.Symbols {
+		switch {
+		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport) && !isSkipped(s):
+			methods := p.graph.MethodsOf(s)
+			setUp := slices.Concat(around, []*calls.Symbol{s}, slices.DeleteFunc(slices.Clone(methods), func(m *calls.Symbol) bool { return !runsAroundTests(m) }))
+			for _, m := range methods {
+				p.runTest(m, setUp)
+			}
+		case s.Kind == calls.Function && s.Receiver == "":
+			p.runTest(s, around)
+		}
+		if s.Kind == calls.Function && strings.Contains(f.Tokens[s.Body].Text, ">>>") && !isTestCode(f.Path) { // a doctest
+			p.graph.Run(s)
+		}
+	}
+	p.graph.RunLoaded()
+}
+
+func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol) {
+	if strings.HasPrefix(s.Name, "test") && !p.run.Done() && !isSkipped(s) && p.selects(s) {
+		p.graph.Run(append(slices.Clip(setUp), s)...)
+	}
+}
+
+// runsAroundTests reports whether a function is set-up, a hook of pytest's, or a fixture that no test need ask for.
+func runsAroundTests(s *calls.Symbol) bool {
+	header := s.File.Tokens[s.First:s.Body]
+	isFixture := header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return t.Is("autouse") || t.Is("fixture") && s.Receiver != "" })
+	return isFixture || setUpNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_")
+}
+
+// isSkipped reports whether a decorator skips a test whatever the conditions.
+func isSkipped(s *calls.Symbol) bool {
+	header := s.File.Tokens[s.First:s.Body]
+	for i := range header {
+		if header[i].Is("skip") && (header.At(i-1).Is("@") || header.At(i-2).Is("mark") || header.At(i-2).Is("unittest")) {
+			return true
+		}
+	}
+	return false
+}
+
+// serving returns the conftest.py files above a file, nearest first, and then the plugins.
+func (p *Python) serving(f *calls.File) []*calls.File {
+	files, known := p.fixtureFiles[f]
+	if known {
+		return files
+	}
+	var names []string
+	for dir := range disk.Up(path.Dir(f.Path)) {
+		if p.run.InProject(dir) && p.Disk.IsFile(dir+"/conftest.py") {
+			names = append(names, dir+"/conftest.py")
+		}
+	}
+	for _, name := range append(names, p.plugins...) {
+		if name != f.Path {
+			files = append(files, p.graph.File(name))
+		}
+	}
+	p.fixtureFiles[f] = files
+	return files
+}
+
+// fixture finds a name that test code neither defines nor imports, in a conftest.py or a plugin.
+func (p *Python) fixture(f *calls.File, name string) *calls.Symbol {
+	if !f.IsTest {
+		return nil
+	}
+	for _, each := range p.serving(f) {
+		if s := each.Find(name); s != nil && s.Kind == calls.Function && s.File.Tokens[s.First].Is("@") {
+			return s
+		}
+	}
+	return nil
+}
+
+// selects reports whether the command's -k and its names of single tests let a test run.
+func (p *Python) selects(test *calls.Symbol) bool {
+	stem, named, chosen := disk.Stem(test.File.Path), false, false
+	args := p.run.Step.Args
+	for i, arg := range args {
+		if argv.At(args, i-1) == "-k" && !matchesKeywords(arg, test) {
+			return false
+		}
+		// file.py::Class::test[case] for pytest, and module.Class.test for unittest.
+		arg, _, _ = strings.Cut(strings.Replace(strings.ReplaceAll(arg, "::", "."), ".py.", ".", 1), "[")
+		_, rest, names := strings.Cut(arg, stem+".")
+		if !names || argv.At(args, i-1) == "--deselect" {
+			continue
+		}
+		named = true
+		chosen = chosen || rest == "py" || slices.Contains(strings.Split(rest, "."), test.Name) || !strings.Contains(rest, ".") && !strings.HasPrefix(rest, "test") && (rest == test.Receiver || test.Owner != nil && test.File.Find(rest) != nil && !strings.Contains(test.Receiver, "Test"))
+	}
+	return !named || chosen
+}
+
+// matchesKeywords evaluates an expression such as "cart and not slow". One with brackets is taken to match.
+func matchesKeywords(expression string, test *calls.Symbol) bool {
+	if strings.Contains(expression, "(") || !shell.Known(expression) {
+		return true
+	}
+	keywords := path.Base(path.Dir(test.File.Path)) + " " + path.Base(test.File.Path) + " " + test.Title()
+	for i := test.First; !test.File.Tokens[i].Is("def"); i++ { // its marks and cases
+		keywords += " " + test.File.Tokens[i].Text
+	}
+	keywords = strings.ToLower(keywords)
+	return slices.ContainsFunc(strings.Split(strings.ToLower(expression), " or "), func(alternative string) bool {
+		return !slices.ContainsFunc(strings.Split(alternative, " and "), func(term string) bool {
+			term, negated := strings.CutPrefix(strings.TrimSpace(term), "not ")
+			return strings.Contains(keywords, strings.Trim(term, " *")) == negated
+		})
+	})
+}
