@@ -75,3 +75,10 @@ func TestMissingBinaryNotices(t *testing.T) {
 		})
 	}
 }
+
+func TestCopilotNotices(t *testing.T) {
+	s := play(t, copilotClients()[0], scenario{config: brokenConfig, turns: oneTurn(done)})
+	if !strings.Contains(s.stdout.String()+s.stderr.String(), configNotice) {
+		t.Errorf("the person was not shown %q", configNotice)
+	}
+}
