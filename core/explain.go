@@ -38,18 +38,22 @@ type ExplainedEffect struct {
 	To         string   `json:"to,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
 	Via        string   `json:"via,omitempty"` // completes Reason
+	// Functions are those of File that have changed, and Calls is the chain that leads to one of them.
+	Functions []string `json:"functions,omitempty"`
+	Calls     []string `json:"calls,omitempty"`
 }
 
 // Clears reports whether the effect counts as a run of the file.
 func (e ExplainedEffect) Clears() bool { return e.Kind == string(evidence.Ran) }
 
 // Explain analyses a command as if it had started in dir and ended with a status, and every file were dirty.
-func (g *Gate) Explain(command, dir string, status int, powerShell bool) Explanation {
+// Only a session's state can say which functions have changed; in any other file, loading is enough.
+func (g *Gate) Explain(command, dir string, status int, powerShell bool, s *State) Explanation {
 	ev := &agent.Event{Command: command, PowerShell: powerShell}
 	analysis := g.analyse(ev, g.Disk.Abs(g.Root, dir), shell.Outcome{Ending: shell.Exited, Code: status, Whole: true})
 	e := Explanation{Steps: []ExplainedStep{}, NeedsPrediction: analysis.Executes() && g.Config().Prediction}
-	for _, step := range analysis.Report() {
-		e.Steps = append(e.Steps, g.explainStep(step))
+	for _, step := range analysis.Report(watched(s)) {
+		e.Steps = append(e.Steps, g.explainStep(step, s))
 	}
 	if problem := cmp.Or(analysis.Limit(), analysis.Trace.Err); problem != nil {
 		e.Problem = problem.Error()
@@ -57,7 +61,7 @@ func (g *Gate) Explain(command, dir string, status int, powerShell bool) Explana
 	return e
 }
 
-func (g *Gate) explainStep(s tool.StepReport) ExplainedStep {
+func (g *Gate) explainStep(s tool.StepReport, state *State) ExplainedStep {
 	name := func(file string) string {
 		if file == "" {
 			return ""
@@ -79,9 +83,17 @@ func (g *Gate) explainStep(s tool.StepReport) ExplainedStep {
 		obvious := e.Kind == evidence.Missed && slices.ContainsFunc(s.Effects, func(other evidence.Effect) bool {
 			return other.File == e.File && (other.Kind == evidence.Authored || other.Kind == evidence.Built)
 		})
-		if !obvious {
-			step.Effects = append(step.Effects, ExplainedEffect{string(e.Kind), name(e.File), e.Extensions, name(e.To), e.Reason.In("en"), name(e.Via)})
+		if obvious {
+			continue
 		}
+		effect := ExplainedEffect{
+			Kind: string(e.Kind), File: name(e.File), Extensions: e.Extensions, To: name(e.To),
+			Reason: e.Reason.In("en"), Via: name(e.Via), Calls: e.Calls,
+		}
+		if m := state.mark(e.File); m != nil && (e.Kind == evidence.Ran || e.Kind == evidence.Missed) {
+			effect.Functions = g.ChangedFunctions(m)
+		}
+		step.Effects = append(step.Effects, effect)
 	}
 	return step
 }

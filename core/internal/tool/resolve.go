@@ -82,8 +82,11 @@ type StepReport struct {
 }
 
 // Report says what each step would do if every file were dirty.
-func (a *Analysis) Report() (steps []StepReport) {
+func (a *Analysis) Report(dirty []Dirty) (steps []StepReport) {
 	r := &resolver{Analysis: a, Changed: func(string) bool { return true }, Explaining: true, files: map[string]*Tracked{}}
+	for _, d := range dirty {
+		r.files[a.Disk.Key(d.File)] = &Tracked{Dirty: d}
+	}
 	r.resolve(func(step *shell.Step) {
 		steps = append(steps, StepReport{step.Args, step.Dir, step.Depth, a.Trace.Started(step), a.action(step).executes, r.effects})
 		r.effects = nil

@@ -19,7 +19,9 @@ func explainCommand() *cobra.Command {
 		Short: "Show what the gate makes of a shell command, without running it",
 		Long: `Shows each step of a command, whether it starts, which files it clears or authors
 and why, and whether it needs a prediction. It assumes that the command starts
-in the current folder and that every file is dirty. "-" reads it from standard input.`,
+in the current folder and that every file is dirty. Where the latest session has
+changed functions, it shows the calls that lead to one. "-" reads the command
+from standard input.`,
 		Example: `  portao explain 'cd app && python3 main.py | tail'
   portao explain --status 1 'make lint && pytest'`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -43,11 +45,22 @@ in the current folder and that every file is dirty. "-" reads it from standard i
 			command = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
 		}
 		gate := registeredGate()
-		report := gate.Explain(command, gate.Env.Dir, int(*status), *powerShell)
+		report := gate.Explain(command, gate.Env.Dir, int(*status), *powerShell, latestState(gate))
 		warnOfConfig(cmd, gate)
 		return show(cmd, *asJSON, report, func(p printer) { printExplanation(p, gate, report) })
 	}
 	return cmd
+}
+
+// latestState returns the state of the session that changed last, or else an empty one.
+func latestState(gate *core.Gate) *core.State {
+	store := projectStore(gate)
+	sessions, _ := store.Sessions() // doctor says why state cannot be read
+	if len(sessions) == 0 {
+		return core.NewState(gate.Disk.Style)
+	}
+	state, _ := store.LoadFile(sessions[0].Name)
+	return state
 }
 
 func printExplanation(p printer, gate *core.Gate, e core.Explanation) {
@@ -68,6 +81,9 @@ func printExplanation(p printer, gate *core.Gate, e core.Explanation) {
 				kind, clears = green(kind.text), true
 			}
 			p.line("%s    %s %s", indent, kind, describeEffect(effect))
+			if len(effect.Functions) > 0 {
+				p.line("%s        changed functions: %s", indent, strings.Join(effect.Functions, ", "))
+			}
 		}
 	}
 	if len(e.Steps) > 0 {
@@ -119,6 +135,9 @@ func describeEffect(e core.ExplainedEffect) string {
 	}
 	if e.Reason != "" {
 		text += ": " + strings.TrimSpace(e.Reason+" "+e.Via)
+	}
+	if len(e.Calls) > 0 {
+		text += " " + strings.Join(e.Calls, " -> ")
 	}
 	return text
 }
