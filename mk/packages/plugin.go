@@ -24,6 +24,7 @@ func (r release) plugin() tree {
 		}),
 		"hooks/hooks.json": jsonFile(object{"hooks": pluginHooks()}),
 		"bin/portao":       script("plugin/portao.sh"),
+		"README.md":        {data: read("README.md")},
 	})
 	// One command serves every system: Windows adds .exe to it, and elsewhere it is a script that chooses a binary.
 	for _, b := range r.binaries {
