@@ -1,5 +1,5 @@
 # Release archives, their checksums, and the files for Homebrew and Scoop. `make dist` builds them without publishing.
-# The same commit, version and Go release give the same bytes.
+# The same sources, version and Go release give the same bytes.
 version: 2
 project_name: portao
 dist: .cache/release
@@ -26,10 +26,10 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - { goos: windows, formats: [zip] }
-    builds_info: { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
+    builds_info: { owner: root, group: root, mode: 0755, mtime: &date "2000-01-01T00:00:00Z" }
     files:
       - src: "{LICENSE,README.md,docs/*.md}"
-        info: &document { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
+        info: &document { owner: root, group: root, mode: 0644, mtime: *date }
       - src: .cache/THIRD_PARTY_NOTICES.txt
         strip_parent: true
         info: *document

@@ -5,6 +5,7 @@ WITH_WINE = WINEPREFIX='$(WINE_PREFIX)' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree
 
 .PHONY: test-windows
 test-windows: .cache/dist/windows-amd64 $(WINE_RANDOM)
+	rm -rf '$(WINE_PREFIX)'/drive_c/users/*/Temp/portao*
 	$(WITH_WINE) GOOS=windows GOARCH=amd64 go test -trimpath -count=1 -exec wine ./hosts/native/internal/windows \
 		-portao '$(CURDIR)/.cache/dist/windows-amd64'
 

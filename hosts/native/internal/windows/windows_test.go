@@ -32,7 +32,11 @@ func newProject(t *testing.T) *project {
 	if *binary == "" {
 		t.Skip("no -portao FILE was given")
 	}
-	home := t.TempDir()
+	home, err := os.MkdirTemp("", "portao")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(home) }) // which Wine 8 cannot do, and t.TempDir would report
 	p := &project{t: t, dir: filepath.Join(home, "Meu Projeto é"), program: filepath.Join(home, `bin\portao.exe`)}
 	p.env = []string{
 		"USERPROFILE=" + home, "TEMP=" + home, "TMP=" + home, "SystemRoot=" + os.Getenv("SystemRoot"), "OS=Windows_NT",
