@@ -22,7 +22,7 @@ builds:
 
 archives:
   - name_template: "portao-{{ .Version }}-{{ .Os }}-{{ .Arch }}"
-    wrap_in_directory: true
+    wrap_in_directory: "portao-{{ .Version }}"
     formats: [tar.gz]
     format_overrides:
       - { goos: windows, formats: [zip] }
@@ -45,7 +45,8 @@ homebrew_casks:
   - repository: { owner: portao-gate, name: homebrew-tap, token: "{{ .Env.TAP_TOKEN }}" }
     description: &description A hook that keeps a coding agent from ending its turn on code that nobody ran
     homepage: &homepage https://github.com/portao-gate/portao
-    binary: "portao-{{ .Version }}-{{ .Os }}-{{ .Arch }}/portao"
+    binary: "portao-{{ .Version }}/portao"
+    caveats: The binary is not notarised, so macOS may ask you to allow it once. Run `portao version` before `portao init`.
     skip_upload: auto
 
 scoops:
