@@ -16,6 +16,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     env: [CGO_ENABLED=0]
+    mod_timestamp: "946684800" # 2000-01-01, like the other files
     # As in the Makefile, so that archives and packages hold the same binary.
     flags: [-trimpath, -buildvcs=false]
     ldflags: -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal/cli.version={{ .Version }}
@@ -26,10 +27,10 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - { goos: windows, formats: [zip] }
-    builds_info: { owner: root, group: root, mode: 0755, mtime: &date "2000-01-01T00:00:00Z" }
+    builds_info: { owner: root, group: root, mode: 0755 }
     files:
       - src: "{LICENSE,README.md,docs/*.md}"
-        info: &document { owner: root, group: root, mode: 0644, mtime: *date }
+        info: &document { owner: root, group: root, mode: 0644, mtime: "2000-01-01T00:00:00Z" }
       - src: .cache/THIRD_PARTY_NOTICES.txt
         strip_parent: true
         info: *document
@@ -45,6 +46,8 @@ homebrew_casks:
   - repository: { owner: portao-gate, name: homebrew-tap, token: "{{ .Env.TAP_TOKEN }}" }
     description: &description A hook that keeps a coding agent from ending its turn on code that nobody ran
     homepage: &homepage https://github.com/portao-gate/portao
+    url:
+      template: &download "https://github.com/portao-gate/portao/releases/download/v{{ .Version }}/{{ .ArtifactName }}"
     binary: "portao-{{ .Version }}/portao"
     caveats: The binary is not notarised, so macOS may ask you to allow it once. Run `portao version` before `portao init`.
     skip_upload: auto
@@ -53,5 +56,6 @@ scoops:
   - repository: { owner: portao-gate, name: scoop-bucket, token: "{{ .Env.TAP_TOKEN }}" }
     description: *description
     homepage: *homepage
+    url_template: *download
     license: MIT
     skip_upload: auto
