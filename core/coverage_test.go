@@ -174,10 +174,11 @@ func TestTheAgentIsToldHowToGetAReport(t *testing.T) {
 		{"web/a.js", "web/package.json", `{"scripts": {"test": "jest"}}`, "`npm test -- --coverage --coverageReporters=json` in the folder web."},
 		{"a.ts", "package.json", `{"devDependencies": {"vitest": "4"}}`, "--coverage.reportOnFailure` (needs @vitest/coverage-v8)."},
 		{"a.js", "package.json", `{"scripts": {"test": "mocha"}, "devDependencies": {"nyc": "17"}}`, "`npx nyc --reporter=json npm test`."},
+		{"a.js", "package.json", `{"bin": "a.js", "scripts": {"test": "vitest"}}`, "`npx c8 -o coverage/programs -r json npm test -- --coverage "},
 		{"a.js", "package.json", `{}`, "--test-reporter-destination=lcov.info`."},
 		{"A.java", "pom.xml", "", "jacoco-maven-plugin:report`."},
 	} {
-		p := hosttest.New(t, map[string]string{"mentor.config.json": proofConfig, c.manifest: c.text, c.source: ""})
+		p := hosttest.New(t, map[string]string{"mentor.config.json": proofConfig, c.manifest: c.text, c.source: "", "test/a.test.js": "require('child_process')"})
 		p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
 		opening := p.Send("SessionStart", hosttest.Fields{"source": "startup"}).Get("hookSpecificOutput.additionalContext").Str
 		p.Write(c.source, "x = 1\n")
@@ -187,4 +188,41 @@ func TestTheAgentIsToldHowToGetAReport(t *testing.T) {
 			t.Errorf("%s: want %s in both of\n%s\n%s", c.manifest, c.want, opening, block)
 		}
 	}
+}
+
+// One function that a report cannot show must not let inference speak for the others.
+func TestInferenceIsLeftOnlyWhatAReportCannotShow(t *testing.T) {
+	p := measuredProject(t, map[string]string{"test_calc.py": "import calc\n\ndef test_add():\n    calc.add(7)\n"})
+	rewrite(p, "calc.py", "a / 2")
+	rewrite(p, "calc.py", "add(a + 1")
+	runWriting(p, "pytest --cov --cov-report=xml", "coverage.xml", pyReport)
+	p.Holds("calc.py")
+}
+
+func TestAFunctionEndsWithItsLastString(t *testing.T) {
+	p := measuredProject(t, map[string]string{"calc.py": "def one(a):\n    return f\"\"\"\n{a / 2}\n\"\"\"\ndef add(a):\n    return a\n"})
+	rewrite(p, "calc.py", "a / 2")
+	runWriting(p, "pytest --cov --cov-report=xml", "coverage.xml", `<coverage><class filename="calc.py">`+
+		`<line number="1" hits="1"/><line number="2" hits="0"/><line number="5" hits="1"/></class></coverage>`)
+	p.Holds("calc.py")
+}
+
+func TestAProgramThatATestStarts(t *testing.T) {
+	p := measuredProject(t, map[string]string{
+		"cli.js":       "require('./calc').add(7)\n",
+		"calc.test.js": "const { execSync } = require('child_process')\ntest('cli', () => { execSync('node cli.js') })\n",
+	})
+	rewrite(p, "calc.js", "a / 2")
+	runWriting(p, "npx jest --coverage", "coverage/lcov.info", jsReport)
+	p.Holds("")
+
+	p.Write("mentor.config.json", proofConfig)
+	rewrite(p, "calc.js", "a / 2")
+	runWriting(p, "npx vitest run --coverage", "coverage/lcov.info", jsReport)
+	p.Holds("calc.js")
+	p.Run(hosttest.Run{Command: "npx c8 -o coverage/programs npx vitest run --coverage", During: func() {
+		p.Write("coverage/lcov.info", jsReport)
+		p.Write("coverage/programs/lcov.info", strings.Replace(jsReport, "0,half", "1,half", 1))
+	}})
+	p.Holds("")
 }

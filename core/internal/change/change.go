@@ -104,10 +104,18 @@ func Of(tokens scan.Tokens, functions []Span, tidy func(scan.Tokens) scan.Tokens
 		own := trimLayout(code[from:to])
 		o.Functions = append(o.Functions, Function{
 			Name: cmp.Or(f.Name, "line "+strconv.Itoa(first.Line)), Offset: int(first.Offset), Hash: HashOf(own).with(f.Name, 0),
-			Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: last.Line + strings.Count(last.Text, "\n"),
+			Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: endLine(last),
 		})
 	}
 	return o
+}
+
+// endLine returns the line on which a token ends. The text of a string with code in it is noted after that code, at its end.
+func endLine(t scan.Token) int {
+	if t.Kind == scan.Other {
+		return t.Line
+	}
+	return t.Line + strings.Count(t.Text, "\n")
 }
 
 // trimLayout drops layout from both ends. It shares its offset with a neighbour, which may be outside the function.

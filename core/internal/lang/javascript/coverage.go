@@ -99,6 +99,7 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 		}
 		return false
 	}
+	missing := func(names ...string) string { return strings.Join(slices.DeleteFunc(names, has), ", ") }
 	script := pkg.Script("test")
 	words := strings.Fields(script)
 	for _, row := range reportFlags {
@@ -112,11 +113,15 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 			advice.Command = "npm test -- " + row.flags
 		}
 		switch {
-		case row.runner != "vitest" || has("@vitest/coverage-v8"):
-		case has("@vitest/coverage-istanbul"):
+		case row.runner != "vitest":
+		case has("@vitest/coverage-istanbul") && !has("@vitest/coverage-v8"):
 			advice.Command += " --coverage.provider=istanbul"
+		case testsStartProgram(p, pkg):
+			// Vitest does not measure the programs that tests start. c8 does, and V8's provider keeps it out of Vitest's own workers.
+			advice.Command = "npx c8 -o coverage/programs -r json " + advice.Command
+			advice.Missing = missing("@vitest/coverage-v8", "c8")
 		default:
-			advice.Missing = "@vitest/coverage-v8"
+			advice.Missing = missing("@vitest/coverage-v8")
 		}
 		return advice
 	}
@@ -125,10 +130,23 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 		return tool.Advice{Runner: "deno", Command: "deno test --coverage"}
 	case script == "" || script == "node --test" || strings.Contains(script, "no test specified"):
 		return tool.Advice{Runner: "node --test", Command: nodeWithReport}
-	case has("c8"):
-		return tool.Advice{Runner: "c8", Command: "npx c8 --reporter=json npm test"}
-	case has("nyc"):
+	case has("nyc") && !has("c8"):
 		return tool.Advice{Runner: "nyc", Command: "npx nyc --reporter=json npm test"}
 	}
-	return tool.Advice{Runner: "c8", Command: "npx c8 --reporter=json npm test", Missing: "c8"}
+	return tool.Advice{Runner: "c8", Command: "npx c8 --reporter=json npm test", Missing: missing("c8")}
+}
+
+// testsStartProgram reports whether a package is a program, and has a test that starts a process.
+func testsStartProgram(p *tool.Project, pkg Package) bool {
+	if !pkg.Get("bin").Exists() {
+		return false
+	}
+	files, _ := p.Disk.Walk(pkg.Dir, tool.MaxSearched)
+	return slices.ContainsFunc(files, func(file string) bool {
+		if !isSource(file) || !isTestCode(file) {
+			return false
+		}
+		source, _ := p.Disk.Text(file)
+		return strings.Contains(source, "child_process") || strings.Contains(source, "execa")
+	})
 }

@@ -30,12 +30,13 @@ func describeCoverage(c *tool.Call) {
 	verb := argv.At(c.Arguments, 0)
 	switch {
 	case c.Name == "pytest" || c.Name == "py.test":
-		added := c.Getenv("PYTEST_ADDOPTS")
+		args := append(argv.SplitWords(c.Getenv("PYTEST_ADDOPTS")), c.Arguments...)
 		c.Measures(func() tool.Measure {
-			settings := config() + added + "\n" + strings.Join(c.Arguments, " ")
+			added := readPytestConfig(c.Disk, c.Dir, c.Dir, pytestGrammar.Parse(args)).words("addopts")
+			all := pytestGrammar.Parse(append(added, args...))
 			return tool.Measure{
-				Asked: strings.Contains(settings, "--cov") && !o.Has("--no-cov"), Cumulative: strings.Contains(settings, "--cov-append"),
-				Reports: c.ReportsIn(c.Dir, settings), FromSource: true,
+				Asked: all.Has("--cov") && !all.Has("--no-cov"), Cumulative: all.Has("--cov-append"), FromSource: true,
+				Reports: c.ReportsIn(c.Dir, append(all.Values("--cov-report"), config())...),
 			}
 		})
 	case c.Name == "coverage" && verb == "run":
