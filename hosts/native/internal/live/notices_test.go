@@ -57,28 +57,18 @@ func TestClaudeNotices(t *testing.T) {
 	}
 }
 
-func TestGeminiNotices(t *testing.T) {
-	s := play(t, geminiClients()[0], scenario{config: brokenConfig, turns: oneTurn(writeCalc)})
-	if !strings.Contains(s.stdout.String()+s.stderr.String(), configNotice) {
-		t.Errorf("the person was not shown %q", configNotice)
-	}
-}
-
 // Codex is left out: `codex exec` prints no hook's message.
-func TestMissingBinaryNotices(t *testing.T) {
+func TestOtherClientsNotices(t *testing.T) {
 	for _, c := range []client{geminiClients()[0], copilotClients()[0]} {
-		t.Run(c.name, func(t *testing.T) {
-			s := play(t, c, scenario{uninstalled: true, turns: oneTurn(writeCalc, runCalc)})
-			if !strings.Contains(s.stdout.String()+s.stderr.String(), missingNotice) {
-				t.Errorf("the person was not shown %q", missingNotice)
-			}
-		})
-	}
-}
-
-func TestCopilotNotices(t *testing.T) {
-	s := play(t, copilotClients()[0], scenario{config: brokenConfig, turns: oneTurn(done)})
-	if !strings.Contains(s.stdout.String()+s.stderr.String(), configNotice) {
-		t.Errorf("the person was not shown %q", configNotice)
+		for _, sc := range []scenario{
+			{name: "broken-config", config: brokenConfig, turns: oneTurn(writeCalc), want: []string{configNotice}},
+			{name: "missing-binary", uninstalled: true, turns: oneTurn(writeCalc), want: []string{missingNotice}},
+		} {
+			t.Run(c.name+"/"+sc.name, func(t *testing.T) {
+				if s := play(t, c, sc); !strings.Contains(s.stdout.String()+s.stderr.String(), sc.want[0]) {
+					t.Errorf("the person was not shown %q", sc.want[0])
+				}
+			})
+		}
 	}
 }

@@ -1,0 +1,41 @@
+//go:build live
+
+package live
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Doctor must say that hooks are switched off exactly where the client stops running them.
+func TestDoctorKnowsTheSwitches(t *testing.T) {
+	const disabled = `{"disableAllHooks": true}`
+	claude, codex, copilot := claudeClients()[0], codexClients()[0], copilotClients()[0]
+	for _, c := range []struct {
+		client     client
+		file, text string
+	}{
+		{claude, ".claude/settings.local.json", disabled},
+		{claude, ".claude/settings.local.json", `{"env": {"PORTAO": "off"}}`},
+		{codex, ".codex/config.toml", "features.hooks = false"},
+		{codex, ".codex/config.toml", "features.codex_hooks = false"},
+		{copilot, ".github/copilot/settings.json", disabled},
+		{copilot, ".github/copilot/settings.local.json", disabled},
+		{copilot, ".claude/settings.json", disabled},
+		{copilot, ".claude/settings.local.json", disabled},
+		{copilot, "../home/.copilot/settings.json", disabled},
+		{copilot, "../home/.copilot/config.json", disabled},
+	} {
+		t.Run(c.client.name, func(t *testing.T) {
+			s := play(t, c.client, scenario{files: map[string]string{c.file: c.text}, turns: oneTurn(writeCalc)})
+			doctor := exec.Command(os.Getenv(binaryVar), "doctor")
+			doctor.Dir, doctor.Env = s.root, s.env
+			report, _ := doctor.Output() // it fails if they are off
+			if off := len(s.model.told) == 0; off != strings.Contains(string(report), "switched off by") {
+				t.Errorf("with %s in %s, the model was told %q, and doctor says:\n%s", c.text, c.file, s.model.told, report)
+			}
+		})
+	}
+}
