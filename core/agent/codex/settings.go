@@ -31,6 +31,6 @@ var settings = agent.Settings{
 	Root:     agent.Spelling{POSIX: gitRoot, PowerShell: gitRoot},
 	Reminder: agent.Reminder{Event: "SessionStart", Matcher: "startup", Answer: `{"systemMessage":"%s"}`},
 
-	Switches:    []agent.Switch{{Setting: "features.hooks", Off: "false"}},
+	Switches:    []agent.Switch{{Setting: "features.hooks", Off: "false"}, {Setting: "features.codex_hooks", Off: "false"}},
 	UserOptions: []string{"config.toml"}, ProjectOptions: []string{".codex/config.toml"},
 }

@@ -32,7 +32,9 @@ var settings = agent.Settings{
 	Root:     agent.Spelling{POSIX: ".", PowerShell: "."},
 	Reminder: agent.Reminder{Event: "sessionStart", Answer: `{"type":"progress","message":"%s"}`},
 
-	Switches:       []agent.Switch{{Setting: "disableAllHooks", Off: "true"}},
-	UserOptions:    []string{"config.json", "settings.json"},
-	ProjectOptions: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+	Switches: []agent.Switch{{Setting: "disableAllHooks", Off: "true"}}, SwitchesByOwner: true,
+	UserOptions: []string{"config.json", "settings.json"},
+	ProjectOptions: []string{
+		".claude/settings.json", ".claude/settings.local.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+	},
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/hosts/hosttest"
@@ -61,7 +62,8 @@ func explain(t *testing.T, p *hosttest.Project, command string) {
 			t.Errorf("%q: %v", command, problem)
 		}
 	}()
-	for _, step := range p.Host.Gate(nil).Explain(command, ".", 0, false).Steps {
+	gate := p.Host.Gate(nil)
+	for _, step := range gate.Explain(command, ".", 0, false, core.NewState(gate.Disk.Style)).Steps {
 		for _, e := range step.Effects {
 			if e.Clears() && e.File == "/elsewhere/x.sh" {
 				t.Errorf("%q clears %s", command, e.File)

@@ -40,6 +40,7 @@ type scenario struct {
 	files       map[string]string // there at the start
 	config      string            // mentor.config.json
 	uninstalled bool              // the binary is removed after `portao init`
+	forUser     bool              // `portao init --user`
 	packaged    bool              // the binary is in the project's node_modules, and not on PATH
 	mcp         bool              // it needs the MCP server
 	long        bool

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -80,7 +81,7 @@ func play(t *testing.T, c client, sc scenario) *session {
 
 	s.setUp("git", "init", "--quiet")
 	for _, name := range c.agents {
-		s.setUp(portao, "init", "--agent", name)
+		s.setUp(portao, "init", "--agent", name, "--user="+strconv.FormatBool(sc.forUser))
 	}
 	for name, content := range sc.files {
 		s.write(s.path(name), content)

@@ -16,20 +16,23 @@ func TestDoctorKnowsTheSwitches(t *testing.T) {
 	for _, c := range []struct {
 		client     client
 		file, text string
+		forUser    bool
 	}{
-		{claude, ".claude/settings.local.json", disabled},
-		{claude, ".claude/settings.local.json", `{"env": {"PORTAO": "off"}}`},
-		{codex, ".codex/config.toml", "features.hooks = false"},
-		{codex, ".codex/config.toml", "features.codex_hooks = false"},
-		{copilot, ".github/copilot/settings.json", disabled},
-		{copilot, ".github/copilot/settings.local.json", disabled},
-		{copilot, ".claude/settings.json", disabled},
-		{copilot, ".claude/settings.local.json", disabled},
-		{copilot, "../home/.copilot/settings.json", disabled},
-		{copilot, "../home/.copilot/config.json", disabled},
+		{claude, ".claude/settings.local.json", disabled, false},
+		{claude, ".claude/settings.local.json", `{"env": {"PORTAO": "off"}}`, false},
+		{codex, ".codex/config.toml", "features.hooks = false", false},
+		{codex, ".codex/config.toml", "features.codex_hooks = false", false},
+		{copilot, ".github/copilot/settings.json", disabled, false},
+		{copilot, ".github/copilot/settings.local.json", disabled, false},
+		{copilot, ".claude/settings.json", disabled, false},
+		{copilot, ".claude/settings.local.json", disabled, false},
+		{copilot, "../home/.copilot/settings.json", disabled, false},
+		{copilot, "../home/.copilot/settings.json", disabled, true},
+		{copilot, "../home/.copilot/config.json", disabled, true},
+		{copilot, ".github/copilot/settings.json", disabled, true},
 	} {
 		t.Run(c.client.name, func(t *testing.T) {
-			s := play(t, c.client, scenario{files: map[string]string{c.file: c.text}, turns: oneTurn(writeCalc)})
+			s := play(t, c.client, scenario{forUser: c.forUser, files: map[string]string{c.file: c.text}, turns: oneTurn(writeCalc)})
 			doctor := exec.Command(os.Getenv(binaryVar), "doctor")
 			doctor.Dir, doctor.Env = s.root, s.env
 			report, _ := doctor.Output() // it fails if they are off
