@@ -54,6 +54,9 @@ func (q *Requests) Add(address string) {
 	}
 }
 
+// Any reports whether there is a request at all.
+func (q *Requests) Any() bool { return q.Made != nil || len(q.words) > 0 }
+
 // Reach reports whether a route such as "orders/{id}/items" may have been asked for: all of its fixed words were.
 func (q *Requests) Reach(route string) bool {
 	if q.Made != nil {

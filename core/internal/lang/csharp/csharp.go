@@ -16,6 +16,7 @@ var Language = tool.Language{
 	Interpreters: "dotnet",
 	Servers:      []*tool.Framework{&kestrel},
 	Programs:     programs,
+	Coverage:     coverlet,
 	Tests:        anyTests,
 	Sources:      builtProgram,
 }

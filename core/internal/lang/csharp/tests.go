@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -38,6 +39,13 @@ func test(c *tool.Call, args []string) {
 		return
 	}
 	c.Tests()
+	c.Measures(func() tool.Measure {
+		dirs := c.Paths(c.Dir, o.Values("--results-directory"))
+		for _, file := range projectFiles(c.Disk, target(c, o)) {
+			dirs = append(dirs, path.Dir(file))
+		}
+		return tool.Measure{Reports: reports(c.Disk, dirs)}
+	})
 	c.MustShow(&testSigns)
 	c.Runs(func(r *tool.Run) {
 		named, filter := target(c, o), nameFilter(o.Values(filterOptions))

@@ -19,6 +19,7 @@ var Language = tool.Language{
 	Outline:      outline,
 	Interpreters: "dart",
 	Programs:     programs,
+	Coverage:     lcov,
 	Tests:        anyTests,
 }
 

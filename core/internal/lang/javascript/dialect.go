@@ -17,7 +17,12 @@ var (
 )
 
 func dialectOf(file string) *scan.Dialect {
-	if isTypeScript(file) && disk.Ext(file) != ".tsx" {
+	switch extension := disk.Ext(file); {
+	case extension == ".vue" || extension == ".svelte":
+		return componentDialect
+	case extension == ".astro":
+		return astroDialect
+	case isTypeScript(file) && extension != ".tsx":
 		return plainDialect
 	}
 	return dialect

@@ -33,9 +33,17 @@ func java(c *tool.Call) {
 	if o.Has(argv.Informational+" -version -h -help --dry-run") || main == "" && !o.Has("-jar") {
 		return
 	}
+	searched := cmp.Or(o.Value(classPath), c.Getenv("CLASSPATH"), ".")
+	if isJUnit(o.Value("-jar")) {
+		junit(c, o.Operands, searched)
+		return
+	} else if isJUnit(main) {
+		junit(c, o.Operands[1:], searched)
+		return
+	}
 	c.VetoIf(evidence.NotStarted, "Could not find or load main class", "Unable to access jarfile", "no main manifest attribute")
 	c.VetoIf(evidence.FailedToLoad, "error: compilation failed")
-	out := argv.At(c.SearchPath(cmp.Or(o.Value(classPath), c.Getenv("CLASSPATH"), ".")), 0)
+	out := argv.At(c.SearchPath(searched), 0)
 	c.Showed("java", c.LinesWith(`Exception in thread "main"`))
 	c.Runs(func(r *tool.Run) {
 		switch project := r.ProjectDir(c.Dir); {

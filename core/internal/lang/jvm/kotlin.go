@@ -21,7 +21,9 @@ const (
 )
 
 // kotlinErrors is how the compiler reports one. With any, it writes nothing and starts no script.
-var kotlinErrors = tool.Marks{".kt:%d:%d: error: ", ".kts:%d:%d: error: ", "^error: "}
+var kotlinErrors = tool.Marks{
+	".kt:%d:%d: error: ", ".kts:%d:%d: error: ", "^error: %snot found: ", "^error: invalid argument", "^error: could not find or load",
+}
 
 func kotlinc(c *tool.Call) {
 	o := argv.Grammar{Valued: kotlinOptions}.Parse(c.Arguments)

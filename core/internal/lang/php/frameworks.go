@@ -21,6 +21,9 @@ type framework struct {
 	injects  bool             // a container builds arguments by their types
 	requests symbols.Requests // that tests make
 	commands map[string]bool  // console commands that are called
+
+	registered  []string // files that are loaded only to be listed, as every console command is
+	forRequests []string // classes that are loaded at the first request
 }
 
 // artisan handles Laravel's console. Any command boots the application; only its own code runs beyond that.
@@ -75,6 +78,11 @@ func (p *process) conventional() (files []string) {
 		files = append(files, view.First(root, "bootstrap/app.php"), view.First(root, "bootstrap/providers.php"))
 		under("config", all)
 		under("app/Console/Commands", p.isCalledCommand)
+		p.registered = p.run.TestFiles(root+"/app/Console/Commands", all)
+		if p.requests.Any() {
+			p.waiting, p.forRequests = append(p.waiting, p.forRequests...), nil
+			files = append(files, p.autoloaded()...)
+		}
 		under("app/Policies", func(file string) bool {
 			return p.classes["App/Models/"+strings.TrimSuffix(disk.Stem(file), "Policy")] && p.namesAny("authorize can cannot allows denies")
 		})
@@ -92,6 +100,11 @@ func (p *process) conventional() (files []string) {
 		under("src/Controller", p.isRequestedController)
 	}
 	return files
+}
+
+// waitsForRequest reports whether a name, which ends before a token, only registers a kernel or a middleware as the application boots.
+func (p *process) waitsForRequest(s *source, name string, next int) bool {
+	return s.file == p.project+"/bootstrap/app.php" && s.tokens.Spells(next, ":", ":", "class") && strings.HasPrefix(s.class(name), "App/Http/")
 }
 
 func (p *process) namesAny(words argv.Words) bool {

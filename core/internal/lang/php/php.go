@@ -29,6 +29,7 @@ var Language = tool.Language{
 	Servers:       []*tool.Framework{&builtInServer},
 	UsualStarts:   usualStarts,
 	Programs:      programs,
+	Coverage:      clover,
 	Tests:         anyTests,
 }
 

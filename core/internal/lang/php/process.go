@@ -59,6 +59,16 @@ func (p *process) settle() {
 		p.walk.Follow(p.edges(append(p.autoloaded(), p.conventional()...)...), p.visit)
 	}
 	p.walk.Why = why
+	p.onlyLoads(p.registered...)
+}
+
+// onlyLoads says that files are loaded and none of their code is called, which is enough unless a function changed.
+func (p *process) onlyLoads(files ...string) {
+	for _, file := range files {
+		if !p.failures.broken[p.run.Disk.Real(file)] {
+			p.run.Loaded(file, evidence.ByConvention, "")
+		}
+	}
 }
 
 // autoloaded returns the files of the waiting classes that can now be found.
@@ -163,6 +173,8 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		// A loader of the project's own may find any class in it.
 		p.autoloader.projects[""] = true
 		p.autoloader.unread = append(p.autoloader.unread, p.project)
+	case p.waitsForRequest(s, name, next):
+		p.forRequests = append(p.forRequests, s.class(name))
 	case p.loadsClass(s, i, next):
 		files = p.class(s.class(name))
 		if tokens.Spells(next, ":", ":", "factory") {

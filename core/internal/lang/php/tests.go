@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/manifest"
@@ -41,14 +42,15 @@ func phpunit(c *tool.Call) {
 		return
 	}
 	c.Tests()
+	c.Measures(func() tool.Measure { return tool.Measure{Reports: readConfig(c.Disk, c.Dir, o).reports} })
 	c.MustShow(&testSigns)
 	c.Runs(func(r *tool.Run) {
-		config := readConfig(r, c.Dir, o)
+		config := readConfig(r.Disk, c.Dir, o)
 		if o.Has("--bootstrap") {
 			config.bootstrap = c.Path(o.Value("--bootstrap"))
 		}
 		follow := func(tests []string) {
-			followTests(r, c.Dir, config, symbols.Filtered(r.Disk, tests, o.Value("--filter")))
+			followTests(r, c.Dir, config, tests, o.Value("--filter"))
 		}
 		switch {
 		case len(o.Operands) > 0:
@@ -68,23 +70,27 @@ func hasSuffix(suffix string) func(string) bool {
 // config is what phpunit.xml says, and which of its suites the command selects.
 type config struct {
 	dir, bootstrap string
+	reports        []string            // of coverage
 	entries        []*manifest.Element // the directories, files and exclusions of those suites
 }
 
-func readConfig(r *tool.Run, dir string, o argv.Options) config {
-	file := r.Disk.Abs(dir, cmp.Or(o.Value("-c --configuration"), "."))
+func readConfig(view *disk.View, dir string, o argv.Options) config {
+	file := view.Abs(dir, cmp.Or(o.Value("-c --configuration"), "."))
 	c := config{dir: path.Dir(file)}
-	if r.Disk.IsDir(file) {
-		c.dir, file = file, r.Disk.First(file, "phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
+	if view.IsDir(file) {
+		c.dir, file = file, view.First(file, "phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
 	}
 	if o.Has("--no-configuration") {
 		return c
 	}
 	selected, excluded := strings.Join(o.Values("--testsuite"), ","), strings.Split(o.Value("--exclude-testsuite"), ",")
-	for _, e := range manifest.XML(r.Disk, file) {
+	for _, e := range manifest.XML(view, file) {
 		if e.Name == "phpunit" {
 			selected = cmp.Or(selected, e.Attribute("defaultTestSuite"))
-			c.bootstrap = r.Disk.First(c.dir, e.Attribute("bootstrap"))
+			c.bootstrap = view.First(c.dir, e.Attribute("bootstrap"))
+		}
+		if e.Name == "clover" || e.Name == "cobertura" {
+			c.reports = append(c.reports, view.Abs(c.dir, e.Attribute("outputFile")))
 		}
 		suite := e.Parent.Attribute("name")
 		isSelected := selected == "" || slices.Contains(strings.Split(selected, ","), suite)
@@ -116,22 +122,27 @@ func (c config) tests(r *tool.Run) (files []string) {
 }
 
 // followTests loads the autoloader, as the runner's own launcher does, then the set-up, and then the tests.
-func followTests(r *tool.Run, dir string, c config, tests []string) {
+func followTests(r *tool.Run, dir string, c config, tests []string, filter string) {
 	if len(tests) == 0 {
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
 	p.testing = true
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
-	if r.Disk.IsFile(p.project + "/tests/Pest.php") {
+	isPest := r.Disk.IsFile(p.project + "/tests/Pest.php")
+	if isPest {
 		setUp = append(setUp, r.Disk.First(p.project, "tests/Helpers.php"), r.Disk.First(p.project, "tests/Datasets.php"))
 		setUp = append(setUp, r.TestFiles(p.project+"/tests/Datasets", r.Lang.Has)...)
 	}
 	p.walk.Follow(p.edges(setUp...), p.visit)
 	p.walk.Why = evidence.NamedTest
-	p.load(tests...)
+	p.load(symbols.Filtered(r.Disk, tests, filter)...)
+	// A filter is applied once all are loaded. Pest's tests are closures, so there loading says nothing of a change.
+	if !isPest {
+		p.onlyLoads(tests...)
+	}
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {
-	followTests(r, dir, readConfig(r, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")))
+	followTests(r, dir, readConfig(r.Disk, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")), "")
 }
