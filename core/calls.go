@@ -227,6 +227,7 @@ func (s *State) disown(file, by string) {
 // Analysis needs that before the lock is taken, and may not change the state that was loaded.
 func (g *Gate) preview(s *State, except string) *State {
 	c := NewState(s.style)
+	c.Web = s.Web
 	for _, m := range s.marks {
 		c.put(new(*m))
 	}

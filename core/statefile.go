@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // StateDir is the folder of session states, relative to the root.
@@ -61,6 +62,7 @@ func (g *Gate) DecodeState(text string) (*State, error) {
 		s.bookkeeping = more.bookkeeping
 	}
 	maps.DeleteFunc(s.Calls, func(_ string, call *pendingCall) bool { return call == nil })
+	s.Web.Servers = slices.DeleteFunc(s.Web.Servers, func(server *web.Server) bool { return server == nil })
 	s.Blocks = max(s.Blocks, 0)
 
 	for _, name := range dirty.Array() {

@@ -78,13 +78,16 @@ func decodeCall(p agent.Payload, ev *agent.Event) {
 func decodeResult(p agent.Payload, ev *agent.Event, failed bool) {
 	decodeCall(p, ev)
 	input, response := p["tool_input"], p["tool_response"]
-	switch {
+	switch tool := p["tool_name"].Str; {
+	case (tool == "TaskStop" || tool == "KillShell") && !failed: // no notice follows
+		task := cmp.Or(input.Get("task_id").Str, input.Get("shell_id").Str)
+		ev.Kind, ev.Reports = agent.TaskReport, []agent.Report{{Task: task, Outcome: shell.Outcome{Ending: shell.Killed}}}
 	case ev.Kind == agent.BeforeCommand && failed:
 		ev.Kind = agent.AfterCommand
 		readFailure(ev, p["error"].Str, p["is_interrupt"].Bool())
 	case ev.Kind == agent.BeforeCommand:
 		ev.Kind, ev.DirMayBeEnd = agent.AfterCommand, true
-		readSuccess(ev, p["tool_name"].Str, input, response)
+		readSuccess(ev, tool, input, response)
 	case ev.Kind == agent.BeforeEdit && (failed || response.Get("error").Str != ""):
 		ev.Kind = agent.Ignored
 	case ev.Kind == agent.BeforeEdit:

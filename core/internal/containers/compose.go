@@ -175,7 +175,7 @@ func (p *project) container(c *tool.Call, service, holds string) *container {
 		}
 	}
 	for _, v := range p.all(service, "ports") {
-		k.addPort(cmp.Or(text(v), text(v.Get("published"))+":"+text(v.Get("target"))))
+		k.addPort(cmp.Or(text(v), p.interpolate(c, v.Get("published").Number())+":"+v.Get("target").Number()))
 	}
 	listed, _ := argv.Assignments(p.get(service, "environment").Strings())
 	maps.Copy(k.env, listed)

@@ -2,6 +2,7 @@
 package manifest
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -85,6 +86,14 @@ func (v Value) Is(want bool) bool {
 func (v Value) Str() string {
 	text, _ := v.any.(string)
 	return text
+}
+
+// Number returns a number as it is written, or a string as it is.
+func (v Value) Number() string {
+	if _, isTable := v.any.(map[string]any); isTable || !v.Exists() {
+		return ""
+	}
+	return fmt.Sprint(v.any)
 }
 
 // Keys returns a table's keys in order.

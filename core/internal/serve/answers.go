@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,7 @@ var noSuchRoute = []string{
 // client is what the arguments of one call say of its output.
 type client struct {
 	prints    bool       // it prints something of an answer, and nothing of its own without one
+	saves     string     // the file that takes the answer
 	codeOnly  bool       // a bare number in the output is a status
 	follows   bool       // it follows redirects
 	httpError argv.Words // the statuses with which it exits after an answer of 400 or above
@@ -43,7 +45,9 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 	c.Slow()
 	c.Notes[requestsNote] += strings.Repeat("r", len(requests))
 	place := len(c.Notes[requestsNote]) - len(requests)
-	cl.prints = cl.prints && (c.Captured() || !c.OutputHidden())
+	if c.OutputFile() != "" {
+		cl.prints, cl.saves = false, cmp.Or(cl.saves, c.OutputFile())
+	}
 	c.In(nil).Then(func(r *tool.Run) {
 		if r.Done() {
 			return
@@ -84,6 +88,9 @@ func (cl client) wasAnswered(r *tool.Run) bool {
 		return true
 	case failed(r), r.Said(unreachable...):
 		return false
+	}
+	if info, err := r.Disk.Stat(cl.saves); cl.saves != "" && err == nil && info.Size() > 0 && info.ModTime().After(r.Outcome.Started) {
+		return true
 	}
 	return cl.prints && strings.TrimSpace(withoutEchoes(r)) != ""
 }

@@ -22,19 +22,18 @@ const (
 	switchingTools argv.Words = "browser_tabs browser_close select_page close_page list_pages"
 )
 
-// BrowserTool returns the name of an MCP tool without its server's, or "" if it is none of a browser's.
+// BrowserTool returns a browser's name for an MCP tool, or "" if it has none. Some clients put the server's in front.
 func BrowserTool(name string) string {
-	tools := slices.Concat(loadingTools.List(), usingTools.List(), switchingTools.List())
-	slices.SortStableFunc(tools, func(a, b string) int { return len(b) - len(a) })
-	for _, known := range tools {
-		server, found := strings.CutSuffix(name, known)
-		// A name as plain as "click" may be any server's.
-		ofBrowser := strings.HasPrefix(known, "browser_") || strings.HasSuffix(known, "_page") || web.Log(server).Has("chrome", "devtools", "browser")
-		if found && ofBrowser && (server == "" || strings.ContainsAny(server[len(server)-1:], "_-./")) {
-			return known
+	for {
+		if loadingTools.Has(name) || usingTools.Has(name) || switchingTools.Has(name) {
+			return name
 		}
+		i := strings.IndexAny(name, "_-./")
+		if i < 0 {
+			return ""
+		}
+		name = name[i+1:]
 	}
-	return ""
 }
 
 // Visit is one call of a browser's tool.
@@ -70,6 +69,8 @@ func (v Visit) address() string {
 	return v.Address
 }
 
+func (v Visit) ofPlaywright() bool { return strings.HasPrefix(v.Tool, "browser_") }
+
 // Page returns the local page that is open after the visit, or nil.
 func (v Visit) Page(before *web.Page) *web.Page {
 	address := v.address()
@@ -82,7 +83,7 @@ func (v Visit) Page(before *web.Page) *web.Page {
 	case !local:
 		return nil
 	}
-	return &web.Page{Port: request.Port, Route: request.Route}
+	return &web.Page{Port: request.Port, Route: request.Route, Playwright: v.ofPlaywright()}
 }
 
 // Follow observes what the visit ran.
@@ -94,6 +95,9 @@ func (v Visit) Follow(r *tool.Run) {
 	}
 	if page == nil || v.failed() || switchingTools.Has(v.Tool) && v.Address == "" {
 		return
+	}
+	if page.Playwright != v.ofPlaywright() {
+		return // the page is in another browser, or a name as plain as "click" is of some other tool
 	}
 	moved := before != nil && (before.Port != page.Port || !slices.Equal(before.Route, page.Route))
 	loaded := loadingTools.Has(v.Tool) || v.Address != "" || moved || web.Log(v.Code).Has(".reload(", ".goto(")

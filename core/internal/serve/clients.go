@@ -54,10 +54,14 @@ func curl(c *tool.Call) {
 	}
 	writeOut := o.Value("-w --write-out")
 	requests := localRequests(append(o.Operands, o.Values("--url")...), cmp.Or(o.Value("-X --request"), method), false)
-	send(c, client{
+	cl := client{
 		prints:   !o.Has("-o --output -O --remote-name") && writeOut == "",
 		codeOnly: strings.Contains(writeOut, "_code}"), httpError: "22", follows: o.Has("-L --location"),
-	}, requests)
+	}
+	if o.Has("-o --output") {
+		cl.saves = c.Path(o.Value("-o --output"))
+	}
+	send(c, cl, requests)
 }
 
 const wgetValued argv.Words = "-e --execute -o --output-file -a --append-output -i --input-file -B --base -t --tries " +

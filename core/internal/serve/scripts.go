@@ -21,7 +21,7 @@ func Script(c *tool.Call, source func() (text, base string)) {
 	if c.IsServer() || c.Vetoed() {
 		return
 	}
-	c.In(nil).Then(func(r *tool.Run) {
+	c.In(nil).AfterInner(func(r *tool.Run) {
 		if r.Done() || r.Start == shell.No {
 			return
 		}
@@ -54,7 +54,8 @@ func requestsIn(text, base string) []web.Request {
 	}
 	// An address that no call is given is the base of the paths.
 	if i := slices.IndexFunc(whole, func(q quoted) bool { return !q.requested }); i >= 0 && len(paths) > 0 {
-		base, whole = whole[i].text, slices.Delete(whole, i, i+1)
+		base = whole[i].text
+		whole = slices.Delete(whole, i, i+1)
 	}
 	for _, q := range paths {
 		whole = append(whole, quoted{text: strings.TrimSuffix(base, "/") + q.text, line: q.line})

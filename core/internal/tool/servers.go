@@ -62,8 +62,13 @@ type Setting struct {
 	Outdated func(*Tracked) evidence.Reason
 }
 
-// LeftRunning reports whether the call may outlive the step.
-func (c *Call) LeftRunning() bool { return c.Detached() || c.Outcome.Ending == shell.Background }
+// leftRunning reports whether the call may outlive the step.
+func (c *Call) leftRunning() bool { return c.Detached() || c.Outcome.Ending == shell.Background }
+
+// DoesNotEnd reports whether the call was left running, or had to be stopped.
+func (c *Call) DoesNotEnd() bool {
+	return c.leftRunning() || c.Outcome.Ending == shell.Killed || cutStatuses.Has(strconv.Itoa(c.Outcome.Code))
+}
 
 // Starts describes a call of a program that is a server: it runs what it loads, and its handlers wait for a request.
 func (c *Call) Starts(f *Framework, s web.Server) {
@@ -74,9 +79,9 @@ func (c *Call) Starts(f *Framework, s web.Server) {
 	}
 }
 
-// MayServe says that a program of the project, whose run the caller describes, is taken for a server if it is left running.
+// MayServe says that a program of the project, whose run the caller describes, is taken for a server if it does not end.
 func (c *Call) MayServe(f *Framework, s web.Server) {
-	if c.LeftRunning() {
+	if c.DoesNotEnd() {
 		s.Port = cmp.Or(s.Port, web.Port(c.Getenv("PORT")), portOption(c.Arguments))
 		c.serves(f, &s)
 	}
@@ -95,7 +100,7 @@ func (c *Call) serves(f *Framework, s *web.Server) {
 	s.Kind, s.Dir = f.Name, c.Disk.Real(cmp.Or(s.Dir, c.Dir))
 	c.act.server = s
 	c.act.setting.Dispatches = c.Router(s, nil).Dispatches
-	if !c.LeftRunning() || !shell.Known(s.Dir+s.Entry) {
+	if !c.leftRunning() || !shell.Known(s.Dir+s.Entry) {
 		return
 	}
 	detached, log := c.Detached(), c.OutputFile()
@@ -197,7 +202,10 @@ func (c *Call) AfterInner(work func(*Run)) {
 	if steps := c.Since(); len(steps) > 0 {
 		last.act = c.action(steps[len(steps)-1])
 	}
-	last.Then(work)
+	last.Then(func(r *Run) {
+		r.Step, r.Start, r.veto = c.Step, r.Trace.Started(c.Step), c.act.veto
+		work(r)
+	})
 }
 
 // RespellOutput puts a folder of this machine in place of the one that stands for it in the output's stack traces.

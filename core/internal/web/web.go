@@ -30,8 +30,9 @@ type Server struct {
 
 // Page is what a browser tool has open.
 type Page struct {
-	Port  int   `json:"port"`
-	Route Route `json:"route,omitempty"`
+	Port       int   `json:"port"`
+	Route      Route `json:"route,omitempty"`
+	Playwright bool  `json:"playwright,omitempty"` // or else it is Chrome DevTools'
 }
 
 // Memory is what a session remembers of servers and browsers, across turns.

@@ -29,7 +29,7 @@ var kestrel = tool.Framework{
 
 // serveProject describes "dotnet run" as a server, if it is left running.
 func serveProject(c *tool.Call, project string) {
-	if !c.LeftRunning() {
+	if !c.DoesNotEnd() {
 		return
 	}
 	s := web.Server{Entry: project}

@@ -234,6 +234,7 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 			newProcess(r, g).start(root)
 		}
 	})
+	serveMain(c, dir, operands[0])
 }
 
 // ghosts clears the dirty files of a folder that were never on disk, as in events made by hand.
@@ -274,12 +275,13 @@ func goBuild(r *tool.Run, g *Go, verb, dir string, o argv.Options, gobin string)
 		if !o.Has("-o") || strings.HasSuffix(o.Value("-o"), "/") || r.Disk.IsDir(output) {
 			output += "/" + name
 		}
-		r.Built(output, called(r, g, root, goClosure(r, g, root, verb == "test"))...)
+		noteBuilt(r, g, root, output, goClosure(r, g, root, verb == "test"))
 	}
 }
 
 // goSources guesses a program's package by convention: cmd/NAME, or the module of that name.
 func goSources(r *tool.Run, program string) []string {
+	followHandlers(r, program)
 	g := newGo(r.Analysis, path.Dir(program), []string{"cgo"}, true)
 	name := strings.TrimSuffix(path.Base(program), ".exe")
 	for _, dir := range []string{g.Module + "/cmd/" + name, g.Module} {

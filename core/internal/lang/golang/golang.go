@@ -25,11 +25,14 @@ var Language = tool.Language{
 	Sources:       goSources,
 	Command:       installedCommand,
 	Coverage:      profiles,
+	Servers:       []*tool.Framework{&goServer},
+	UsualStarts:   usualStarts,
 	Programs:      programs,
 }
 
 var programs = []tool.Program{
 	{Names: "go richgo", Tool: tool.Does(goCommand)},
+	{Names: "air", Tool: tool.Does(air)},
 	{Names: "gotestsum", Tool: tool.Does(gotestsum)},
 	{Names: "gofmt goimports gofumpt golangci-lint staticcheck govulncheck gosec revive", Tool: tool.Spares(evidence.OnlyChecked)},
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -20,6 +21,9 @@ var Language = tool.Language{
 	Interpreters: "node tsx ts-node bun deno npx",
 	Versioned:    "node",
 	Tests:        namedTests,
+	Servers:      servers,
+	UsualStarts:  usualStarts,
+	AfterCall:    afterCall,
 	Programs:     programs,
 	Coverage:     istanbul,
 }
@@ -32,7 +36,12 @@ var programs = []tool.Program{
 	{Names: "mocha", Tool: &mocha},
 	{Names: "playwright", Tool: &playwright},
 	{Names: "ava tap jasmine", Tool: &otherRunner},
-	{Names: "vite next nuxt astro remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},
+	{Names: "vite", Tool: tool.Does(vite)},
+	{Names: "next nuxt nuxi astro", Tool: tool.Does(pagedFramework)},
+	{Names: "serve http-server live-server", Tool: tool.Does(fileServer)},
+	{Names: "playwright-cli agent-browser", Tool: tool.Does(serve.Browser)},
+	{Names: "rollup postcss tailwindcss drizzle-kit commitlint", Tool: tool.Spares(evidence.OnlyCompiled)},
+	{Names: "remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},
 	{Names: "tsc tsgo", Tool: tool.Does(tsc)},
 	{Names: "esbuild tsup tsdown", Tool: tool.Does(bundler)},
 	{Names: "npm pnpm yarn bun", Tool: tool.Does(packageManager)},

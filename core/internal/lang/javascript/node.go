@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -45,7 +46,7 @@ func node(c *tool.Call) {
 	case o.Has("--run"):
 		packageScript(c, c.Dir, o.Value("--run"), o.Operands, false)
 	case o.Has("--exec"):
-		c.Script(o.Value("--exec")+" "+shell.Join(o.Operands), shell.Child{})
+		serve.Watch(c, o.Value("--exec")+" "+shell.Join(o.Operands), o.Values("-w --watch"))
 	case o.Has("-e --eval -p --print"):
 		jsCode(c, c.Dir, o.Value("-e --eval -p --print"), o.Operands)
 	case len(o.Operands) > 0 && o.Operands[0] != "-":
@@ -78,6 +79,7 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string) {
 		}
 		j.Script(append(entries, cmp.Or(j.File(file), file))...)
 	})
+	serveProgram(c, file)
 }
 
 func jsCode(c *tool.Call, dir, code string, args []string) {
@@ -90,6 +92,7 @@ func jsCode(c *tool.Call, dir, code string, args []string) {
 			newJavaScript(r, evidence.RunDirectly).Code(code, dir)
 		}
 	})
+	serve.Script(c, func() (string, string) { return code, "" })
 	c.InlineEdits(code, args)
 }
 
@@ -113,7 +116,7 @@ func bunItself(c *tool.Call, dir string, o argv.Options) bool {
 	return true
 }
 
-// jsFramework covers tools whose servers load files on demand, so that starting one proves no file run.
+// jsFramework covers the commands of frameworks that have no row of their own.
 func jsFramework(c *tool.Call) {
 	o := argv.Grammar{Valued: "--port -p --host --mode --config -c"}.Parse(c.Arguments)
 	switch verb := argv.At(o.Operands, 0); {
@@ -126,7 +129,9 @@ func jsFramework(c *tool.Call) {
 		jsProgram(c, c.Dir, nil, c.Path("src/main.ts"))
 	case c.Name == "nest" && verb == "build":
 		c.As("tsc", nil)
-	case argv.Words("dev start serve preview").Has(verb) || verb == "" && argv.Words("vite next").Has(c.Name):
+	case argv.Words("start serve").Has(verb) && argv.Words("react-scripts ng webpack").Has(c.Name):
+		bundlerServer(c)
+	case argv.Words("dev start serve preview").Has(verb):
 		c.MayExecute()
 	default:
 		c.Checks(evidence.OnlyCompiled, c.Dir)

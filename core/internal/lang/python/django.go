@@ -30,13 +30,7 @@ func django(c *tool.Call, dir, manage string, args []string) {
 		return
 	}
 	given := cmp.Or(o.Value("--settings"), c.Getenv("DJANGO_SETTINGS_MODULE"))
-	settings := func() string {
-		names := stringsIn(c.Analysis, manage)
-		if i := slices.Index(names, "DJANGO_SETTINGS_MODULE"); i >= 0 && given == "" {
-			return argv.At(names, i+1)
-		}
-		return given
-	}
+	settings := func() string { return cmp.Or(given, settingsNamedIn(c.Analysis, manage)) }
 	refused := c.Shows(tool.Marks{"^Unknown command: ", " " + command + ": error: "})
 	runsPython(c, dir, func(p *Python) {
 		site := setUpDjango(p, settings())
@@ -47,9 +41,14 @@ func django(c *tool.Call, dir, manage string, args []string) {
 		if !djangoUnchecked.Has(command) && !o.Has("--skip-checks") {
 			site.check()
 		}
+		if command == "migrate" || command == "test" {
+			site.applyMigrations()
+		}
 	})
 	stdin, _ := c.Stdin()
 	switch code := cmp.Or(o.Value("-c --command"), stdin); {
+	case command == "runserver" && !refused:
+		runserver(c, dir, manage, given, o)
 	case command == "shell" && code != "":
 		pythonCode(c, code, nil)
 	case command == "test":
@@ -203,10 +202,13 @@ func (s *djangoSite) serveTests(tests []string) {
 	why := s.Why
 	s.Why = evidence.ByConvention
 	s.loadURLs()
-	for _, name := range s.names {
-		if strings.Contains(strings.ToLower(name), "middleware") || strings.Contains(name, "context_processors") {
-			s.load(name)
-		}
-	}
+	s.answer()
 	s.Why = why
+}
+
+// middleware returns the names in the settings that a request goes through.
+func (s *djangoSite) middleware() []string {
+	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool {
+		return !strings.Contains(strings.ToLower(name), "middleware") && !strings.Contains(name, "context_processors")
+	})
 }

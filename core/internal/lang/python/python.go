@@ -26,6 +26,8 @@ var Language = tool.Language{
 	Tests:        namedTests,
 	Command:      installedCommand,
 	Coverage:     coveragePy,
+	Servers:      servers,
+	UsualStarts:  usualStarts,
 	Programs:     programs,
 }
 
@@ -36,7 +38,11 @@ var programs = []tool.Program{
 	{Names: "tox", Tool: tool.Does(tox)},
 	{Names: "nox", Tool: tool.Does(nox)},
 	{Names: "django-admin", Tool: tool.Does(djangoAdmin)},
-	{Names: "uvicorn gunicorn hypercorn daphne flask streamlit fastapi", Tool: tool.Does(pythonServer)},
+	{Names: "uvicorn gunicorn hypercorn daphne", Tool: tool.Does(appCommand)},
+	{Names: "fastapi", Tool: tool.Does(fastAPI)},
+	{Names: "flask", Tool: tool.Does(flask)},
+	{Names: "streamlit", Tool: tool.Does(streamlit)},
+	{Names: "alembic", Tool: tool.Does(alembic)},
 	{Names: "jupyter", Tool: tool.Does(jupyter)},
 	{Names: "uv", Tool: tool.Does(uv)},
 	{Names: "uvx", Tool: tool.Wrapper{Valued: uvValued}},

@@ -13,6 +13,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -76,6 +77,7 @@ func pythonCode(c *tool.Call, code string, args []string) {
 			p.Code(code)
 		}
 	})
+	serve.Script(c, func() (string, string) { return code, "" })
 	c.InlineEdits(code, args)
 }
 
@@ -103,6 +105,8 @@ func pythonScript(c *tool.Call, file string, args []string) {
 	c.PatchScript(file)
 	if path.Base(file) == "manage.py" {
 		django(c, path.Dir(file), file, args)
+	} else {
+		serveScript(c, file)
 	}
 	c.NeedsPrediction(!isKitTool(c, file))
 }
@@ -140,6 +144,9 @@ func pythonModule(c *tool.Call, name string, args []string) {
 			runsPython(c, path.Dir(file), func(p *Python) { p.Test(file) })
 		}
 		return
+	case name == "http.server":
+		httpServer(c, args)
+		return
 	case name == "django":
 		django(c, c.Dir, "", args)
 		return
@@ -156,6 +163,7 @@ func pythonModule(c *tool.Call, name string, args []string) {
 		}
 	})
 	runsPython(c, c.Dir, func(p *Python) { p.Main(name) })
+	serveScript(c, cmp.Or(c.Disk.First(stem, "__main__.py"), stem+".py"))
 	c.NeedsPrediction(!isKitTool(c, stem+".py"))
 }
 
@@ -173,30 +181,6 @@ func coverage(c *tool.Call) {
 		c.VetoIf(evidence.NotStarted, "Use 'coverage help' for help", "as a config file", "Couldn't read config file", "No file to run: ")
 		pythonTarget(c, argv.Grammar{Valued: "-m --source --include --omit --rcfile --data-file --context --concurrency", Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
 	}
-}
-
-// pythonServer covers servers that load a named module or file.
-func pythonServer(c *tool.Call) {
-	o := argv.Grammar{Valued: "--host --port -p -b --bind -w --workers -k --worker-class -c --config --app -A --app-dir --chdir --log-level --reload-dir --timeout -t"}.Parse(c.Arguments)
-	if o.Has(argv.Informational) || argv.Words("streamlit fastapi").Has(c.Name) && !argv.Words("run dev").Has(argv.At(o.Operands, 0)) {
-		return
-	}
-	c.VetoIf(evidence.NotStarted, "Could not import module", "Error: Could not import", "Could not locate a Flask application")
-	dir, target := c.Folder(o.Value("--app-dir --chdir")), argv.At(o.Operands, 0)
-	switch c.Name {
-	case "flask":
-		target = cmp.Or(o.Value("--app -A"), c.Getenv("FLASK_APP"), c.Disk.First(dir, "wsgi.py"), "app")
-	case "streamlit", "fastapi":
-		target = cmp.Or(argv.At(o.Operands, 1), c.Disk.First(dir, "main.py", "app.py", "app/main.py"))
-	}
-	target, _, _ = strings.Cut(target, ":")
-	runsPython(c, dir, func(p *Python) {
-		if isSource(target) {
-			p.Test(c.Disk.Abs(dir, target))
-		} else {
-			p.Import(target)
-		}
-	})
 }
 
 const uvValued argv.Words = "--with --with-editable --with-requirements --python -p --directory --project --package --extra " +
