@@ -53,6 +53,7 @@ func goCommand(c *tool.Call) {
 		goRun(c, dir, o.Operands, load)
 	case verb == "test" && !o.Has("-c"):
 		goTestCall(c, dir, o, load)
+		measureTests(c, dir, o, load)
 	case (verb == "build" || verb == "install" || verb == "test") && !cross:
 		c.Checks(evidence.OnlyCompiled, dir)
 		gobin := c.Getenv("GOBIN")

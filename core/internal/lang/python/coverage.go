@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
-	reports "github.com/portao-gate/portao/core/internal/coverage"
+	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 var coveragePy = tool.Coverage{
-	Counting: reports.Indented,
+	Counting: coverage.Indented,
 	Places:   "coverage.json coverage.lcov",
 	Describe: describeCoverage,
 	Advise:   adviseCoverage,

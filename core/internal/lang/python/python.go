@@ -34,7 +34,7 @@ var Language = tool.Language{
 var programs = []tool.Program{
 	{Names: "python py pypy ipython", Tool: tool.Does(python)},
 	{Names: "pytest py.test", Tool: tool.Does(pytest)},
-	{Names: "coverage", Tool: tool.Does(coverage)},
+	{Names: "coverage", Tool: tool.Does(coverageCommand)},
 	{Names: "tox", Tool: tool.Does(tox)},
 	{Names: "nox", Tool: tool.Does(nox)},
 	{Names: "django-admin", Tool: tool.Does(djangoAdmin)},

@@ -176,7 +176,7 @@ func pythonTarget(c *tool.Call, o argv.Options) {
 	}
 }
 
-func coverage(c *tool.Call) {
+func coverageCommand(c *tool.Call) {
 	if argv.At(c.Arguments, 0) == "run" {
 		c.VetoIf(evidence.NotStarted, "Use 'coverage help' for help", "as a config file", "Couldn't read config file", "No file to run: ")
 		pythonTarget(c, argv.Grammar{Valued: "-m --source --include --omit --rcfile --data-file --context --concurrency", Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
