@@ -89,7 +89,8 @@ func (g *Gate) configNotices(ev *agent.Event, s *State) (notice string) {
 		notice, s.ConfigEdited = g.configEditedNotice(), false
 	}
 	firstStop := !ev.Continued && s.Blocks == 0
-	if problems := g.Config().Problems; firstStop && len(problems) > 0 {
+	lostInBlock := !ev.Agent.Notices && slices.Contains(s.Blocked, "")
+	if problems := g.Config().Problems; (firstStop || lostInBlock) && len(problems) > 0 {
 		notice = joinSentences(notice, g.brokenConfigNotice(problems))
 	}
 	return notice
