@@ -36,8 +36,6 @@ type Settings struct {
 	Switches       []Switch
 	UserOptions    []string // relative to Folder
 	ProjectOptions []string // relative to the project
-	// SwitchesByOwner is set if the user's switches do not reach a project's hooks.
-	SwitchesByOwner bool
 	// Plugins is the setting that lists the enabled plugins, if the gate comes as one.
 	Plugins string
 }

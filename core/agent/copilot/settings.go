@@ -32,8 +32,8 @@ var settings = agent.Settings{
 	Root:     agent.Spelling{POSIX: ".", PowerShell: "."},
 	Reminder: agent.Reminder{Event: "sessionStart", Answer: `{"type":"progress","message":"%s"}`},
 
-	Switches: []agent.Switch{{Setting: "disableAllHooks", Off: "true"}}, SwitchesByOwner: true,
-	UserOptions: []string{"config.json", "settings.json"},
+	Switches: []agent.Switch{{Setting: "disableAllHooks", Off: "true"}},
+	// The same setting in the user's own files has no effect.
 	ProjectOptions: []string{
 		".claude/settings.json", ".claude/settings.local.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
 	},

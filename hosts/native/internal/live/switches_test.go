@@ -26,9 +26,7 @@ func TestDoctorKnowsTheSwitches(t *testing.T) {
 		{copilot, ".github/copilot/settings.local.json", disabled, false},
 		{copilot, ".claude/settings.json", disabled, false},
 		{copilot, ".claude/settings.local.json", disabled, false},
-		{copilot, "../home/.copilot/settings.json", disabled, false},
 		{copilot, "../home/.copilot/settings.json", disabled, true},
-		{copilot, "../home/.copilot/config.json", disabled, true},
 		{copilot, ".github/copilot/settings.json", disabled, true},
 	} {
 		t.Run(c.client.name, func(t *testing.T) {

@@ -20,7 +20,6 @@ type Options struct {
 type optionsFile struct {
 	path string
 	json gjson.Result
-	user bool // it is the user's, not the project's
 }
 
 // Option is a setting, and the file that has it.
@@ -34,7 +33,6 @@ func (a *Agent) ReadOptions(root string) Options {
 			paths = append(paths, filepath.Join(home, name))
 		}
 	}
-	users := len(paths)
 	for _, target := range a.InProject(root).WithLocal() {
 		paths = append(paths, target.Path)
 	}
@@ -42,8 +40,8 @@ func (a *Agent) ReadOptions(root string) Options {
 		paths = append(paths, filepath.Join(root, name))
 	}
 	options := Options{agent: a}
-	for i, path := range paths {
-		options.files = append(options.files, optionsFile{path, gjson.ParseBytes(asJSON(path)), i < users})
+	for _, path := range paths {
+		options.files = append(options.files, optionsFile{path, gjson.ParseBytes(asJSON(path))})
 	}
 	return options
 }
@@ -73,16 +71,12 @@ func asJSON(path string) []byte {
 
 // SwitchedOff returns the settings in force that keep some hooks from running.
 func (o Options) SwitchedOff(hooks []Hook) (off []Option) {
-	beyondUser := o.agent.SwitchesByOwner && slices.ContainsFunc(hooks, func(h Hook) bool { return h.Target.Scope != User })
 	for _, s := range o.agent.Switches {
 		isOff := func(value gjson.Result) bool {
 			isLine := slices.ContainsFunc(hooks, func(h Hook) bool { return h.Line == value.Str })
 			return isLine || strings.EqualFold(value.String(), s.Off)
 		}
 		for _, file := range slices.Backward(o.files) {
-			if file.user && beyondUser {
-				break
-			}
 			value := file.json.Get(s.Setting)
 			if slices.ContainsFunc(value.Array(), isOff) {
 				off = append(off, Option{s.Setting, file.path})
