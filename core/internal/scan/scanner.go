@@ -49,7 +49,8 @@ type Scanner struct {
 	special [256]bool
 	indents []int
 	nested  int
-	rewound int // bytes read again after a Try that failed
+	waiting []func() // to read what starts on the next line
+	rewound int      // bytes read again after a Try that failed
 }
 
 // cursor is a place in the text.
@@ -73,7 +74,7 @@ func (s *Scanner) Head(source string, d *Dialect, end int) Tokens {
 			s.special[c] = true
 		}
 	}
-	s.source, s.dialect, s.Unsure, s.rewound = source, d, false, 0
+	s.source, s.dialect, s.Unsure, s.rewound, s.waiting = source, d, false, 0, nil
 	s.cursor, s.indents = cursor{line: 1, tokenEnd: -1}, s.indents[:0]
 	s.Tokens = slices.Grow(s.Tokens[:0], min(end/4, maxTokens))
 	if strings.HasPrefix(source, "#!") && !strings.HasPrefix(source, "#![") {
@@ -128,6 +129,10 @@ func (s *Scanner) code(end int, nested bool) {
 			s.endLine()
 			s.at++
 			s.line, s.lineStart = s.line+1, s.at
+			for _, read := range s.waiting {
+				read()
+			}
+			s.waiting = nil
 			continue
 		case len(s.Tokens) >= maxTokens || s.depth+len(s.indents) > maxNested:
 			s.Unsure, s.at = true, len(source)
@@ -166,6 +171,12 @@ func (s *Scanner) code(end int, nested bool) {
 		s.add(Mark, source[s.at:s.at+1], s.at+1)
 	}
 }
+
+// AfterLine calls read at the start of the next line, where the body of a heredoc is.
+func (s *Scanner) AfterLine(read func()) { s.waiting = append(s.waiting, read) }
+
+// AtLineStart reports whether the rest starts in the first column.
+func (s *Scanner) AtLineStart() bool { return s.at == s.lineStart }
 
 // add appends a token that holds no line end, and moves to its end.
 func (s *Scanner) add(kind Kind, text string, end int) {

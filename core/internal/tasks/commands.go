@@ -11,8 +11,31 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+const makeValued argv.Words = "-C --directory -E --eval -f --file --makefile -I --include-dir -o --old-file --assume-old -W --what-if --new-file"
+
+// How each task runner tells its own errors from those of a command.
+var (
+	makeLauncher = tool.Launcher{
+		Errors: tool.Marks{":%d: *** ", "No targets specified and no makefile", "Report bugs to <bug-make"},
+		Passed: tool.Marks{"] Error %d", "%d passed", "^ok "},
+	}
+	justLauncher = tool.Launcher{
+		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv"},
+		Passed: tool.Marks{"^error: Recipe `%s` failed", "^error: recipe `%s` failed"},
+	}
+	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}}
+	taskLauncher = tool.Launcher{
+		Errors: tool.Marks{"^task: Failed to ", "^task: Missing schema", "precondition not met", "cancelled because", "^unknown flag: ", "^unknown shorthand flag: "},
+		Passed: tool.Marks{"exit status %d", "^task: ["},
+	}
+)
+
 func gnuMake(c *tool.Call) {
-	o := argv.Grammar{Valued: "-C --directory -f --file -I -o -W", Cluster: true}.Parse(c.Arguments)
+	inherited := argv.SplitWords(c.Getenv("MAKEFLAGS"))
+	if first := argv.At(inherited, 0); first != "" && first[0] != '-' && !strings.Contains(first, "=") {
+		inherited[0] = "-" + first // the first word needs no dash
+	}
+	o := argv.Grammar{Valued: makeValued, Cluster: true}.Parse(append(inherited, c.Arguments...))
 	if o.Has(argv.Informational + " -n --dry-run --just-print --recon -q --question -t --touch -v -h") {
 		return
 	}
@@ -20,7 +43,7 @@ func gnuMake(c *tool.Call) {
 	vars, targets := argv.Assignments(slices.DeleteFunc(o.Operands, func(arg string) bool { return strings.Trim(arg, "0123456789"+shell.Unknown) == "" && o.Has("-j -l") }))
 	c.Complains("make: *** ", "]: *** ")
 	c.MayBuild()
-	c.RefusesIf("No targets specified and no makefile", "missing separator")
+	c.MustLaunch(makeLauncher)
 	for _, target := range targets {
 		c.RefusesIf("No rule to make target '"+target+"'", "No rule to make target `"+target+"'")
 	}
@@ -28,7 +51,7 @@ func gnuMake(c *tool.Call) {
 		return
 	}
 	file := c.Disk.First(dir, "GNUmakefile", "makefile", "Makefile")
-	if name := o.Value("-f --file"); name != "" {
+	if name := o.Value("-f --file --makefile"); name != "" {
 		file = c.Disk.Abs(dir, name)
 	}
 	makefile := ReadMakefile(c.Disk, file, dir, MakeRun{
@@ -48,11 +71,12 @@ func gnuMake(c *tool.Call) {
 }
 
 func just(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f --justfile -d --working-directory --shell --color", Leading: true}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-f --justfile -d --working-directory --shell --shell-arg --color --dotenv-filename -E --dotenv-path --tempdir --ceiling", Leading: true}.Parse(c.Arguments)
 	if o.Has(argv.Informational + " -l --list -n --dry-run -s --show --summary --evaluate --dump --fmt --variables --init -V -h") {
 		return
 	}
 	c.Complains("error: ")
+	c.MustLaunch(justLauncher)
 	vars, args := argv.LeadingAssignments(o.Operands)
 	c.RefusesIf("does not contain recipe `"+argv.At(args, 0)+"`", "No justfile found")
 	file := c.Disk.Nearest(c.Dir, "justfile", "Justfile", ".justfile")
@@ -77,11 +101,13 @@ func mise(c *tool.Call) {
 	o := g.Parse(c.Arguments)
 	dir, verb := c.Folder(o.Value("-C --cd")), argv.At(o.Operands, 0)
 	if argv.Words("run r exec x").Has(verb) {
-		if o = g.Parse(o.Operands[1:]); o.Has("-C --cd") {
+		o = g.Parse(o.Operands[1:])
+		if o.Has("-C --cd") {
 			dir = c.Path(o.Value("-C --cd"))
 		}
 	}
 	c.Complains("ERROR")
+	c.MustLaunch(miseLauncher)
 	c.RefusesIf("mise ERROR no task ", "mise ERROR no tasks", "are not trusted")
 	switch dashes := slices.Index(c.Arguments, "--"); {
 	case o.Has(argv.Informational+" -n --dry-run -h -v") || verb == "" || miseCommands.Has(verb):
@@ -103,11 +129,12 @@ func mise(c *tool.Call) {
 }
 
 func taskfile(c *tool.Call) {
-	o := argv.Grammar{Valued: "-d --dir -t --taskfile -o --output -C --concurrency"}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-d --dir -t --taskfile -o --output -C --concurrency -I --interval --output-group-begin --output-group-end --sort"}.Parse(c.Arguments)
 	if o.Has(argv.Informational + " -l --list -a --list-all -n --dry --summary --status -i --init -h") {
 		return
 	}
 	c.Complains("task: Failed", "task: Task ")
+	c.MustLaunch(taskLauncher)
 	dir := c.Folder(o.Value("-d --dir"))
 	vars, names := argv.Assignments(o.Own())
 	vars["CLI_ARGS"], vars["USER_WORKING_DIR"] = shell.Join(o.Operands[len(o.Own()):]), c.Dir

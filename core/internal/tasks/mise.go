@@ -71,7 +71,7 @@ func (m *miseConfig) Task(name string, args []string) (*Task, []string) {
 	if strings.Contains(name, "*") {
 		all := &Task{}
 		for _, other := range slices.Sorted(maps.Keys(m.tasks)) {
-			if ok, _ := path.Match(name, other); ok && !strings.Contains(other, "*") {
+			if disk.Match(name, other) && !strings.Contains(other, "*") {
 				all.Steps = append(all.Steps, Step{Call: []string{other}, Parallel: true})
 			}
 		}

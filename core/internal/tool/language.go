@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -21,6 +22,9 @@ type Language struct {
 	Dialect    *scan.Dialect
 	// Outline reduces a text to its code and its functions. Without it, every byte is code.
 	Outline func(file, source string) change.Outline
+
+	// Failures reads the compile errors and stack traces of its tools.
+	Failures imports.FailureReader
 
 	// Coverage is how its tools write coverage reports.
 	Coverage Coverage

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -49,7 +48,13 @@ func (a *Analysis) LinesWith(marks ...string) (n int) {
 // Failures returns the compile errors and stack traces in the output.
 func (a *Analysis) Failures() *imports.Failures {
 	if a.failures == nil {
-		a.failures = imports.ReadFailures(a.Disk, a.Outcome.Output)
+		var readers []imports.FailureReader
+		for _, l := range a.Languages {
+			if l.Failures != nil {
+				readers = append(readers, l.Failures)
+			}
+		}
+		a.failures = imports.ReadFailures(a.Disk, a.Outcome.Output, readers)
 	}
 	return a.failures
 }
@@ -78,28 +83,6 @@ func (c *Call) RefusesIf(marks ...string) {
 	if i := slices.IndexFunc(marks, func(mark string) bool { return c.Said(mark) }); i >= 0 {
 		c.RanNothing(evidence.NotStarted)
 		c.MayRefuse(marks[i])
-	}
-}
-
-// errorOpenings start a line in which a program gives up.
-const errorOpenings argv.Words = "error error: usage: fatal: go:"
-
-// signsOfTests are in the output of a runner that got as far as a test.
-var signsOfTests = []string{"ssert", "xpect", "FAIL", "PASS", "passed", "Duration ", "Time: "}
-
-// Summarised takes the number of summaries, of which a test runner prints one each time that it runs.
-// An error in place of any summary, where the end of its output can be seen, means that it gave up.
-func (c *Call) Summarised(runner string, summaries int) {
-	c.Tests()
-	c.Showed(runner, summaries)
-	if summaries > 0 || !c.EndHeard() || c.Said(signsOfTests...) {
-		return
-	}
-	for line := range strings.Lines(c.Outcome.Output) {
-		first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if errorOpenings.Has(strings.ToLower(first)) && !strings.HasPrefix(line, "go: downloading") {
-			c.RanNothing(evidence.NoTests)
-		}
 	}
 }
 

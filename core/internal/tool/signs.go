@@ -55,6 +55,15 @@ func (c *Call) MustShow(s *Signs) {
 	c.act.proof = func() evidence.Reason { return s.judge(c) }
 }
 
+// ShareProof says that the commands which the call has started count only if it does itself.
+func (c *Call) ShareProof() {
+	for _, step := range c.Since() {
+		if act := c.actions[step]; act != nil && act.proof == nil {
+			act.proof = c.act.proof
+		}
+	}
+}
+
 // judge returns why a call does not count, or "". It needs the whole command to have been followed.
 func (s *Signs) judge(c *Call) evidence.Reason {
 	succeeded := c.Trace.ProvenSuccess(c.Step)

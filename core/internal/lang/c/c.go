@@ -20,6 +20,8 @@ var Language = tool.Language{
 	Extensions: extensions,
 	Manifests:  "CMakeLists.txt meson.build",
 	Dialect:    scan.CLike,
+	Coverage:   gcov,
+	Outline:    outline,
 	Versioned:  "gcc g++ clang clang++",
 	Sources:    cSources,
 	Make:       cmakeMake,
@@ -30,6 +32,7 @@ var programs = []tool.Program{
 	{Names: "cc gcc g++ c++ clang clang++ ar", Tool: tool.Does(cc)},
 	{Names: "cmake", Tool: tool.Does(cmake)},
 	{Names: "ctest", Tool: tool.Does(ctest)},
+	{Names: "gcovr lcov", Tool: tool.Does(collectCounters)},
 	{Names: "clang-format clang-tidy cppcheck", Tool: tool.Spares(evidence.OnlyChecked)},
 }
 

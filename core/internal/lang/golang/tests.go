@@ -78,7 +78,7 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 		}
 	}
 	c.MustShow(&testSigns)
-	if c.Said("flag provided but not defined", "invalid value \"") && c.Said("-test.") && !c.Shows(tool.Marks{"^ok ", "^--- "}) {
+	if c.Said("  -test.v\n", "verbose: print additional output", "flag provided but not defined: -") && !c.Shows(tool.Marks{"^ok ", "^--- "}) {
 		c.Veto(evidence.NoTests) // each test binary printed its usage
 	}
 	for _, name := range names {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -48,7 +49,7 @@ func monorepoRunner(c *tool.Call) {
 		if len(selected) == 0 && len(filters) == 0 && !byGit && !c.Shows(allReplayed) {
 			c.JudgeByName(tool.Task{Name: name, Dir: dir, Args: args})
 		}
-		hasRun := !c.Outcome.Started.IsZero() || c.Outcome.Output != ""
+		hasRun := c.Outcome.Ending != shell.Unreported || c.Outcome.Output != ""
 		onlyNamed := hasRun && (byGit || someReplayedUnseen(c, root))
 		selected = slices.DeleteFunc(selected, func(p Package) bool {
 			if replayed(c, p, name) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -142,11 +143,11 @@ func filterPackages(c *tool.Call, members []Package, filters []string, dir strin
 		filter = strings.Trim(filter, "{}")
 		matched := map[string]bool{}
 		for _, p := range members {
-			byName, _ := path.Match(filter, p.Name)
-			unscoped, _ := path.Match(filter, path.Base(p.Name))
-			byDir, _ := path.Match(c.Disk.Abs(dir, filter), p.Dir)
-			matched[p.Name] = byName || unscoped || byDir || c.Disk.Within(c.Disk.Abs(dir, strings.TrimSuffix(filter, "**")), p.Dir) && strings.Contains(filter, "/") ||
-				withDependents && slices.ContainsFunc(members, func(q Package) bool { return matched[q.Name] && p.DependsOn(q.Name) })
+			byName := disk.Match(filter, p.Name) || disk.Match(filter, path.Base(p.Name))
+			folder := c.Disk.Abs(dir, filter)
+			byDir := disk.Match(folder, p.Dir) || strings.Contains(filter, "/") && c.Disk.Within(folder, p.Dir)
+			dependsOnMatch := func(q Package) bool { return matched[q.Name] && p.DependsOn(q.Name) }
+			matched[p.Name] = byName || byDir || withDependents && slices.ContainsFunc(members, dependsOnMatch)
 		}
 		for _, p := range slices.Backward(members) {
 			matched[p.Name] = matched[p.Name] ||
@@ -218,7 +219,7 @@ func runAll(c *tool.Call) {
 	var names []string
 	for _, pattern := range o.Own() {
 		for _, script := range pkg.Get("scripts.@keys").Array() {
-			if matched, _ := path.Match(strings.ReplaceAll(pattern, ":", "/"), strings.ReplaceAll(script.Str, ":", "/")); matched {
+			if disk.Match(strings.ReplaceAll(pattern, ":", "/"), strings.ReplaceAll(script.Str, ":", "/")) {
 				names = append(names, script.Str)
 			}
 		}

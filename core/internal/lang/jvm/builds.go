@@ -1,105 +1,84 @@
 package jvm
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-func maven(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f --file -pl --projects -P -T -s"}.Parse(c.Arguments)
-	dir := c.Dir
-	if o.Has("-f --file") {
-		dir = strings.TrimSuffix(c.Path(o.Value("-f --file")), "/pom.xml")
+// This file has what Maven and Gradle share.
+
+// buildGoals is what a build does apart from testing.
+type buildGoals struct {
+	compiles, runs bool
+	main           string
+}
+
+// describe applies the goals to the folders of some modules.
+func (goals buildGoals) describe(c *tool.Call, modules func(*disk.View) []string) {
+	if goals.compiles {
+		c.Builds(func(r *tool.Run) {
+			dirs := modules(r.Disk)
+			r.Built(classes, slices.DeleteFunc(r.Unsettled(), func(file string) bool {
+				return !slices.ContainsFunc(dirs, func(dir string) bool { return r.Owns(r.Disk.Real(dir), file) })
+			})...)
+		})
 	}
-	modules := []string{dir}
-	if o.Has("-pl --projects") {
-		modules = c.Paths(dir, strings.Split(strings.ReplaceAll(o.Value("-pl --projects"), ":", ""), ","))
-	}
-	c.Complains("BUILD FAILURE", "[ERROR]")
-	c.Showed("maven", min(c.LinesWith("Tests run: "), 1))
-	c.VetoIf(evidence.FailedToLoad, "COMPILATION ERROR", "Compilation failure", "Could not resolve dependencies", "there is no POM", "could not be resolved")
-	skipped := o.Has("-DskipTests -Dmaven.test.skip") && o.Value("-DskipTests -Dmaven.test.skip") != "false" || c.Said("No tests to run") && !c.Said("Tests run: ")
-	if !o.Has(argv.Informational + " -v -h") {
-		javaBuild(c, modules, javaGoals{
-			tests: argv.AnyIn(o.Operands, "test package verify install integration-test") && !skipped, filter: o.Value("-Dtest"),
-			runs: argv.AnyIn(o.Operands, "exec:java spring-boot:run"), main: o.Value("-Dexec.mainClass"),
-			compiles: argv.AnyIn(o.Operands, "compile test-compile test package verify install spring-boot:run"),
+	if goals.runs {
+		c.Runs(func(r *tool.Run) {
+			for _, module := range modules(r.Disk) {
+				goals.run(r, module)
+			}
 		})
 	}
 }
 
-func gradle(c *tool.Call) {
-	o := argv.Grammar{Valued: "--tests -x --exclude-task -p --project-dir --args --console"}.Parse(c.Arguments)
-	c.Complains("BUILD FAILED")
-	c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error", "not found in root project", "No tests found for given includes", "Could not resolve")
-	if o.Has(argv.Informational + " -v -h -m --dry-run") {
-		return
+func (goals buildGoals) run(r *tool.Run, module string) {
+	mains := javaClass(r, module, goals.main)
+	if goals.main == "" {
+		mains = javaMains(r, module)
 	}
-	ranBuildScripts(c, c.Folder(o.Value("-p --project-dir")))
-	for _, name := range o.Operands {
-		split := strings.LastIndex(name, ":")
-		module, name := c.Disk.Abs(c.Folder(o.Value("-p --project-dir")), strings.Trim(strings.ReplaceAll(name[:split+1], ":", "/"), "/")), name[split+1:]
-		tests := tool.IsTestTask(name) && name != "testClasses" || strings.HasSuffix(name, "Test") || argv.Words("check build").Has(name)
-		javaBuild(c, []string{module}, javaGoals{
-			tests: tests && !argv.AnyIn(o.Values("-x --exclude-task"), "test"), filter: strings.Join(o.Values("--tests"), ","),
-			runs: argv.Words("run bootRun").Has(name), compiles: tests || argv.Words("run bootRun compileJava classes jar bootJar assemble").Has(name),
-		})
+	if goals.compiles && len(mains) == 1 {
+		r.Built(classes, withComponents(r, mains)...)
+	}
+	ranClasses(r, mains, func(string) string { return module })
+}
+
+// runTests clears some test classes and what they lead to.
+func runTests(r *tool.Run, tests []string) {
+	for _, file := range withComponents(r, tests) {
+		r.Ran(file, evidence.NamedTest, "")
 	}
 }
 
-type javaGoals struct {
-	compiles, tests, runs bool
-	filter, main          string
+// matchesFilter reports whether a filter such as "CartTest#total", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.
+func matchesFilter(filter, file string) bool {
+	selected := !slices.ContainsFunc(strings.Split(filter, ","), func(part string) bool { return part != "" && part[0] != '!' })
+	dotted := strings.ReplaceAll(strings.TrimSuffix(file, disk.Ext(file)), "/", ".")
+	for pattern := range strings.SplitSeq(filter, ",") {
+		pattern, excludes := strings.CutPrefix(strings.ReplaceAll(strings.TrimSuffix(pattern, ".java"), "/", "."), "!")
+		pattern, method, _ := strings.Cut(pattern, "#")
+		// Gradle writes a method after a dot.
+		class := pattern[:max(strings.LastIndex(pattern, "."), 0)]
+		matches := disk.Match("*."+pattern, dotted) || strings.Trim(class, "*") != "" && disk.Match("*."+class, dotted)
+		if matches && excludes && method == "" {
+			return false
+		}
+		selected = selected || matches && !excludes
+	}
+	return selected
 }
 
-func javaBuild(c *tool.Call, modules []string, goals javaGoals) {
-	for _, module := range modules {
-		if goals.compiles {
-			c.Builds(func(r *tool.Run) {
-				r.Built(classes, slices.DeleteFunc(r.Unsettled(), func(file string) bool { return !r.Owns(r.Disk.Real(module), file) })...)
-			})
+// readFailures reads the compiler's errors as Maven prints them.
+func readFailures(f *imports.Failures, lines []string) {
+	for _, line := range lines {
+		place, isError := strings.CutPrefix(line, "[ERROR] ")
+		if site, _, ok := imports.ParseSite(place); ok && isError && isSource(site.File) {
+			f.AddBroken(site)
 		}
-		if goals.tests {
-			c.Runs(func(r *tool.Run) { javaTests(r, r.ProjectDir(module), goals.filter) })
-		}
-		if goals.runs {
-			c.Runs(func(r *tool.Run) {
-				mains := javaClass(r, module, goals.main)
-				if goals.main == "" {
-					mains = javaMains(r, module)
-				}
-				if sources, _ := javaClosure(r, mains); goals.compiles && len(mains) == 1 {
-					r.Built(classes, sources...)
-				}
-				ranClasses(r, mains, func(string) string { return module })
-			})
-		}
-	}
-}
-
-// javaTests runs a module's tests, or the classes that a filter such as "CartTest#total" or "*.CartTest" names.
-func javaTests(r *tool.Run, module, filter string) {
-	tests := func() {
-		sources, _ := javaClosure(r, r.TestFiles(module, func(file string) bool {
-			return strings.Contains(file, "/src/test/") && (filter == "" || slices.ContainsFunc(strings.FieldsFunc(filter, func(r rune) bool { return strings.ContainsRune(",.#", r) }),
-				func(part string) bool {
-					matched, _ := path.Match(part, disk.Stem(file))
-					return matched && (part != "*" || filter == "*")
-				}))
-		}))
-		for _, file := range sources {
-			r.Ran(file, evidence.NamedTest, "")
-		}
-	}
-	if filter == "" {
-		r.WholeSuite(module, tests)
-	} else {
-		tests()
 	}
 }

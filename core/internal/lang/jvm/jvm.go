@@ -17,6 +17,7 @@ const extensions argv.Words = ".java .kt"
 var Language = tool.Language{
 	Name:          "Java and Kotlin",
 	Extensions:    extensions + " .kts",
+	Failures:      readFailures,
 	Outline:       outline,
 	Interpreters:  "kotlin",
 	Manifests:     "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",

@@ -21,6 +21,7 @@ var Language = tool.Language{
 	Manifests:    "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py",
 	Dialect:      dialect,
 	Outline:      outline,
+	Failures:     readFailures,
 	Interpreters: "python uv",
 	Versioned:    "python pypy ipython pip pytest",
 	Tests:        namedTests,

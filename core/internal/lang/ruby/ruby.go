@@ -5,7 +5,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -16,7 +15,9 @@ var Language = tool.Language{
 	Name:          "Ruby",
 	Extensions:    extensions,
 	Manifests:     "Gemfile Rakefile .rspec",
-	Dialect:       scan.HashComments,
+	Dialect:       dialect,
+	Failures:      readFailures,
+	Outline:       outline,
 	Interpreters:  "ruby",
 	Versioned:     "ruby",
 	ProjectCopies: "rspec rails rake bundle",
@@ -28,14 +29,12 @@ var programs = []tool.Program{
 	{Names: "ruby", Tool: tool.Does(ruby)},
 	{Names: "rspec", Tool: tool.Does(rspec)},
 	{Names: "rake rails", Tool: tool.Does(rake)},
-	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec"}},
+	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec", Launcher: bundler}},
 	{Names: "rubocop standardrb", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "gem", Tool: tool.Spares(evidence.OnlyRead)},
 }
 
+var bundler = tool.Launcher{Errors: tool.Marks{"Could not locate Gemfile", "^bundler: command not found", "Run `bundle install`", "Bundler::GemNotFound", "^Your Ruby version is"}}
+
 // isSource reports whether a file is in the language.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
-
-func namedTests(r *tool.Run, dir string, names []string) {
-	rubyTestFiles(r, dir, nil, r.Selected(r.TestTargets(dir, names), isRubyTest))
-}

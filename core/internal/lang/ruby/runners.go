@@ -1,7 +1,6 @@
 package ruby
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +14,9 @@ func ruby(c *tool.Call) {
 	o := argv.Grammar{Valued: "-e -I -r -C -E", Cluster: true, Leading: true}.Parse(c.Arguments)
 	stdin, file := c.Stdin()
 	code := strings.Join(o.Values("-e"), "\n")
+	if c.Shows(tool.Marks{"^ruby: invalid option", "^ruby: missing argument"}) {
+		c.Veto(evidence.NotStarted)
+	}
 	switch {
 	case o.Has(argv.Informational+" -h") || o.Has("-v") && code == "" && len(o.Operands) == 0:
 		return
@@ -43,71 +45,46 @@ func ruby(c *tool.Call) {
 		for _, name := range o.Values("-r") {
 			process.Require(name)
 		}
-		if process.Code(code); file != "" {
+		process.Code(code)
+		if file != "" {
 			process.Script(file)
 		}
 	})
 	c.InlineEdits(code, o.Operands)
 }
 
-func isRubyTest(file string) bool {
-	return strings.HasSuffix(file, "_spec.rb") || strings.HasSuffix(file, "_test.rb") || strings.HasPrefix(path.Base(file), "test_")
-}
+var rakeGrammar = argv.Grammar{Valued: "-f --rakefile -C --directory -I --libdir -r --require -R --rakelibdir -E --execute-continue -p -e -b"}
 
-func rspec(c *tool.Call) {
-	o := argv.Grammar{Valued: "-e --example -f --format -t --tag -o --out -r --require -I -P --pattern --seed --order", Cluster: true}.Parse(c.Arguments)
-	if !o.Has(argv.Informational + " -h -v --dry-run --init") {
-		c.Summarised("rspec", c.LinesWith(" example", " failure"))
-		c.VetoIf(evidence.NoTests, "No examples found", "\n0 examples, 0 failures\n")
-		rubySuite(c, o.Operands, o.Values("-r --require"))
-	}
-}
+// railsGrammar adds the options of "rails test", where -n is not a dry run.
+var railsGrammar = argv.Grammar{Valued: rakeGrammar.Valued + " -n --name -i --include --exclude -s --seed --environment"}
 
-func rubySuite(c *tool.Call, names, requires []string) {
-	targets := c.Paths(c.Dir, names)
-	for i := range targets {
-		targets[i], _, _ = strings.Cut(targets[i], ":")
-	}
-	c.Runs(func(r *tool.Run) {
-		if len(targets) == 0 {
-			r.WholeSuite(r.ProjectDir(c.Dir), func() { rubyTestFiles(r, c.Dir, requires, r.TestFiles(c.Dir, isRubyTest)) })
-		} else {
-			rubyTestFiles(r, c.Dir, requires, r.Selected(targets, isRubyTest))
-		}
-	})
-}
-
-func rubyTestFiles(r *tool.Run, dir string, requires, tests []string) {
-	process := &Ruby{Walk: r.Walk(evidence.NamedTest), Dir: dir, Path: r.Paths(dir, []string{"lib", "spec", "test"})}
-	if slices.ContainsFunc(tests, func(file string) bool { return strings.HasSuffix(file, "_spec.rb") }) {
-		dotfile, _ := r.Disk.Text(dir + "/.rspec")
-		requires = append(argv.Grammar{Valued: "-r --require"}.Parse(strings.Fields(dotfile)).Values("-r --require"), requires...)
-	}
-	for _, name := range requires {
-		process.Require(name)
-	}
-	for _, test := range tests {
-		process.Script(test)
-	}
+// testsByDefault reports whether the Rakefile's default task is the tests, as it is in Rails.
+func testsByDefault(c *tool.Call) bool {
+	rakefile, _ := c.Disk.Text(c.Disk.Nearest(c.Dir, "Rakefile"))
+	return slices.ContainsFunc(strings.Split(rakefile, "\n"), tool.Marks{"default%stest", "default%sspec", ".load_tasks", "TestTask.create"}.Match)
 }
 
 // rake covers rake and rails. A Rakefile is a program, so its tasks are judged by their names.
 func rake(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f -n --name -p -e -b"}.Parse(c.Arguments)
+	o := railsGrammar.Parse(c.Arguments)
+	if c.Name == "rake" {
+		o = rakeGrammar.Parse(c.Arguments)
+	}
 	vars, names := argv.Assignments(o.Operands)
-	name := argv.At(names, 0)
+	name, args := argv.At(names, 0), argv.From(names, 1)
 	c.VetoIf(evidence.NotStarted, "Don't know how to build task", "No Rakefile found")
-	switch {
-	case o.Has(argv.Informational + " -T --tasks -D -P --dry-run -h -V"):
-	case tool.IsTestTask(name) || name == "spec" || name == "" && c.Name == "rake" && c.Said(" assertions, ", " examples, "):
-		c.Showed("rake", min(c.LinesWith(" assertions, ")+c.LinesWith(" examples, "), 1))
-		files := strings.Fields(vars["TEST"] + " " + vars["SPEC"])
-		if c.Name == "rails" {
-			files = argv.From(names, 1)
+	switch isRails := c.Name == "rails"; {
+	case o.Has(argv.Informational + " -T --tasks -D -P --dry-run -h -V"), !isRails && o.Has("-n"):
+	case isRails && (tool.IsTestTask(name) || name == "t"):
+		testTask(c, name, args)
+	case tool.IsTestTask(name), name == "spec", name == "" && !isRails && testsByDefault(c):
+		testTask(c, name, strings.Fields(vars["TEST"]+" "+vars["SPEC"]))
+	case isRails && argv.Words("runner r server s console c").Has(name):
+		boot := []string{"-r", "./config/environment"}
+		if code := argv.At(args, 0); code != "" && !isSource(code) && name[0] == 'r' {
+			boot = append(boot, "-e")
 		}
-		rubySuite(c, files, nil)
-	case c.Name == "rails" && argv.Words("runner r server s console c").Has(name):
-		c.As("ruby", append([]string{"-r", "./config/environment"}, slices.DeleteFunc(slices.Clone(names[1:]), func(n string) bool { return !isSource(n) })...))
+		c.As("ruby", append(boot, args[:min(len(args), 1)]...))
 	default:
 		c.JudgeByName(tool.Task{Name: name, Dir: c.Dir})
 	}

@@ -16,11 +16,28 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+// cargoValued covers cargo and nextest.
 const cargoValued argv.Words = "-p --package --bin --test --example --bench -F --features --manifest-path --target --target-dir " +
-	"--profile -j --jobs --exclude --color --message-format --config -C -Z -E -P"
+	"--profile -j --jobs --exclude --color --message-format --config -C -Z -E -P --filterset --build-jobs --cargo-profile --run-ignored " +
+	"--partition --test-threads --retries --max-fail --no-tests --failure-output --success-output --status-level --final-status-level " +
+	"--show-progress --config-file --output-path --output-dir"
 
 // cargoSelectors are the options that choose among a crate's targets.
 const cargoSelectors argv.Words = "--lib --bin --bins --test --tests --example --examples --bench --benches --doc"
+
+// runSigns rests on cargo failing with status 101. Its own errors are listed for when the status is hidden.
+var runSigns = tool.Signs{
+	Runner:  "cargo run",
+	Summary: tool.Marks{"^Running `"},
+	Counted: tool.Marks{"^thread '%s panicked at %s.rs:"},
+	Stopped: tool.Marks{
+		"error: could not compile", "^error[E", "error: no %s target", "could not determine which binary", "could not find `Cargo.toml`",
+		"did not match any packages", "^Usage: cargo", "error: no such command", "a bin target must be available", "error: failed to %s`",
+		"^error: %spackage %sfeature", "^error: %slock file", "^error: toolchain ", "^error: no matching package", "^error: package(s) ",
+	},
+	Open: true,
+	Own:  "101",
+}
 
 func cargo(c *tool.Call) {
 	o := argv.Grammar{Valued: cargoValued}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return strings.HasPrefix(arg, "+") }))
@@ -28,32 +45,26 @@ func cargo(c *tool.Call) {
 	if o.Has("--manifest-path") {
 		dir = path.Dir(c.Path(o.Value("--manifest-path")))
 	}
-	if verb == "nextest" && argv.At(o.Own(), 1) == "run" || verb == "llvm-cov" || verb == "tarpaulin" {
+	if verb == "nextest" && argv.Words("run r").Has(argv.At(o.Own(), 1)) || verb == "llvm-cov" || verb == "tarpaulin" {
 		verb = "test"
 	}
 	c.Complains("error")
-	// A summary shows that a failure was another cargo command's.
-	if !argv.Words("test t").Has(verb) || !c.Said("test result: ") {
-		c.VetoIf(evidence.FailedToLoad, "error: could not compile")
-	}
-	c.VetoIf(evidence.FailedToLoad, "error: no bin target", "error: no test target", "error: no example target",
-		"could not determine which binary", "could not find `Cargo.toml`", "did not match any packages", "error: unexpected argument",
-		"error: no such command", "cargo --list", "a bin target must be available", "error: failed to ")
 	build := cargoBuild{o: o, dir: dir}
+	if verb == "bench" {
+		build.kinds = "lib bin bench"
+	}
 	switch {
 	case o.Has(argv.Informational+" -h -V --list") || argv.Words("test t").Has(verb) && slices.Contains(o.Operands, "--list"):
 	case argv.Words("run r").Has(verb):
-		c.Showed("cargo run", c.LinesWith("Running `"))
+		c.MustShow(&runSigns)
 		c.Runs(build.run)
 	case argv.Words("test t bench").Has(verb) && !o.Has("--no-run"):
-		results := c.LinesWith("test result: ")
-		c.Summarised("cargo test", min(results+c.LinesWith(" tests run: ")+c.LinesWith("error: test failed"), 1))
-		if results > 0 && c.LinesWith("test result: ok. 0 passed") == results && c.LinesWith(" 0 filtered out") < results && !c.Captured() {
-			c.RanNothing(evidence.NoTests)
-		}
-		c.Runs(build.test)
+		describeTests(c, build)
 	case argv.Words("build b").Has(verb):
 		c.Checks(evidence.OnlyCompiled, dir)
+		if c.Shows(runSigns.Stopped) {
+			c.Veto(evidence.FailedToLoad)
+		}
 		c.Builds(build.build)
 	case argv.Words("check c clippy fmt test t").Has(verb):
 		c.Checks(evidence.OnlyChecked, dir)
@@ -66,8 +77,9 @@ func cargo(c *tool.Call) {
 }
 
 type cargoBuild struct {
-	o   argv.Options
-	dir string
+	o     argv.Options
+	dir   string
+	kinds argv.Words // of the targets that it tests, if not the usual ones
 }
 
 // crates returns the packages that the command selects.
@@ -109,11 +121,7 @@ func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing boo
 				return
 			}
 			seen[t.Root] = true
-			cfg := []string{"cfg:target_os" + strings.Replace(r.OS, "darwin", "macos", 1), "cfg:debug_assertions", "cfg:unix"}
-			if r.Disk.Windows {
-				cfg[2] = "cfg:windows"
-			}
-			used := followModules(w, t.Root, testing, append(c.Features(features), cfg...))
+			used := followModules(w, t.Root, testing, b.cfg(r, c, features))
 			libraries := c.LocalDependencies(testing || t.Kind == "example")
 			libraries[""] = c.Dir
 			for _, name := range slices.Sorted(maps.Keys(libraries)) {
@@ -134,6 +142,15 @@ func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing boo
 		files = append(files, script)
 	}
 	return files
+}
+
+// cfg returns the features and the facts about the system that #[cfg] can ask about.
+func (b cargoBuild) cfg(r *tool.Run, c Crate, features []string) []string {
+	family := "cfg:unix"
+	if r.Disk.Windows {
+		family = "cfg:windows"
+	}
+	return append(c.Features(features), family, "cfg:debug_assertions", "cfg:target_os"+strings.Replace(r.OS, "darwin", "macos", 1))
 }
 
 func (b cargoBuild) features() []string {
@@ -164,28 +181,6 @@ func (b cargoBuild) run(r *tool.Run) {
 	}
 	if r.Disk.Nearest(b.dir, "Cargo.toml") == "" {
 		r.Ran(b.dir+"/src/main.rs", evidence.RunDirectly, "")
-	}
-}
-
-func (b cargoBuild) test(r *tool.Run) {
-	if r.Disk.Nearest(b.dir, "Cargo.toml") == "" {
-		r.WholeSuite(r.ProjectDir(b.dir), func() {})
-		return
-	}
-	whole := !b.o.Has(cargoSelectors)
-	for _, crate := range b.crates(r) {
-		if whole && !r.Strict {
-			// The crates below it have suites of their own.
-			r.WholeSuiteOf(crate.Dir, func(file string) bool { return r.ProjectDir(path.Dir(file)) == r.Disk.Real(crate.Dir) }, func() {})
-		}
-		for _, target := range b.targets(crate, "lib bin test") {
-			if r.Done() || whole && r.Explaining && !r.Strict {
-				break
-			}
-			for _, file := range b.sources(r, crate, target, !b.o.Has("--doc")) {
-				r.Ran(file, evidence.BuiltInto, target.Root)
-			}
-		}
 	}
 }
 

@@ -14,7 +14,7 @@ func followModules(w *imports.Walk, root string, testing bool, features []string
 	words := map[string]bool{}
 	root = w.Disk.Real(root)
 	w.Follow(imports.Entries(root), func(file, source string) (m imports.Module) {
-		tokens, dir := scan.Split(source, scan.CLike), path.Dir(file)
+		tokens, dir := scan.Split(source, dialect), path.Dir(file)
 		if file != root && path.Base(file) != "mod.rs" {
 			dir = path.Join(dir, disk.Stem(file))
 		}

@@ -4,7 +4,6 @@ package rust
 import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -15,7 +14,8 @@ var Language = tool.Language{
 	Name:       "Rust",
 	Extensions: extensions,
 	Manifests:  "Cargo.toml",
-	Dialect:    scan.CLike,
+	Dialect:    dialect,
+	Outline:    outline,
 	Sources:    rustSources,
 	Coverage:   llvmCov,
 	Programs:   programs,

@@ -12,16 +12,28 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+var batsGrammar = argv.Grammar{Cluster: true, Valued: "--code-quote-style -f --filter --filter-status --filter-tags -F --formatter " +
+	"--gather-test-outputs-in -j --jobs --report-formatter -o --output --setup-suite-file"}
+
+var batsSigns = tool.Signs{
+	Runner:  "bats",
+	Counted: tool.Marks{"^ok %d ", "^not ok %d ", "^%d test%s failure"},
+	Empty:   tool.Marks{"^1..0", "^0 tests"},
+	Hints:   tool.Marks{"(in test file ", "' failed$", "<testcase ", "^✓ ", "^✗ "},
+}
+
 func bats(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f --filter -j --jobs -F --formatter -o --output --filter-tags", Cluster: true}.Parse(c.Arguments)
+	o := batsGrammar.Parse(c.Arguments)
 	if o.Has(argv.Informational+" -h -v -c --count") || len(o.Operands) == 0 {
 		return
 	}
-	c.Summarised("bats", min(c.LinesWith("ok 1 "), 1))
-	targets := c.Paths(c.Dir, o.Operands)
+	c.MustShow(&batsSigns)
 	var tests []string
-	for _, target := range targets {
-		below, _ := c.Disk.Walk(target, tool.MaxSearched)
+	for _, target := range c.Paths(c.Dir, o.Operands) {
+		below := c.Disk.Files(target)
+		if o.Has("-r --recursive") {
+			below, _ = c.Disk.Walk(target, tool.MaxSearched)
+		}
 		tests = append(tests, slices.DeleteFunc(append(below, target), func(file string) bool { return disk.Ext(file) != ".bats" })...)
 	}
 	c.Runs(func(r *tool.Run) {
@@ -30,24 +42,36 @@ func bats(c *tool.Call) {
 		}
 	})
 	for _, test := range tests {
-		batsScripts(c, test)
+		text, _ := c.Disk.Text(test)
+		env := map[string]string{"BATS_TEST_DIRNAME": path.Dir(test), "BATS_TEST_FILENAME": test}
+		c.Script(batsScript(text), shell.Child{Env: env, FromFile: true, Unchecked: true})
 	}
+	c.ShareProof()
 }
 
-// batsScripts follows the lines of a test file that run, source or load a script.
-func batsScripts(c *tool.Call, test string) {
-	text, _ := c.Disk.Text(test)
-	env := map[string]string{"BATS_TEST_DIRNAME": path.Dir(test)}
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(text))) {
-		if _, body, ok := strings.Cut(line, " { "); ok { // a function or a test on one line
+// batsScript reduces a test file to a script of the lines that set a variable, load a file or run a command.
+// A command that a file runs many times is kept once.
+func batsScript(text string) string {
+	var script strings.Builder
+	seen := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if _, body, found := strings.Cut(line, " { "); found { // a function or a test on one line
 			line = strings.TrimSuffix(strings.TrimSpace(body), "}")
 		}
-		line = strings.TrimPrefix(strings.TrimSpace(line), "run ")
-		if name, ok := strings.CutPrefix(line, "load "); ok {
-			line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(name, ".bash") + ".bash"
+		line, runs := strings.CutPrefix(strings.TrimSpace(line), "run ")
+		if name, found := strings.CutPrefix(line, "load "); found {
+			line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(strings.Trim(name, `'"`), ".bash") + ".bash"
 		}
-		if strings.Contains(line, ".sh") || strings.Contains(line, ".bash") {
-			c.Script(line, shell.Child{Env: env, FromFile: true, Unchecked: true})
+		words := strings.Fields(strings.TrimPrefix(line, "export "))
+		key := strings.Join(words[:min(len(words), 2)], " ")
+		isAssignment := strings.Contains(argv.At(words, 0), "=")
+		if seen[key] || !runs && !isAssignment && !strings.Contains(line, ".sh") && !strings.Contains(line, ".bash") {
+			continue
+		}
+		seen[key] = true
+		if code, complete := shell.Minified(line, false); complete && code != "" {
+			script.WriteString("{ " + strings.TrimSpace(code) + "\n} || true; set +e\n")
 		}
 	}
+	return script.String()
 }

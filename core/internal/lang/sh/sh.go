@@ -2,10 +2,15 @@
 package sh
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -16,6 +21,7 @@ var Language = tool.Language{
 	Name:         "Shell",
 	Extensions:   extensions,
 	Dialect:      scan.HashComments,
+	Outline:      outline,
 	Interpreters: "bash sh zsh dash ksh bats",
 	Programs:     programs,
 }
@@ -25,6 +31,18 @@ var programs = []tool.Program{
 	{Names: "source .", Tool: tool.Does(source)},
 	{Names: "bats", Tool: tool.Does(bats)},
 	{Names: "shellcheck shfmt", Tool: tool.Spares(evidence.OnlyChecked)},
+}
+
+// outline keeps a script's #! line and its commands. The parser takes all bad bytes for the same.
+func outline(file, source string) change.Outline {
+	code, read := shell.Minified(source, disk.Ext(file) == ".bats")
+	if !read || !utf8.ValidString(source) {
+		return change.Verbatim(source)
+	}
+	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") && code != "" {
+		code = first + "\n" + code
+	}
+	return change.Verbatim(code)
 }
 
 // isSource reports whether a file is in the language.

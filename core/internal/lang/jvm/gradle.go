@@ -1,0 +1,107 @@
+package jvm
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const gradleValued argv.Words = "--tests -x --exclude-task -p --project-dir --args --console -g --gradle-user-home -I --init-script " +
+	"--include-build --max-workers --priority --project-cache-dir --warning-mode -D --system-prop -P --project-prop"
+
+var gradleSigns = tool.Signs{
+	Runner:  "gradle",
+	Counted: tool.Marks{"%d test%s completed", "There were failing tests", " > %s FAILED$", " > %s PASSED$"},
+	Stopped: tool.Marks{"BUILD FAILED"},
+	Empty:   tool.Marks{"No tests found for given includes"},
+	Hints:   tool.Marks{"BUILD SUCCESSFUL"},
+	Quiet:   true,
+}
+
+func gradle(c *tool.Call) {
+	o := argv.Grammar{Valued: gradleValued}.Parse(c.Arguments)
+	c.Complains("BUILD FAILED")
+	if o.Has(argv.Informational + " -v -h -m --dry-run --test-dry-run") {
+		return
+	}
+	if !c.Shows(gradleSigns.Counted) {
+		c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error", "not found in root project", "Could not resolve")
+	}
+	root := c.Folder(o.Value("-p --project-dir"))
+	ranBuildScripts(c, root)
+	for _, operand := range o.Operands {
+		split := strings.LastIndex(operand, ":") + 1
+		dir, name := c.Disk.Abs(root, strings.Trim(strings.ReplaceAll(operand[:split], ":", "/"), "/")), operand[split:]
+		tests := tool.IsTestTask(name) && name != "testClasses" || strings.HasSuffix(name, "Test") || argv.Words("check build allTests").Has(name)
+		buildGoals{
+			runs:     argv.Words("run bootRun").Has(name),
+			compiles: tests || argv.Words("run bootRun compileJava compileKotlin classes jar bootJar assemble").Has(name),
+		}.describe(c, func(*disk.View) []string { return []string{dir} })
+		if tests && !argv.AnyIn(o.Values("-x --exclude-task"), "test") {
+			gradleTests(c, dir, name, strings.Join(o.Values("--tests"), ","))
+		}
+	}
+}
+
+// gradleTests describes a task that tests the project in a folder and those below it.
+func gradleTests(c *tool.Call, dir, task, filter string) {
+	c.MustShow(&gradleSigns)
+	if c.Shows(tool.Marks{"actionable task"}) && !c.Shows(tool.Marks{"actionable task%s executed"}) {
+		c.RanNothing(evidence.Replayed)
+	}
+	// A failed build names each task that it came to.
+	onlyListed := c.AllHeard() && c.Said("BUILD FAILED") && c.Said("> Task :")
+	c.Runs(func(r *tool.Run) {
+		project := r.ProjectDir(dir)
+		idleBecause := func(file string) evidence.Reason {
+			task := "> Task %s:" + path.Base(moduleOf(file)) + ":"
+			if moduleOf(file) == path.Dir(r.Disk.Nearest(project, "settings.gradle", "settings.gradle.kts")) || !r.Shows(tool.Marks{task}) && moduleOf(file) == project {
+				task = "> Task :"
+			}
+			switch {
+			case r.Shows(tool.Marks{task + "test UP-TO-DATE", task + "test FROM-CACHE"}):
+				return evidence.Replayed
+			case r.Shows(tool.Marks{task + "test NO-SOURCE", task + "test SKIPPED"}), onlyListed && !r.Shows(tool.Marks{task + "%sest$", task + "%sest FAILED"}):
+				return evidence.NoTests
+			}
+			return ""
+		}
+		follow := func() {
+			runTests(r, r.TestFiles(project, func(file string) bool {
+				return inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && (task != "test" && task != "build" && task != "check" || idleBecause(file) == "")
+			}))
+		}
+		idle := slices.DeleteFunc(r.Unsettled(), func(file string) bool { return idleBecause(file) == "" })
+		for _, file := range idle {
+			r.Miss(file, idleBecause(file))
+		}
+		if filter == "" {
+			r.WholeSuiteOf(project, func(file string) bool { return !slices.Contains(idle, file) }, follow)
+		} else {
+			follow()
+		}
+	})
+}
+
+// inTestsOf reports whether a file is in a source set that a task tests: its own, as for integrationTest, or one of the usual ones.
+func inTestsOf(task, file string) bool {
+	set, _, _ := strings.Cut(strings.TrimPrefix(file, moduleOf(file)+"/src/"), "/")
+	if strings.HasSuffix(task, "Test") && !strings.HasPrefix(task, "test") {
+		return set == task || set == "commonTest" || set == "test" && task != "jvmTest"
+	}
+	return argv.Words("test commonTest jvmTest").Has(set)
+}
+
+// holdsTests tells a test class from a helper, by its name or its annotations.
+func holdsTests(view *disk.View, file string) bool {
+	if disk.Match("{Test*,*Test,*Tests,*Spec,*IT}", disk.Stem(file)) {
+		return true
+	}
+	text, _ := view.Text(file)
+	return strings.Contains(text, "@Test") || strings.Contains(text, "@ParameterizedTest") || strings.Contains(text, ".Test ")
+}

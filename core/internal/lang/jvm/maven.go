@@ -1,0 +1,229 @@
+package jvm
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+const mavenValued argv.Words = "-b --builder --color -D --define -f --file -gs --global-settings -gt --global-toolchains -l --log-file " +
+	"-P --activate-profiles -pl --projects -rf --resume-from -s --settings -t --toolchains -T --threads"
+
+var mavenSigns = tool.Signs{
+	Runner:  "maven",
+	Counted: tool.Marks{"Tests run: %d", "There are test failures", "There were test failures"},
+	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line"},
+	Empty:   tool.Marks{"No tests to run", "Tests are skipped", "Tests run: 0", "No tests were executed"},
+	Hints:   tool.Marks{"BUILD SUCCESS", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
+	Quiet:   true,
+}
+
+func maven(c *tool.Call) {
+	o := argv.Grammar{Valued: mavenValued}.Parse(append(argv.SplitWords(c.Getenv("MAVEN_ARGS")), c.Arguments...))
+	if o.Has(argv.Informational + " -v -h") {
+		return
+	}
+	dir := c.Dir
+	if o.Has("-f --file") {
+		dir = strings.TrimSuffix(c.Path(o.Value("-f --file")), "/pom.xml")
+	}
+	c.Complains("BUILD FAILURE", "[ERROR]")
+	c.VetoIf(evidence.FailedToLoad, "there is no POM", "Unknown lifecycle phase")
+	properties := mavenProperties(o)
+	skipped := slices.ContainsFunc([]string{"skipTests", "maven.test.skip"}, func(name string) bool {
+		value, given := properties[name]
+		return given && value != "false"
+	})
+	goals := buildGoals{
+		runs: argv.AnyIn(o.Operands, "exec:java spring-boot:run"), main: properties["exec.mainClass"],
+		compiles: argv.AnyIn(o.Operands, "compile test-compile test package verify install spring-boot:run"),
+	}
+	tests := argv.AnyIn(o.Operands, "test surefire:test package verify install integration-test") && !skipped
+	modules := func(view *disk.View) []mavenModule {
+		return selectModules(readReactor(view, dir, map[string]bool{}), dir, o)
+	}
+	if !tests {
+		c.VetoIf(evidence.FailedToLoad, "COMPILATION ERROR", "Compilation failure", "Could not resolve dependencies", "could not be resolved")
+	}
+	goals.describe(c, func(view *disk.View) (dirs []string) {
+		for _, m := range modules(view) {
+			dirs = append(dirs, m.dir)
+		}
+		return dirs
+	})
+	if !tests {
+		return
+	}
+	c.MustShow(&mavenSigns)
+	run := surefire{
+		filter: strings.Trim(properties["test"]+","+properties["it.test"], ","), allHeard: c.AllHeard(),
+		integration: argv.AnyIn(o.Operands, "verify install integration-test"), goesOn: o.Has("-fae --fail-at-end -fn --fail-never"),
+	}
+	c.Runs(func(r *tool.Run) {
+		selected := modules(r.Disk)
+		follow := func() { runTests(r, run.tests(r, selected)) }
+		if run.filter != "" || len(selected) == 0 {
+			follow()
+			return
+		}
+		r.WholeSuiteOf(r.ProjectDir(dir), func(file string) bool {
+			return !o.Has("-pl --projects") || slices.ContainsFunc(selected, func(m mavenModule) bool { return r.ProjectDir(path.Dir(file)) == r.Disk.Real(m.dir) })
+		}, follow)
+	})
+}
+
+// mavenProperties returns those given as -Dname=value or as -D name=value.
+func mavenProperties(o argv.Options) map[string]string {
+	properties := map[string]string{}
+	for _, flag := range o.Flags {
+		if flag[0] == "-D" || flag[0] == "--define" {
+			name, value, _ := strings.Cut(flag[1], "=")
+			properties[name] = value
+		} else if name, found := strings.CutPrefix(flag[0], "-D"); found {
+			properties[name] = flag[1]
+		}
+	}
+	return properties
+}
+
+// mavenModule is a pom.xml.
+type mavenModule struct {
+	dir, artifact      string
+	dependencies       []string
+	includes, excludes []string // Surefire's patterns, its parent's included
+	hasFailsafe        bool
+}
+
+// readReactor returns the module in a folder, and then those that it lists.
+func readReactor(view *disk.View, dir string, seen map[string]bool) []mavenModule {
+	seen[dir] = true
+	own, plugin := mavenModule{dir: dir}, ""
+	var children []mavenModule
+	for _, e := range manifest.XML(view, dir+"/pom.xml") {
+		switch place := e.Parent.Name + "/" + e.Name; {
+		case place == "project/artifactId":
+			own.artifact = e.Text
+		case place == "dependency/artifactId":
+			own.dependencies = append(own.dependencies, e.Text)
+		case place == "plugin/artifactId":
+			plugin, own.hasFailsafe = e.Text, own.hasFailsafe || e.Text == "maven-failsafe-plugin"
+		case place == "includes/include" && plugin == "maven-surefire-plugin":
+			own.includes = append(own.includes, e.Text)
+		case place == "excludes/exclude" && plugin == "maven-surefire-plugin":
+			own.excludes = append(own.excludes, e.Text)
+		case place == "modules/module" && !seen[view.Abs(dir, e.Text)]:
+			children = append(children, readReactor(view, view.Abs(dir, e.Text), seen)...)
+		}
+	}
+	for i := range children {
+		child := &children[i]
+		child.includes, child.excludes = append(child.includes, own.includes...), append(child.excludes, own.excludes...)
+		child.hasFailsafe = child.hasFailsafe || own.hasFailsafe
+	}
+	return append([]mavenModule{own}, children...)
+}
+
+// selectModules applies -pl and -am, and puts each module after those that it depends on.
+func selectModules(reactor []mavenModule, dir string, o argv.Options) (ordered []mavenModule) {
+	var wanted, unwanted []string
+	for name := range strings.SplitSeq(strings.Join(o.Values("-pl --projects"), ","), ",") {
+		if strings.HasPrefix(name, "!") || strings.HasPrefix(name, "-") {
+			unwanted = append(unwanted, name[1:])
+		} else if name != "" {
+			wanted = append(wanted, name)
+		}
+	}
+	among := func(names []string, m mavenModule) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			return path.Join(dir, name) == m.dir || strings.HasSuffix(name, ":"+m.artifact)
+		})
+	}
+	byArtifact, placed := map[string]mavenModule{}, map[string]bool{}
+	for _, m := range reactor {
+		byArtifact[m.artifact] = m
+	}
+	var place func(m mavenModule, needed bool)
+	place = func(m mavenModule, needed bool) {
+		if m.dir == "" || placed[m.dir] || !needed && len(wanted) > 0 && !among(wanted, m) || among(unwanted, m) {
+			return
+		}
+		placed[m.dir] = true
+		for _, name := range m.dependencies {
+			place(byArtifact[name], o.Has("-am --also-make"))
+		}
+		ordered = append(ordered, m)
+	}
+	for _, m := range reactor {
+		place(m, false)
+	}
+	// A module that no pom lists, as one in a profile's own file, is taken at its word.
+	for _, name := range wanted {
+		if !slices.ContainsFunc(reactor, func(m mavenModule) bool { return among([]string{name}, m) }) {
+			ordered = append(ordered, mavenModule{dir: path.Join(dir, strings.TrimPrefix(name, ":"))})
+		}
+	}
+	return ordered
+}
+
+// surefire is how one run of Maven chooses its test classes.
+type surefire struct {
+	filter      string
+	integration bool // it gets as far as Failsafe's tests
+	goesOn      bool // after a module fails
+	allHeard    bool
+}
+
+func (s surefire) tests(r *tool.Run, modules []mavenModule) (tests []string) {
+	listed := map[string]bool{}
+	for line := range r.Lines("] Running ") {
+		class, _, _ := strings.Cut(line[strings.LastIndexAny(line, ". ")+1:], "$")
+		listed[class] = true
+	}
+	// A class may give itself another name to be listed by, so the list is believed only where all of it is understood.
+	understood := 0
+	var named []string
+	for _, m := range modules {
+		failed := r.Said("on project " + m.artifact + ":")
+		if failed && !r.Shows(tool.Marks{"surefire%s on project " + m.artifact + ":", "failsafe%s on project " + m.artifact + ":"}) {
+			break
+		}
+		folder := m.dir + "/src/test"
+		if len(modules) == 1 && !r.Disk.IsDir(m.dir+"/src") { // its modules are not where they can be read
+			folder = m.dir
+		}
+		for _, file := range r.TestFiles(folder, func(file string) bool { return strings.Contains(file, "/src/test/") }) {
+			if listed[disk.Stem(file)] {
+				named, understood = append(named, file), understood+1
+			} else if s.selects(m, file) {
+				tests = append(tests, file)
+			}
+		}
+		if failed && !s.goesOn {
+			break
+		}
+	}
+	return tool.Believe(named, tests, s.allHeard && understood >= max(len(listed), 1))
+}
+
+func (s surefire) selects(m mavenModule, file string) bool {
+	if s.filter != "" {
+		return matchesFilter(s.filter, file)
+	}
+	matches := func(pattern string) bool {
+		return disk.Match("**/"+strings.TrimSuffix(pattern, path.Ext(pattern)), strings.TrimSuffix(file[1:], path.Ext(file)))
+	}
+	patterns := m.includes
+	if len(patterns) == 0 {
+		patterns = []string{"Test*", "*Test", "*Tests", "*TestCase"}
+	}
+	if s.integration && m.hasFailsafe && disk.Match("{IT*,*IT,*ITCase}", disk.Stem(file)) {
+		return true
+	}
+	return slices.ContainsFunc(patterns, matches) && !slices.ContainsFunc(m.excludes, matches)
+}

@@ -1,0 +1,86 @@
+package ruby
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// Rails loads a file when its constant is first used. The constants' names are kept in lower case and
+// without underscores, behind one of these leads, which also tell how the file may be asked for.
+const (
+	byConstant = "constant "
+	byRecord   = "record " // a model, which a factory, a fixture or an association may name
+	byRequest  = "route "  // a controller
+)
+
+func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// bootRails loads what an application does at its start, and lets the rest wait for its names.
+func (r *Ruby) bootRails(root string) {
+	application, isRails := r.Disk.Text(root + "/config/application.rb")
+	if !isRails {
+		return
+	}
+	r.rails = root
+	r.due = append(r.due, r.Disk.Glob(root+"/config/initializers/**/*.rb")...)
+	r.due = append(r.due, r.Disk.First(root, "config/routes.rb"), r.Disk.First(root, "config/environments/"+cmp.Or(r.environment, "development")+".rb"))
+	files, _ := r.Disk.Walk(root+"/app", tool.MaxListed)
+	if strings.Contains(application, "autoload_lib") || strings.Contains(application, "load_paths") {
+		inLib, _ := r.Disk.Walk(root+"/lib", tool.MaxListed)
+		files = append(files, inLib...)
+	}
+	for _, file := range files {
+		if !isSource(file) {
+			continue
+		}
+		name := plain(disk.Stem(file))
+		r.loadOn(byConstant+name, file)
+		switch inside := strings.TrimPrefix(file, root+"/app/"); {
+		case strings.HasPrefix(inside, "models/") && !strings.HasPrefix(inside, "models/concerns/"):
+			r.loadOn(byRecord+singular(name), file)
+		case strings.HasPrefix(inside, "controllers/") && strings.HasSuffix(name, "controller"):
+			r.loadOn(byRequest+singular(strings.TrimSuffix(name, "controller")), file)
+		case strings.HasPrefix(inside, "helpers/"):
+			r.loadOn("ActionController", file) // every controller has every helper
+		}
+	}
+}
+
+// mentionForRails notes the constants, records and addresses that a statement names.
+func (r *Ruby) mentionForRails(st scan.Tokens, inTests bool) {
+	for i, t := range st {
+		name, before := plain(t.Text), st.At(i-1)
+		switch {
+		case t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z':
+			r.mention(byConstant + name)
+			r.mention(byConstant + strings.TrimSuffix(name, "test")) // a test case finds its subject by its own name
+		case t.Kind == scan.Word && (before.Is(":") && t.Glued && !st.At(i-2).Is(":") || inTests && st.Spells(i+1, "(", ":")):
+			r.mention(byRecord + singular(name))
+		case !inTests:
+		case t.Kind == scan.Word && (strings.HasSuffix(t.Text, "_path") || strings.HasSuffix(t.Text, "_url")):
+			// Any of its last words may be the resource, as in edit_admin_line_item_path.
+			words := strings.Split(t.Text, "_")
+			for from := range len(words) - 1 {
+				r.mention(byRequest + singular(strings.Join(words[from:len(words)-1], "")))
+			}
+		case (t.Kind == scan.Literal || t.Kind == scan.Template) && strings.HasPrefix(t.Text, "/"):
+			address, _, _ := strings.Cut(name, "?")
+			for segment := range strings.SplitSeq(strings.TrimSuffix(address, path.Ext(address)), "/") {
+				r.mention(byRequest + singular(segment))
+			}
+		}
+	}
+}
+
+// singular gives a regular noun and its plural one form.
+func singular(noun string) string {
+	if stem, found := strings.CutSuffix(noun, "ies"); found {
+		return stem + "y"
+	}
+	return strings.TrimRight(noun, "es")
+}
