@@ -64,7 +64,7 @@ func (a *application) applyEffect(e evidence.Effect) {
 	case e.Kind == evidence.Authored:
 		a.markEdit(e, m)
 		return
-	case e.Kind == evidence.Moved && m == nil && s.Calls[a.call] != nil && s.Calls[a.call].Wrote[e.To]:
+	case e.Kind == evidence.Moved && m == nil && s.pendingWrote(e.To):
 		// The disk showed this move earlier, and the mark has been carried.
 	case e.Kind == evidence.Moved || e.Kind == evidence.Copied:
 		s.remove(e.To)
@@ -130,6 +130,9 @@ func (a *application) compareCode(m *Mark, o *origin) {
 	switch {
 	case untouched: // an event made by hand, which the disk knows nothing of
 	case now.SameCode(lastRun):
+		if !now.SameCode(o.code) {
+			a.state.noteUndone(m, o.code, a.ended)
+		}
 		a.state.remove(m.File)
 	case now.SameCode(o.code):
 		o.mark.File = m.File
@@ -151,41 +154,13 @@ func (a *application) applyRun(e evidence.Effect, m *Mark) {
 		m.Why = evidence.EditedDuringRun
 	case a.inStash(m):
 		m.Why = evidence.InStash
+	case !own && a.onOtherBranch(m):
+		m.Why = evidence.NotReached
 	case e.Kind == evidence.Ran:
 		a.state.remove(m.File)
 	case !slices.Contains(m.Builds, e.To):
 		m.Builds = append(slices.Clip(m.Builds[max(len(m.Builds)-maxBuilds+1, 0):]), e.To)
 	}
-}
-
-func (s *State) applyGit(m *Mark, kind evidence.Kind, now time.Time) {
-	switch kind {
-	case evidence.Staged:
-		m.Staged = true
-	case evidence.Unstaged:
-		m.Staged = m.Committed
-	case evidence.Committed:
-		m.Committed = m.Committed || m.Staged
-	case evidence.RestoredFromIndex:
-		if !m.Staged {
-			s.remove(m.File)
-		}
-	case evidence.RestoredFromCommit:
-		if !m.Committed {
-			s.remove(m.File)
-		}
-	case evidence.Stashed:
-		if !m.Committed {
-			m.Stashed = now.UnixMicro()
-		}
-	case evidence.Unstashed:
-		m.Stashed = 0
-	}
-}
-
-// inStash reports whether git stashed an edit, and nothing has touched the file since.
-func (g *Gate) inStash(m *Mark) bool {
-	return m.Stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.Stashed)
 }
 
 // authored returns the files that effects author.

@@ -100,6 +100,29 @@ func TestOnlyAChangeOfCodeCounts(t *testing.T) {
 			c.bash("git stash pop", "calc.py", calc+"print(1)\n")
 			c.names("calc.py")
 		},
+		"undone, and brought back by git": func(c *client) {
+			c.write("calc.py", calcChanged)
+			c.bash("git add calc.py")
+			c.write("calc.py", calc)
+			c.names("")
+			c.bash("git checkout calc.py", "calc.py", calcChanged)
+			c.names("calc.py")
+			c.bash("python3 calc.py")
+			c.Holds("")
+		},
+		"run on another branch": func(c *client) {
+			c.write("calc.py", calcChanged)
+			c.bash("git commit -am x && git switch main", "calc.py", calc)
+			c.bash("python3 calc.py")
+			c.bash("git switch -", "calc.py", calcChanged)
+			c.names("calc.py")
+		},
+		"a copy outside by cat": func(c *client) {
+			c.bash("cat calc.py > /tmp/clean.py", "/tmp/clean.py", calc)
+			c.Holds("")
+			c.bash("cat calc.py >> /tmp/clean.py", "/tmp/clean.py", calc+calc+"f()\n")
+			c.Holds("/tmp/clean.py")
+		},
 		"a copy outside": func(c *client) {
 			c.bash("cp calc.py /tmp/clean.py", "/tmp/clean.py", calc)
 			c.write("calc.py", calcChanged)
@@ -142,6 +165,17 @@ func TestPatchThatOnlyMovesAFileKeepsItsStanding(t *testing.T) {
 	c.change("calc.py", "-", "sums.py", calcCommented)
 	c.send("PostToolUse", call)
 	c.Holds("")
+}
+
+func TestPatchTypedInCodexsShellKeepsAMovedMark(t *testing.T) {
+	const patch = "*** Begin Patch\n*** Update File: calc.py\n*** Move to: sums.py\n*** End Patch\n"
+	c := newClient(hosttest.New(t, calcProject), "codex")
+	c.write("calc.py", calcChanged)
+	c.start("apply_patch <<E\n" + patch + "E") // whose end is never reported
+	call := c.announce("apply_patch", fields{"command": patch})
+	c.change("calc.py", "-", "sums.py", calcChanged)
+	c.send("PostToolUse", call)
+	c.Holds("sums.py")
 }
 
 func TestBlockNamesChangedFunctionsThatTheStateDoesNotHold(t *testing.T) {

@@ -139,6 +139,7 @@ func (g *Gate) changedBy(call *pendingCall, file string, since time.Time) bool {
 
 // settleCalls marks what the disk shows of the pending calls, but for one. It comes before anything that may clear a file.
 func (g *Gate) settleCalls(s *State, except string) {
+	g.restoreUndone(s)
 	for _, key := range s.callsByAge() {
 		if key != except {
 			g.settle(s, key, nil)
@@ -214,6 +215,16 @@ func (g *Gate) noteWritten(call *pendingCall, files []string) {
 	}
 }
 
+// pendingWrote reports whether a call that is still pending has been seen to put a file in its place.
+func (s *State) pendingWrote(file string) bool {
+	for _, call := range s.Calls {
+		if call.Wrote[file] {
+			return true
+		}
+	}
+	return false
+}
+
 // disown records that a file's latest edit is that of one call, and of no other.
 func (s *State) disown(file, by string) {
 	for key, call := range s.Calls {
@@ -228,6 +239,7 @@ func (s *State) disown(file, by string) {
 func (g *Gate) preview(s *State, except string) *State {
 	c := NewState(s.style)
 	c.Web = s.Web
+	c.Undone = maps.Clone(s.Undone)
 	for _, m := range s.marks {
 		c.put(new(*m))
 	}

@@ -20,8 +20,9 @@ type State struct {
 
 // bookkeeping is all that the state holds beside the dirty files. Times are in Unix microseconds.
 type bookkeeping struct {
-	Calls map[string]*pendingCall `json:"calls,omitempty"` // by callKey
-	Web   web.Memory              `json:"web,omitzero"`
+	Calls  map[string]*pendingCall `json:"calls,omitempty"`  // by callKey
+	Undone map[string]undoneEdit   `json:"undone,omitempty"` // by file
+	Web    web.Memory              `json:"web,omitzero"`
 
 	// The rest lasts until the turn ends.
 	LastCall     string   `json:"last,omitempty"`    // the key of the last call applied, which may arrive again
@@ -90,7 +91,8 @@ func (s *State) AwaitsCall() bool { return len(s.Calls) > 0 }
 
 // Empty reports whether there is nothing to store.
 func (s *State) Empty() bool {
-	return !s.HasMarks() && !s.AwaitsCall() && len(s.Blocked) == 0 && !s.ConfigEdited && s.Web.IsZero()
+	entries := len(s.marks) + len(s.Calls) + len(s.Undone) + len(s.Blocked)
+	return entries == 0 && !s.ConfigEdited && s.Web.IsZero()
 }
 
 func (s *State) mark(file string) *Mark { return s.marks[s.style.Key(file)] }

@@ -124,6 +124,24 @@ func TestParallelUpdatesAreAllKept(t *testing.T) {
 	}
 }
 
+func TestParallelFirstEditsOfAClientAreAllKept(t *testing.T) {
+	p := onDisk(t)
+	var group sync.WaitGroup
+	for i := range 16 {
+		group.Go(func() {
+			for _, name := range []string{"PreToolUse", "PostToolUse"} {
+				event := fmt.Sprintf(`{"hook_event_name": %q, "session_id": "s", "turn_id": "t", "tool_name": "apply_patch", "tool_use_id": "%d",
+					"tool_input": {"command": "*** Begin Patch\n*** Add File: f%[2]d.py\n"}}`, name, i)
+				p.Host.Hook(nil, strings.NewReader(event), io.Discard, io.Discard)
+			}
+		})
+	}
+	group.Wait()
+	if got := len(strings.Fields(p.Held())); got != 16 || p.Faults() != "" {
+		t.Errorf("kept %d of 16 marks; log: %s", got, p.Faults())
+	}
+}
+
 func TestDeadHoldersLockExpires(t *testing.T) {
 	p := hosttest.New(t, nil)
 	p.Write(stateDir+"/s.json.lock", "")

@@ -73,8 +73,8 @@ func (s *Store) read(name string) (stored, error) {
 		return stored{}, err
 	}
 	// A private folder that cannot be read must not keep an edit out of the project's. Writing it reports the fault.
-	text, found, _ = s.private.readRegular(s.private.file(s.privateSession(name)), maxState)
-	if found {
+	text, _, _ = s.private.readRegular(s.private.file(s.privateSession(name)), maxState)
+	if text != "" { // an empty one is a copy that is being written
 		return stored{text: text, place: inPrivate}, nil
 	}
 	return stored{}, nil

@@ -120,8 +120,14 @@ func (v *View) Nearest(dir string, names ...string) string {
 // IsPattern reports whether a name has the marks of a glob.
 func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
 
+// maxAlternations bounds the braces in a glob, each pair of which multiplies the work.
+const maxAlternations = 8
+
 // Match reports whether a slash-separated name matches a glob, in which ** spans folders. A broken glob matches nothing.
 func Match(pattern, name string) bool {
+	if strings.Count(pattern, "{") > maxAlternations {
+		return false
+	}
 	matched, _ := doublestar.Match(pattern, name)
 	return matched
 }

@@ -62,6 +62,10 @@ func (r *Run) write(w Write) {
 		return
 	}
 	r.imagine(w)
+	if source := r.catSource(w.File); source != "" {
+		r.copied(source, w.File)
+		return
+	}
 	now, why := r.finalName(w.File), evidence.Written
 	switch {
 	case w.Certain && r.Start == shell.Yes:

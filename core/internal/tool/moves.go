@@ -179,16 +179,36 @@ func (c *Call) CopiesOut(source, to string) {
 	c.MayChange()
 	c.Disk.Forget(to)
 	c.Then(func(r *Run) {
-		t := r.Tracked(source)
-		if r.Start == shell.No || !r.IsCode(to) || t == nil && r.Tracked(to) == nil {
-			return
-		}
-		delete(r.files, r.Disk.Key(to))
-		r.Emit(evidence.Effect{Kind: evidence.Copied, File: source, To: to})
-		if t != nil && !t.cleared {
-			r.put(&Tracked{Dirty: Dirty{File: to, Edited: t.Edited, Before: t.Before}, Own: t.Own})
+		if r.Start != shell.No && r.IsCode(to) {
+			r.copied(source, to)
 		}
 	})
+}
+
+func (r *Run) copied(source, to string) {
+	t := r.Tracked(source)
+	if t == nil && r.Tracked(to) == nil {
+		return
+	}
+	delete(r.files, r.Disk.Key(to))
+	r.Emit(evidence.Effect{Kind: evidence.Copied, File: source, To: to})
+	if t != nil && !t.cleared {
+		r.put(&Tracked{Dirty: Dirty{File: to, Edited: t.Edited, Before: t.Before}, Own: t.Own})
+	}
+}
+
+// catSource returns the project's file that the step copied out by "cat FILE > to", or "".
+func (r *Run) catSource(to string) string {
+	if len(r.Step.Args) != 2 || r.Step.Args[0] != "cat" || r.InProject(to) {
+		return ""
+	}
+	source := r.Disk.Real(shell.Resolve(r.Disk, r.Step.Dir, r.Step.Args[1]))
+	original, _ := r.Disk.Text(source)
+	copied, readable := r.Disk.Text(to)
+	if !readable || copied != original || !r.InProject(source) || !r.IsCode(source) {
+		return ""
+	}
+	return source
 }
 
 // put adds a dirty file's record, in place of any earlier one.

@@ -122,8 +122,7 @@ func (r *Run) Selected(targets []string, isTest func(file string) bool) (files [
 func (a *Analysis) Excluding(files, excluded []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool {
 		return slices.ContainsFunc(excluded, func(dir string) bool {
-			matched, _ := path.Match(dir, file)
-			return matched || a.Disk.Within(dir, file)
+			return disk.Match(dir, file) || a.Disk.Within(dir, file)
 		})
 	})
 }
