@@ -147,7 +147,8 @@ func (c *choice) String() string {
 
 func (c *choice) Set(text string) error {
 	for word := range strings.SplitSeq(strings.ToLower(text), ",") {
-		if word = strings.TrimSpace(word); !slices.Contains(c.allowed, word) {
+		word = strings.TrimSpace(word)
+		if !slices.Contains(c.allowed, word) {
 			return errors.New("choose from " + strings.Join(c.allowed, ", "))
 		}
 		c.chosen = append(c.chosen, word)

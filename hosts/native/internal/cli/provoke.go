@@ -74,7 +74,8 @@ type event map[string]any
 func (t *trial) send(name string, ev event) (answer string) {
 	ev["hook_event_name"], ev["session_id"], ev["cwd"] = name, "doctor", t.dir
 	data, err := json.Marshal(ev)
-	if t.err = cmp.Or(t.err, err); t.err != nil {
+	t.err = cmp.Or(t.err, err)
+	if t.err != nil {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), trialTimeout)
@@ -82,7 +83,8 @@ func (t *trial) send(name string, ev event) (answer string) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, t.args[0], t.args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = t.dir, bytes.NewReader(data), &stderr, time.Second
-	cmd.Env = append(cmd.Environ(), "CLAUDE_PROJECT_DIR="+t.dir)
+	// What the hook keeps outside a project goes with the scratch one too.
+	cmd.Env = append(cmd.Environ(), "CLAUDE_PROJECT_DIR="+t.dir, "XDG_STATE_HOME="+filepath.Join(t.dir, ".state"))
 	output, err := cmd.Output()
 	if complaint := strings.TrimSpace(stderr.String()); complaint != "" && len(output) == 0 {
 		err = errors.New(complaint[:min(len(complaint), 500)]) // the hook exits 0 whatever happens

@@ -206,7 +206,10 @@ func TestClients(t *testing.T) {
 					if !strings.Contains(s.model.heard.String(), sc.hears) {
 						t.Errorf("the model never heard %q", sc.hears)
 					}
-					private, _ := filepath.Glob(s.home + "/.local/state/portao/*faults.log")
+					if !sc.uninstalled {
+						checkAudit(t, s)
+					}
+					private, _ := filepath.Glob(s.home + "/.local/state/portao/sessions/*faults.log")
 					for _, log := range append(private, s.root+"/.mentor/estado/faults.log") {
 						if faults, err := os.ReadFile(log); err == nil {
 							t.Errorf("the hook logged faults:\n%s", faults)

@@ -118,6 +118,14 @@ func (s *session) setUp(program string, args ...string) {
 	}
 }
 
+// portao returns what a command prints in the project, whatever its status.
+func (s *session) portao(args ...string) string {
+	cmd := exec.Command(os.Getenv(binaryVar), args...)
+	cmd.Dir, cmd.Env = s.root, s.env
+	output, _ := cmd.Output()
+	return string(output)
+}
+
 func installed(program string) string {
 	return filepath.Join(os.Getenv(clientsVar), "node_modules/.bin", program)
 }

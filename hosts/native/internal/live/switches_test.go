@@ -3,8 +3,6 @@
 package live
 
 import (
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -31,10 +29,8 @@ func TestDoctorKnowsTheSwitches(t *testing.T) {
 	} {
 		t.Run(c.client.name, func(t *testing.T) {
 			s := play(t, c.client, scenario{forUser: c.forUser, files: map[string]string{c.file: c.text}, turns: oneTurn(writeCalc)})
-			doctor := exec.Command(os.Getenv(binaryVar), "doctor")
-			doctor.Dir, doctor.Env = s.root, s.env
-			report, _ := doctor.Output() // it fails if they are off
-			if off := len(s.model.told) == 0; off != strings.Contains(string(report), "switched off by") {
+			report := s.portao("doctor")
+			if off := len(s.model.told) == 0; off != strings.Contains(report, "switched off by") {
 				t.Errorf("with %s in %s, the model was told %q, and doctor says:\n%s", c.text, c.file, s.model.told, report)
 			}
 		})
