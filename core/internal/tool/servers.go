@@ -100,12 +100,16 @@ func (c *Call) serves(f *Framework, s *web.Server) {
 	s.Kind, s.Dir = f.Name, c.Disk.Real(cmp.Or(s.Dir, c.Dir))
 	c.act.server = s
 	c.act.setting.Dispatches = c.Router(s, nil).Dispatches
-	if !c.leftRunning() || !shell.Known(s.Dir+s.Entry) {
+	if !c.leftRunning() && !s.Daemon || !shell.Known(s.Dir+s.Entry) {
 		return
 	}
-	detached, log := c.Detached(), c.OutputFile()
+	detached, log := c.Detached() || s.Daemon, c.OutputFile()
+	refused := c.Vetoed()
+	if !c.Outcome.Started.IsZero() && c.ReadLog(log).After(f.Reloaded...).SinceAnswered().Has(f.Broken...) {
+		c.RanNothing(evidence.ServerBroken) // a watcher goes on all the same
+	}
 	c.Then(func(r *Run) {
-		if r.Start == shell.No || r.veto != "" && r.veto != evidence.NoSignOfStart {
+		if r.Start == shell.No || refused {
 			return
 		}
 		s.ID, s.Log = "/(server "+r.Web.Call+" "+strconv.Itoa(r.index)+")", cmp.Or(log, r.Web.Log)

@@ -22,6 +22,8 @@ type Server struct {
 	Log   string `json:"log,omitempty"` // the file that takes its output
 	// Call is the key of the background command with which it ends, unless it was detached from that.
 	Call string `json:"call,omitempty"`
+	// Daemon is set if it goes on after its command has ended.
+	Daemon bool `json:"-"`
 	// Brief is set if the command that starts it also stops it.
 	Brief bool `json:"-"`
 	// MaybeKilled is set once a later command has killed some process.

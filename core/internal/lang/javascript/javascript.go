@@ -9,7 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-const extensions argv.Words = ".js .mjs .cjs .jsx .ts .tsx .mts .cts .vue .svelte"
+const extensions argv.Words = ".js .mjs .cjs .jsx .ts .tsx .mts .cts .vue .svelte .astro"
 
 // Language is JavaScript and TypeScript.
 var Language = tool.Language{
@@ -25,6 +25,7 @@ var Language = tool.Language{
 	Servers:      servers,
 	UsualStarts:  usualStarts,
 	AfterCall:    afterCall,
+	Command:      installedCommand,
 	Programs:     programs,
 	Coverage:     istanbul,
 }
@@ -39,7 +40,7 @@ var programs = []tool.Program{
 	{Names: "ava tap jasmine", Tool: &otherRunner},
 	{Names: "vite", Tool: tool.Does(vite)},
 	{Names: "next nuxt nuxi astro", Tool: tool.Does(pagedFramework)},
-	{Names: "serve http-server live-server", Tool: tool.Does(fileServer)},
+	{Names: "http-server live-server", Tool: tool.Does(fileServer)},
 	{Names: "playwright-cli agent-browser", Tool: tool.Does(serve.Browser)},
 	{Names: "rollup postcss tailwindcss drizzle-kit commitlint", Tool: tool.Spares(evidence.OnlyCompiled)},
 	{Names: "remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},

@@ -30,7 +30,8 @@ var (
 	}
 	astroServer = tool.Framework{
 		Name: "astro", Port: 4321, HotPages: true, Reloaded: []string{"[watch] ", "ready in "},
-		Broken: []string{"[CompilerError]", "Transform failed", "[FailedToLoadModuleSSR]"}, Load: loadConfig, Answer: answerAstro,
+		Broken: []string{"[CompilerError]", "Transform failed", "[FailedToLoadModuleSSR]", `Error</title><script type="module" src="/@vite/client`},
+Load: loadConfig, Answer: answerAstro,
 	}
 )
 
@@ -50,10 +51,12 @@ func pagedFramework(c *tool.Call) {
 		return
 	}
 	s := web.Server{Entry: findConfig(c.Disk, d.dir, name), Port: web.Port(c.Getenv("PORT"))}
+	s.Daemon = name == "astro" // it goes to the background by itself when an agent starts it
 	if name != "next" {
 		s.Port = cmp.Or(web.Port(setting(c.Project, s.Entry, "port")), s.Port)
 	}
 	switch {
+	case name == "astro" && argv.AnyIn(d.Operands, "stop status logs"):
 	case d.verb == "dev", name == "next" && d.verb == "":
 		d.start(f, s, false)
 	case d.verb == "start" || d.verb == "preview":

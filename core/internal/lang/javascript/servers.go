@@ -91,7 +91,7 @@ func (d *devCommand) start(f *tool.Framework, s web.Server, ofBuild bool) {
 	d.Starts(f, s)
 }
 
-var serverSigns = tool.Signs{Runner: "dev server", Hints: tool.Marks{"Local:", "Local ", "eady in ", "ompiled successfully"}}
+var serverSigns = tool.Signs{Runner: "dev server", Hints: tool.Marks{"Local:", "Local ", "eady in ", "ompiled successfully", "server running at"}}
 
 // bundleName, after a project's folder, is the name under which its framework's build is recorded.
 const bundleName = "/(bundle)"
@@ -142,6 +142,15 @@ var staticServer = tool.Framework{
 			openPage(r, s.Dir, request, false)
 		}
 	},
+}
+
+// installedCommand covers the npm package "serve", whose name is too common for a row: a project's own command comes first.
+func installedCommand(c *tool.Call) bool {
+	if c.Args[0] != "serve" {
+		return false
+	}
+	fileServer(c)
+	return true
 }
 
 // fileServer covers the npm packages that serve a folder.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -34,6 +35,9 @@ func (goals buildGoals) describe(c *tool.Call, modules func(*disk.View) []string
 				goals.run(r, module)
 			}
 		})
+	}
+	if goals.runs && c.DoesNotEnd() {
+		serveModule(c, argv.At(modules(c.Disk), 0))
 	}
 }
 

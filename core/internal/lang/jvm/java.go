@@ -68,8 +68,7 @@ func ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) 
 	if len(mains) != 1 {
 		return
 	}
-	sources, _ := javaClosure(r, mains)
-	for _, file := range sources {
+	for _, file := range withComponents(r, mains) {
 		if r.Tracked(file) != nil {
 			r.RanBuilt(file, classes, onDisk(file))
 		}

@@ -24,6 +24,7 @@ var Language = tool.Language{
 	Dialect:       scan.CLike,
 	ProjectCopies: "gradlew mvnw",
 	Coverage:      jacoco,
+	Servers:       []*tool.Framework{&buildServer},
 	Programs:      programs,
 }
 

@@ -147,6 +147,7 @@ func appCommand(c *tool.Call) {
 	if !o.Has("--port -b --bind --uds") {
 		s.Port = cmp.Or(s.Port, web.Port(c.Getenv("UVICORN_PORT")), 8000)
 	}
+	s.Daemon = o.Has("-D --daemon")
 	if o.Has("--reload") {
 		s.Watches = serve.Watched(c, o.Values("--reload-dir"))
 	}

@@ -22,6 +22,8 @@ var Language = tool.Language{
 	Versioned:     "ruby",
 	ProjectCopies: "rspec rails rake bundle",
 	Tests:         namedTests,
+	Servers:       []*tool.Framework{&railsServer},
+	UsualStarts:   usualStarts,
 	Programs:      programs,
 }
 

@@ -79,7 +79,11 @@ func rake(c *tool.Call) {
 		testTask(c, name, args)
 	case tool.IsTestTask(name), name == "spec", name == "" && !isRails && testsByDefault(c):
 		testTask(c, name, strings.Fields(vars["TEST"]+" "+vars["SPEC"]))
-	case isRails && argv.Words("runner r server s console c").Has(name):
+	case isRails && (name == "server" || name == "s"):
+		serveRails(c)
+	case argv.Words("db:migrate db:migrate:up db:migrate:down db:migrate:redo db:rollback db:prepare").Has(name):
+		migrate(c)
+	case isRails && argv.Words("runner r console c").Has(name):
 		boot := []string{"-r", "./config/environment"}
 		if code := argv.At(args, 0); code != "" && !isSource(code) && name[0] == 'r' {
 			boot = append(boot, "-e")

@@ -14,6 +14,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // cargoValued covers cargo and nextest.
@@ -58,6 +59,11 @@ func cargo(c *tool.Call) {
 	case argv.Words("run r").Has(verb):
 		c.MustShow(&runSigns)
 		c.Runs(build.run)
+		c.MayServe(&cargoServer, web.Server{Dir: dir, Entry: dir + "/src/main.rs"})
+	case verb == "tauri":
+		c.As(verb, c.Arguments[slices.Index(c.Arguments, verb)+1:])
+	case verb == "watch":
+		cargoWatch(c)
 	case argv.Words("test t bench").Has(verb) && !o.Has("--no-run"):
 		describeTests(c, build)
 	case argv.Words("build b").Has(verb):

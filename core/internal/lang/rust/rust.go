@@ -18,11 +18,13 @@ var Language = tool.Language{
 	Outline:    outline,
 	Sources:    rustSources,
 	Coverage:   llvmCov,
+	Servers:    []*tool.Framework{&cargoServer},
 	Programs:   programs,
 }
 
 var programs = []tool.Program{
 	{Names: "cargo", Tool: tool.Does(cargo)},
+	{Names: "tauri", Tool: tool.Does(tauri)},
 	{Names: "rustc", Tool: tool.Does(rustc)},
 	{Names: "rustfmt", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "rustup", Tool: tool.Spares(evidence.OnlyRead)},
