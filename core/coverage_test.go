@@ -57,6 +57,7 @@ func TestReportsOverruleInference(t *testing.T) {
 		{"calc/calc.go", "go test -coverprofile=p ./...", "p", nil},
 		{"calc/calc.go", "cd calc && GOFLAGS=-coverprofile=p go test", "calc/p", nil},
 		{"calc/calc.go", "gotestsum -- -outputdir /tmp -coverprofile p ./...", "/tmp/p", nil},
+		{"calc/calc.go", "go test -coverprofile=cover.out ./calc; go test -coverprofile=other.out ./other", "cover.out", nil},
 		{"calc/calc.go", "make test", "out/p", map[string]string{"Makefile": "test:\n\tgo test -coverprofile=out/p ./...\n"}},
 		{"calc.py", "python -m pytest --cov=. --cov-report=xml", "coverage.xml", nil},
 		{"calc.py", "pytest --cov --cov-report 'xml:my out/c.xml'", "my out/c.xml", nil},

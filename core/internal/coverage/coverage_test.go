@@ -57,6 +57,8 @@ var recorded = []struct {
 	{"pytest.json", inPy, "+-??+-"},
 	{"pytest.xml", idlePy, "-"},
 	{"node20.info", inJS, "+-+-+-"},
+	{"bun.info", inJS, "+-??+-"},
+	{"deno.info", inJS, "+-+-+-"},
 	{"c8.json", inJS, "+-+-+-"},
 	{"c8.info", inJS, "+-+-+-"},
 	{"c8.cobertura.xml", inJS, "+-+-+-"},

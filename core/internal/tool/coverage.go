@@ -98,6 +98,20 @@ func (c *Call) measurement(describe func() Measure) *measurement {
 	return c.act.measurement
 }
 
+// resolve works out the measure, which may read the runner's config.
+func (m *measurement) resolve() {
+	m.Measure = m.describe()
+	m.Asked = !m.converts && (m.Asked || slices.ContainsFunc(m.call.Arguments, asksForCoverage))
+}
+
+// asksForReport reports whether a step that has not run would be measured.
+func (act *action) asksForReport() bool {
+	return slices.ContainsFunc(act.measuredIn, func(m *measurement) bool {
+		m.resolve()
+		return m.Asked
+	})
+}
+
 func (act *action) measuredBy(m *measurement) {
 	if act != nil && !slices.Contains(act.measuredIn, m) {
 		act.measuredIn = append(act.measuredIn, m)

@@ -27,6 +27,9 @@ type finding struct {
 // observeWithReports lets inference observe a step, and adds what the step's reports show.
 func (r *Run) observeWithReports(act *action, infer func()) {
 	needsProof := r.NeedsProof && act.tests && !r.Replay
+	if needsProof && r.Explaining && r.Outcome.Started.IsZero() {
+		needsProof = !act.asksForReport() // inference is then the best guess at what the report will show
+	}
 	findings := r.findings(act, needsProof)
 	var afterInference []*Tracked
 	for _, t := range filesOf(findings) {
@@ -98,18 +101,20 @@ func (r *Run) needsReport(t *Tracked, o evidence.Observation) bool {
 	return r.CanShow(t.File) && len(r.ChangedIn(t)) > 0
 }
 
-// testFolders and testMarks tell the code of tests, which reports leave out.
+// The names of test code, which reports leave out.
 const (
-	testFolders argv.Words = "test tests testing __tests__ __mocks__ mocks spec testdata e2e"
-	testMarks   argv.Words = "test tests spec conftest"
+	testFolders  argv.Words = "test tests testing __tests__ __mocks__ mocks spec testdata e2e unittests integrationtests"
+	testPatterns argv.Words = "test_* test-* test.* tests.* conftest.* *_test.* *.test.* *.spec.*"
 )
 
 // CanShow reports whether a project's tests can be asked for a report that has this file.
 func (p *Project) CanShow(file string) bool {
 	lang := p.LanguageOf(file)
 	inside, local := p.Disk.Rel(p.Root, file)
-	nameParts := strings.FieldsFunc(disk.Stem(file), func(r rune) bool { return r == '.' || r == '_' })
-	isTest := argv.AnyIn(strings.Split(path.Dir(inside), "/"), testFolders) ||
-		testMarks.Has(argv.At(nameParts, 0)) || testMarks.Has(argv.At(nameParts, len(nameParts)-1))
-	return lang != nil && lang.Coverage.Advise != nil && local && !isTest
+	// A folder's last part counts, as in Shop.Tests.
+	inTestFolder := slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(inside)), "/"), func(folder string) bool {
+		return testFolders.Has(folder[strings.LastIndexByte(folder, '.')+1:])
+	})
+	isTest := slices.ContainsFunc(testPatterns.List(), func(pattern string) bool { return disk.Match(pattern, path.Base(file)) })
+	return lang != nil && lang.Coverage.Advise != nil && local && !inTestFolder && !isTest
 }

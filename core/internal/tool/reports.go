@@ -11,14 +11,27 @@ import (
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// usualPlaces is where the tools of many languages write reports, besides the folder coverage.
-const usualPlaces argv.Words = "lcov.info coverage.xml cobertura.xml"
+// commonPlaces is where the tools of many languages write reports, besides the folder coverage.
+const commonPlaces argv.Words = "lcov.info coverage.xml cobertura.xml"
 
-// maxMeasurements bounds the test runs in one command whose reports are looked for.
-const maxMeasurements = 500
+// Limits on one command: the runs whose reports are looked for, and those reports.
+const (
+	maxMeasurements = 500
+	maxReports      = 1000
+)
 
-// findReports gives each report that the command wrote to the one measurement that it belongs to:
-// the last that asked for coverage, or else the last that might have written it.
+// claimStrength orders the steps that may have written one report. Among equals, the last one did.
+type claimStrength int
+
+const (
+	mightWrite claimStrength = iota
+	// A converter with no measured run before it writes out old data, and keeps it to itself.
+	convertsOldData
+	askedForCoverage
+	namedTheReport
+)
+
+// findReports gives each report that the command wrote to the one measurement, in each language, that it belongs to.
 func (r *Run) findReports() {
 	if r.reports != nil {
 		return
@@ -28,60 +41,64 @@ func (r *Run) findReports() {
 		return
 	}
 	type claim struct {
-		lang   *Language
-		report string
+		lang     *Language
+		report   string
+		owner    *measurement
+		strength claimStrength
 	}
 	var claims []claim
-	owners := map[claim]*measurement{}
 	lastAsked := map[*Language]*measurement{}
 	for _, m := range r.measurements {
 		c := m.call
 		if r.Trace.Started(c.Step) == shell.No || c.Refused {
 			continue
 		}
-		m.Measure = m.describe()
-		m.Asked = !m.converts && (m.Asked || slices.ContainsFunc(c.Arguments, asksForCoverage))
-		if m.Asked {
-			lastAsked[c.Lang] = m
+		m.resolve()
+		next := claim{lang: c.Lang, owner: m}
+		switch {
+		case m.Asked:
+			lastAsked[c.Lang], next.strength = m, askedForCoverage
+		case m.converts && lastAsked[c.Lang] != nil:
+			next.owner, next.strength = lastAsked[c.Lang], askedForCoverage
+			next.owner.writer = c.Step
+		case m.converts:
+			next.strength = convertsOldData
 		}
-		claimant := m
-		if m.converts && lastAsked[c.Lang] != nil {
-			claimant = lastAsked[c.Lang]
-			claimant.writer = c.Step
-		}
-		for _, report := range r.freshReports(m) {
-			key := claim{c.Lang, report}
-			if owners[key] == nil {
-				claims = append(claims, key)
+		named := r.fresh(r.ReportsIn(c.Dir, c.Arguments...))
+		for _, report := range slices.Concat(named, r.fresh(m.Reports), r.fresh(r.usualPlaces(c))) {
+			made := next
+			made.report = report
+			if slices.Contains(named, report) {
+				made.strength = namedTheReport
 			}
-			if owners[key] == nil || claimant.rank() >= owners[key].rank() {
-				owners[key] = claimant
+			i := slices.IndexFunc(claims, func(other claim) bool { return other.lang == c.Lang && other.report == report })
+			if i < 0 && len(claims) < maxReports {
+				claims = append(claims, made)
+			} else if i >= 0 && made.strength >= claims[i].strength {
+				claims[i] = made
 			}
 		}
 	}
-	for _, key := range claims {
-		if owner := owners[key]; !owner.Cumulative {
-			owner.owned = append(owner.owned, key.report)
+	for _, won := range claims {
+		if !won.owner.Cumulative {
+			won.owner.owned = append(won.owner.owned, won.report)
 		}
 	}
 }
 
-// rank orders the claims to a report. A converter with no measured run before it writes out old data, and keeps it to itself.
-func (m *measurement) rank() int {
-	switch {
-	case m.Asked:
-		return 2
-	case m.converts:
-		return 1
+// fresh returns the places that hold a file written since the command started.
+func (r *Run) fresh(places []string) (reports []string) {
+	for _, place := range places {
+		if shell.Known(place) && r.Disk.IsFile(place) && r.Disk.ModTime(place).After(r.Outcome.Started) {
+			reports = append(reports, r.Disk.Real(place))
+		}
 	}
-	return 0
+	return reports
 }
 
-// freshReports returns the places of a measurement that hold a file written since the command started.
-func (r *Run) freshReports(m *measurement) (fresh []string) {
-	c := m.call
-	places := append(r.ReportsIn(c.Dir, c.Arguments...), m.Reports...)
-	names := usualPlaces.List()
+// usualPlaces returns where a call's tools write reports by default.
+func (r *Run) usualPlaces(c *Call) (places []string) {
+	names := commonPlaces.List()
 	for _, lang := range r.Languages {
 		if c.Lang == nil || c.Lang.Name == lang.Name {
 			names = append(names, lang.Coverage.Places.List()...)
@@ -97,12 +114,7 @@ func (r *Run) freshReports(m *measurement) (fresh []string) {
 			}
 		}
 	}
-	for _, place := range places {
-		if shell.Known(place) && r.Disk.IsFile(place) && r.Disk.ModTime(place).After(r.Outcome.Started) {
-			fresh = append(fresh, r.Disk.Real(place))
-		}
-	}
-	return fresh
+	return places
 }
 
 // projectsOf returns the folders from which a call's usual places start:
