@@ -7,11 +7,11 @@ type Doubt int
 var Doubts = struct {
 	Limit Doubt
 
-	OneTest, MoreTests, Load, ManyCases, Compared                                     Doubt
-	Call, InTest, Condition, Otherwise, Loop, Failure, AfterExit                      Doubt
-	Chosen, Unchosen, SaidInCode                                                      Doubt
-	Callback, Closure, Passed, TypeMentioned                                          Doubt
-	ByName, CommonName, Overridden, OnExternal                                        Doubt
+	OneTest, MoreTests, Load, ManyCases, Compared                                                       Doubt
+	Call, InTest, Condition, Otherwise, Loop, Failure, AfterExit                                        Doubt
+	Chosen, Unchosen, SaidInCode                                                                        Doubt
+	Callback, Closure, Passed, TypeMentioned                                                            Doubt
+	ByName, CommonName, Overridden, OnExternal                                                          Doubt
 	Implicit, Framework, Registered, Unregistered, Spawned, Computed, Unkeyed, Import, Started, Operand Doubt
 }{
 	Limit:   100,

@@ -44,10 +44,10 @@ type progress struct {
 	doubt               Doubt
 	from                *Symbol
 	uses, pending       int // by tests
-	preparing, isMain           bool
+	preparing, isMain   bool
 	links               []link
 	waiting             []waiter // links of others that need this one
-	load                func()   // loads files, the first time that it is reached
+	load                func()   // loads files
 }
 
 // link says that reaching one symbol leads to another, if a third is reached too.
@@ -91,7 +91,11 @@ func (g *Graph) Source(name, source string) *File {
 }
 
 // Loaded says that a file's top level ran. It is followed later, since most changes are nearer to a test.
-func (g *Graph) Loaded(file string) { g.loaded = append(g.loaded, loading{file, g.current}) }
+func (g *Graph) Loaded(file string) {
+	if f := g.files[file]; f == nil || !f.Top.reached {
+		g.loaded = append(g.loaded, loading{file, g.current})
+	}
+}
 
 // Run follows some symbols that ran, such as a test and its set-up, with the mocks that they put in place.
 func (g *Graph) Run(roots ...*Symbol) {
@@ -100,10 +104,10 @@ func (g *Graph) Run(roots ...*Symbol) {
 	}
 	for _, s := range roots {
 		if s.Kind == Function && !s.isTestCode() || s.Kind == word && s.isMain {
-g.reach(s, g.entry(nil), nil)
-} else {
-g.reach(s, 0, nil)
-}
+			g.reach(s, g.entry(nil), nil)
+		} else {
+			g.reach(s, 0, nil)
+		}
 	}
 	g.settle()
 	g.unmock()
@@ -112,12 +116,9 @@ g.reach(s, 0, nil)
 // RunLoaded follows the top level of the files that have been loaded.
 func (g *Graph) RunLoaded() {
 	for len(g.loaded) > 0 && !g.Done() {
-		next, doubt := g.loaded[0], Certain
-		if next.by != nil {
-			doubt = next.by.doubt
-		}
+		next := g.loaded[0]
 		g.loaded = g.loaded[1:]
-		g.reach(g.File(next.file).Top, doubt, next.by)
+		g.reach(g.File(next.file).Top, Certain, next.by)
 		g.settle()
 	}
 }
@@ -127,7 +128,7 @@ func (g *Graph) Start(roots ...*Symbol) {
 	g.started = true
 	for _, arg := range g.Arguments {
 		for _, text := range wordsOf(arg) {
-			roots = append(roots, g.word(text))
+			roots = append(roots, g.word(text), g.word(argument+text))
 		}
 	}
 	g.Run(append(roots, g.word(dispatched))...)
@@ -154,9 +155,9 @@ func (g *Graph) Enter(file string, names ...string) {
 
 // AsMain returns what is reached when a file is run as a program, and not imported.
 func (g *Graph) AsMain(file string) *Symbol {
-s := g.word("main " + g.Disk.Real(file))
-s.isMain = true
-return s
+	s := g.word("main " + g.Disk.Real(file))
+	s.isMain = true
+	return s
 }
 
 func (g *Graph) word(text string) *Symbol {
@@ -227,9 +228,7 @@ func (g *Graph) follow(s *Symbol) {
 		}
 	}
 	if s.load != nil {
-		load := s.load
-		s.load = nil
-		load()
+		s.load()
 	}
 }
 

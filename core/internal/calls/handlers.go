@@ -38,7 +38,11 @@ func (r *Reader) literal(i int) {
 	switch {
 	case r.File.IsTest:
 		r.startedBy(i)
-		r.requested(text)
+		if r.isInput(i) {
+			r.requested(text)
+			r.givenByTest(i)
+		}
+		return
 	case strings.ContainsAny(text, " /") || r.isLabel(i):
 		return
 	case r.Tokens.At(i-4).Is("getattr") || r.Tokens.At(i-1).Is("[") && r.Tokens.Spells(i+1, "]", "("):
@@ -46,6 +50,33 @@ func (r *Reader) literal(i int) {
 	}
 	for _, each := range wordsOf(text) {
 		r.saysValue(each, i, i+1)
+	}
+}
+
+// describers take a string that is a test's title or its expected result, and so no input.
+const describers argv.Words = "it test describe Run Errorf Fatalf Fatal Error Logf"
+
+// isInput reports whether the string at i in a test may be given to the code that it tests.
+func (r *Reader) isInput(i int) bool {
+	previous, next, callee := r.Tokens.At(i-1), r.Tokens.At(i+1), r.Tokens.At(i-2)
+	isSubscript := previous.Is("[") && previous.Glued && (callee.Kind == scan.Word || callee.Nesting() < 0)
+	describes := previous.Is("(") && callee.Kind == scan.Word && (describers.Has(callee.Text) || strings.HasPrefix(callee.Text, "to") && r.Tokens.At(i-3).Is("."))
+	compared := next.Is("in") || next.Is("not") || previous.Is("=") && r.Tokens.At(i-2).Is("=")
+	return !isSubscript && !describes && !compared && previous.Kind != scan.Layout
+}
+
+// argument comes before a word that a test passes as it would on a command line.
+const argument = ">"
+
+// givenByTest notes the words of a test's input.
+func (r *Reader) givenByTest(i int) {
+	previous := r.Tokens.At(i - 1).Mark()
+	isArgument := strings.IndexByte("([,{", previous) >= 0 && !r.Tokens.At(i+1).Is(":") || r.Tokens.At(i-2).Is("name") || r.Tokens.At(i-2).Is("Name")
+	for n, each := range wordsOf(r.Tokens[i].Text) {
+		r.Link(r.word(each), 0)
+		if isArgument && n < 3 {
+			r.Link(r.word(argument+each), 0)
+		}
 	}
 }
 
@@ -127,9 +158,10 @@ func isRegistrar(callee string) bool {
 
 // label is what a handler is registered under: all of some words, or else any one of some others.
 type label struct {
-	all, any []string
-	isRoute  bool
-	isKey    bool // of a table, which the program itself looks up
+	all, any  []string
+	isRoute   bool
+	isCommand bool
+	isKey     bool // of a table, which the program itself looks up
 }
 
 // labelOfCall reads the label from a call whose "(" is at open. It reports false if the first argument is no string.
@@ -149,6 +181,7 @@ func (r *Reader) labelOfCall(open int) (l label, ok bool) {
 	l.isRoute = strings.Contains(text, "/") || routeVerbs.Has(verb) || verb == "path" || verb == "route"
 	if !l.isRoute {
 		l.any = wordsOf(text)[:min(len(wordsOf(text)), 1)]
+		l.isCommand = strings.Contains(verb, "command") || strings.Contains(verb, "tool")
 		return l, ok
 	}
 	for segment := range strings.SplitSeq(text, "/") {
@@ -209,7 +242,7 @@ func (r *Reader) labelAt(i int) (label, bool) {
 	switch callee := r.Tokens.At(open - 1); {
 	case open < 0:
 	case r.Tokens[open].Is("{") && r.Tokens.At(open+3).Kind == scan.Literal && nameKeys.Has(r.Tokens[open+1].Text): // {Use: "add", Run: f}
-		return label{any: wordsOf(r.Tokens[open+3].Text)[:min(len(wordsOf(r.Tokens[open+3].Text)), 1)]}, true
+		return label{isCommand: true, any: wordsOf(r.Tokens[open+3].Text)[:min(len(wordsOf(r.Tokens[open+3].Text)), 1)]}, true
 	case r.Tokens[open].Is("(") && callee.Is("action"): // command("add").option(…).action(f)
 		for n := open - 1; n >= max(open-maxLookBack, 0) && !r.Tokens[n].Is(";"); n-- {
 			if r.Tokens.Spells(n, "command", "(") {
@@ -331,10 +364,14 @@ func (r *Reader) gate(text string, to *Symbol) *Symbol {
 
 // linkLabelled links to a handler, for when its label is used.
 func (r *Reader) linkLabelled(l label, handler *Symbol) {
-	if l.isRoute || r.Symbol.AtLoad && !l.isKey {
+	l.isCommand = l.isCommand || r.Symbol.AtLoad && !l.isKey
+	if l.isRoute || l.isCommand {
 		handler = r.gate(dispatched, handler)
 	}
 	for _, text := range l.any {
+		if l.isRoute || l.isCommand {
+			text = argument + text
+		}
 		r.LinkIf(r.word(text), handler, Doubts.Registered)
 	}
 	switch {
@@ -347,7 +384,7 @@ func (r *Reader) linkLabelled(l label, handler *Symbol) {
 		r.Link(handler, Doubts.Registered)
 	case l.isKey || r.started:
 		r.Link(handler, Doubts.Unkeyed)
-	case !r.Symbol.AtLoad:
+	case !l.isCommand:
 		r.Link(handler, Doubts.Unregistered)
 	}
 }
@@ -359,7 +396,7 @@ func (r *Reader) declared(f *Symbol) {
 		r.Link(f, 0)
 	case r.Tokens[f.First].Is("@"):
 		if r.Symbol.Kind == Module {
-			r.decorated(f)
+			r.decorated(f.First, f.Name, f)
 		}
 	case f.Name == "" || previous.Is("(") || previous.Is(","):
 		if f.Owner == nil || f.Name == "" {
@@ -386,49 +423,83 @@ func (r *Reader) useLiteral(f *Symbol) {
 	}
 }
 
-// decorated reads a function's decorators, which run when it is defined and may register it.
-func (r *Reader) decorated(f *Symbol) {
-	for i := f.First + 1; r.Tokens.At(i-1).Is("@") && r.Tokens.At(i).Kind == scan.Word; {
-		decorator, end := r.resolve(i)
-		last := r.chainEnd(i)
-		verb := r.Tokens[last-1].Text
-		l, labelled := r.labelOfCall(last)
-		labelled = labelled && r.Tokens.At(last).Is("(")
-		switch {
-		case isFunction(decorator) && end == last:
+// decorated reads the decorators at first, which run when a function is defined. It reports whether one registers the function.
+func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) {
+	for ; r.Tokens.At(first).Is("@") && r.Tokens.At(first+1).Kind == scan.Word; first = r.decoratorEnd(first) {
+		decorator, end := r.resolve(first + 1)
+		open := r.chainEnd(first + 1)
+		verb := r.Tokens[open-1].Text
+		if isFunction(decorator) && end == open {
 			r.Link(decorator, 0)
 			for _, table := range r.in(decorator.File).tablesOf(decorator) {
 				r.LinkIf(table, f, Doubts.Registered)
 			}
-		case r.Dispatches != nil && !r.Dispatches(r.File.Path, r.Tokens[i].Line, ""):
-		case !isRegistrar(verb) || verb == "setter":
-			if last > i+1 && decorator != nil && decorator.Kind != Type && verb != "setter" && (decorator != External || hookWords.Has(verb)) || hookWords.Has(verb) {
-				r.LinkIf(r.word(dispatched), f, r.hookDoubt(verb))
-			}
-		case !labelled && routeVerbs.Has(strings.ToLower(verb)):
-			r.linkLabelled(label{isRoute: true, all: []string{strings.ToLower(verb)}}, f)
-		default:
-			if !l.isRoute || !labelled {
-				l = label{any: append(l.any, wordsOf(f.Name)...)}
-			}
-			r.linkLabelled(l, f)
+			continue
 		}
-		if r.Tokens.At(last).Is("(") {
-			last = r.Tokens.Closer(last) + 1
+		// A method of some object of the project's, as in @app.get, or a hook that a library is known to call.
+		onObject := open > first+2 && (decorator == nil || decorator.Kind == Value) && verb != "setter" && verb != "deleter"
+		if !onObject && !hookWords.Has(verb) && (!isRegistrar(verb) || verb == "setter") {
+			continue
 		}
-		if r.Tokens.At(last).Is(";") {
-			last++
+		registered = true
+		if r.Dispatches == nil || r.Dispatches(r.File.Path, r.Tokens[first].Line, "") {
+			r.linkDecorated(open, name, f)
 		}
-		i = last + 1
 	}
+	return registered
+}
+
+// linkDecorated links to a function by the decorator whose name ends before open.
+func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
+	verb := strings.ToLower(r.Tokens[open-1].Text)
+	l, labelled := r.labelOfCall(open)
+	labelled, l.isCommand = labelled && r.Tokens.At(open).Is("("), true
+	switch {
+	case strings.Contains(verb, "error") || strings.Contains(verb, "exception"):
+		r.LinkIf(r.word(dispatched), f, Doubts.Failure+Doubts.OneTest)
+	case !isRegistrar(verb): // middleware, or another hook
+		r.LinkIf(r.word(dispatched), f, Doubts.Registered)
+	case labelled && l.isRoute:
+		r.linkLabelled(l, f)
+	case routeVerbs.Has(verb):
+		r.linkLabelled(label{isRoute: true, all: []string{verb}}, f)
+	case labelled:
+		r.linkLabelled(l, f)
+	default: // a command takes its function's name
+		r.linkLabelled(label{isCommand: true, any: wordsOf(strings.TrimSuffix(strings.TrimSuffix(name, "_command"), "_cmd"))}, f)
+	}
+}
+
+// decoratorEnd returns the index that follows the decorator at i.
+func (r *Reader) decoratorEnd(i int) int {
+	i = r.chainEnd(i + 1)
+	if r.Tokens.At(i).Is("(") {
+		i = r.Tokens.Closer(i) + 1
+	}
+	if r.Tokens.At(i).Is(";") {
+		i++
+	}
+	return i
+}
+
+// decoratedClosure reads a function inside another that has decorators at i, and returns where to go on.
+func (r *Reader) decoratedClosure(i int) int {
+	start := i
+	for r.Tokens.At(start).Is("@") {
+		start = r.decoratorEnd(start)
+	}
+	if r.Tokens.At(start).Is("async") {
+		start++
+	}
+	if start >= len(r.Tokens) {
+		return start
+	}
+	f, isFunction := r.Closure(r.Tokens, start)
+	if isFunction && r.decorated(i, f.Name, r.closureBody(f)) {
+		return f.Last + 1
+	}
+	return i + 1
 }
 
 // hookWords are decorators by which a library calls a function of its own accord.
 const hookWords argv.Words = "group receiver hookimpl listens_for"
-
-func (r *Reader) hookDoubt(verb string) Doubt {
-	if strings.Contains(verb, "error") || strings.Contains(verb, "exception") {
-		return Doubts.Failure
-	}
-	return Doubts.Registered
-}

@@ -143,7 +143,9 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	case called || s.Kind == Function && r.Exact && r.Tokens.At(end).Is("["):
 		r.Link(s, Doubts.Call)
 	case s.Kind == Value:
-		if !r.Symbol.AtLoad && !r.storesInto(first) {
+		if r.Symbol.AtLoad && (previous.Is("(") || previous.Is(",")) {
+			r.registers(first, func() *Symbol { return s })
+		} else if !r.Symbol.AtLoad && !r.storesInto(first) {
 			r.Link(s, 0)
 		}
 	case r.File.IsTest:

@@ -238,6 +238,8 @@ func (r *Reader) token(i int) int {
 	case t.Kind == scan.Literal || t.Kind == scan.Template:
 		r.literal(i)
 		return i + 1
+	case t.Is("@") && r.function.Kind == Function && !r.File.IsTest && r.Tokens.At(i-1).Kind == scan.Layout:
+		return r.decoratedClosure(i)
 	case t.Is("?") || t.Is("&"):
 		r.operands(i)
 		return i + 1
@@ -310,15 +312,18 @@ func (r *Reader) closure(f change.Span) int {
 	switch {
 	case r.File.IsTest || r.isCalledAt(f.Last+1) || previous.Is("(") && r.Tokens.Spells(f.Last+1, ")", "("):
 		doubt = 0
-	case r.registers(f.First, func() *Symbol {
-		body := r.Branch(f.Body, f.Last)
-		body.AtLoad = false
-		return body
-	}):
+	case r.registers(f.First, func() *Symbol { return r.closureBody(f) }):
 		return f.Last + 1
 	case previous.Is("(") || previous.Is(","):
 		doubt = Doubts.Callback
 	}
 	r.regions = append(r.regions, region{first: f.Body, last: f.Last, doubt: doubt})
 	return f.Body
+}
+
+// closureBody returns the body of a function inside another, as a symbol of its own.
+func (r *Reader) closureBody(f change.Span) *Symbol {
+	body := r.Branch(f.Body, f.Last)
+	body.AtLoad = false
+	return body
 }

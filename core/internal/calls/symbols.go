@@ -47,10 +47,10 @@ type Symbol struct {
 	// Replaces is what a test mocks: names of functions and classes, and paths of files.
 	Replaces []string
 
-	chosenBy []*Symbol // for a branch, the values that select it
-	within *Symbol            // for a branch, the function or module that it is part of
-	locals map[string]*Symbol // for a branch, the variables around it
-	fields map[string]*Symbol // for a type, those of its fields that were asked for
+	chosenBy []*Symbol          // for a branch, the values that select it
+	within   *Symbol            // for a branch, the function or module that it is part of
+	locals   map[string]*Symbol // for a branch, the variables around it
+	fields   map[string]*Symbol // for a type, those of its fields that were asked for
 	progress
 }
 

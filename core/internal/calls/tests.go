@@ -49,7 +49,6 @@ func (g *Graph) prepare(s *Symbol, times, depth int) {
 
 func (s *Symbol) isTestCode() bool { return s.File != nil && s.File.IsTest }
 
-
 // entry returns the doubt with which tests come to a symbol, or for nil that with which the program's own code starts.
 // The more often tests do, the more inputs they try, and the more of its branches they take.
 func (g *Graph) entry(s *Symbol) Doubt {

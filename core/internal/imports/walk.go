@@ -200,3 +200,6 @@ func (w *Walk) Head(source string, d *scan.Dialect, words ...string) scan.Tokens
 
 // CrashLine returns the line at which a file raised an error while it loaded, or 0.
 func (w *Walk) CrashLine(file string) int { return w.Failures.crashLine(file) }
+
+// Forget makes the walk follow again the files that it has loaded.
+func (w *Walk) Forget() { clear(w.seen) }

@@ -132,6 +132,9 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 
 // load imports a file from inside a function, or starts it.
 func (j *JavaScript) load(why evidence.Reason, file string) {
+	if j.isMocked(file) {
+		return
+	}
 	outer := j.Why
 	j.Why = why
 	j.Follow(imports.Entries(file), j.scan)

@@ -1,11 +1,13 @@
 package javascript
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -99,13 +101,33 @@ func declarations(tokens scan.Tokens) (found []declaration) {
 	return found
 }
 
-func (j *JavaScript) scan(file, source string) (m imports.Module) {
-	tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(")
-	j.readMocks(file, tokens)
-	add := func(name string, line int) {
-		if target := j.Resolve(file, name); !slices.Contains(j.mocked, target) || target == "" {
-			m.Edges = append(m.Edges, imports.Edge{File: target, Name: name, Line: line})
+// scan returns what a module imports when it loads, but for the files that the test in hand mocks.
+func (j *JavaScript) scan(file, source string) imports.Module {
+	m, known := j.modules[file]
+	if !known {
+		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(")
+		m = scanned{j.importsOf(file, source, tokens), j.factoryMocks(file, tokens)}
+		if j.modules == nil {
+			j.modules = map[string]scanned{}
 		}
+		j.modules[file] = m
+	}
+	j.mocked = append(j.mocked, m.mocks...)
+	if len(j.mocked) > 0 {
+		m.Edges = slices.DeleteFunc(slices.Clone(m.Edges), func(e imports.Edge) bool { return j.isMocked(e.File) })
+	}
+	return m.Module
+}
+
+// scanned is a module's imports, and the files that it replaces with a factory.
+type scanned struct {
+	imports.Module
+	mocks []string
+}
+
+func (j *JavaScript) importsOf(file, source string, tokens scan.Tokens) (m imports.Module) {
+	add := func(name string, line int) {
+		m.Edges = append(m.Edges, imports.Edge{File: j.Resolve(file, name), Name: name, Line: line})
 	}
 	all := declarations(tokens)
 	uses := sync.OnceValue(func() map[string]use { return usesIn(scan.Split(source, dialectOf(file)), all) })
@@ -115,52 +137,52 @@ func (j *JavaScript) scan(file, source string) (m imports.Module) {
 			add(d.from, d.line)
 		}
 	}
-	eagerLoads(tokens, add)
+	for l := range eagerLoads(tokens) {
+		isType := isTypeScript(file) && tokens[l.start].Is("import") && tokens.At(l.end).Is(".") && !tokens.At(l.end+1).Is("then")
+		if !isType {
+			add(l.name, tokens[l.start].Line)
+		}
+	}
 	return m
 }
 
-// eagerLoads finds require("x") and import("x") outside functions and conditions.
-func eagerLoads(tokens scan.Tokens, add func(name string, line int)) {
-	var lazy []bool // for each open bracket, whether what is inside may not run
-	guarded := false
-	for i, t := range tokens {
-		previous, inside := tokens.At(i-1), len(lazy) > 0 && lazy[len(lazy)-1]
-		if guarded && t.Line > previous.Line && t.Kind == scan.Word && (previous.Kind != scan.Mark || previous.Is("}")) && !previous.Is("else") {
-			guarded = false
-		}
-		switch {
-		case t.Is("{"):
-			literal := i == 0 || previous.Kind == scan.Mark && strings.Contains("=(,:[;", previous.Text) ||
-				slices.Contains([]string{"try", "const", "let", "var"}, previous.Text)
-			if calledAtOnce(tokens, i) {
-				literal, guarded = true, false
+// eagerLoads yields each require("x") and import("x") outside functions and conditions.
+func eagerLoads(tokens scan.Tokens) iter.Seq[load] {
+	return func(yield func(load) bool) {
+		for i := 0; i < len(tokens); i = max(passOver(tokens, i), i+1) {
+			isMember := tokens.At(i-1).Is(".") && !tokens.At(i-2).Is(".")
+			if tokens[i].Is("throw") || tokens.Spells(i, "process", ".", "exit", "(") {
+				return
 			}
-			lazy, guarded = append(lazy, inside || guarded || !literal), false
-		case t.Nesting() > 0:
-			lazy = append(lazy, inside || guarded)
-		case t.Nesting() < 0 && len(lazy) > 0:
-			lazy = lazy[:len(lazy)-1]
-			guarded = guarded && !t.Is("}")
-		case t.Is(";"):
-			guarded = false
-		case t.Is("if") || t.Is("else") || t.Is("for") || t.Is("while") || t.Is("?") || t.Is("&") || t.Is("|") || t.Is("typeof"),
-			t.Is(">") && previous.Is("="):
-			guarded = true
-		case (t.Is("require") || t.Is("import")) && (!previous.Is(".") || tokens.At(i-2).Is(".")) && !inside && !guarded:
-			isType := t.Is("import") && tokens.At(i+4).Is(".") && !tokens.At(i+5).Is("then")
-			if tokens.At(i+1).Is("(") && tokens.At(i+2).Kind == scan.Literal && tokens.At(i+3).Is(")") && !isType {
-				add(tokens[i+2].Text, t.Line)
+			if l, ok := loadAt(tokens, i); ok && l.name != "" && !isMember && !yield(l) {
+				return
 			}
 		}
 	}
 }
 
-// calledAtOnce recognises the body of "(async () => {" or "(function () {" at the start of a statement.
-func calledAtOnce(tokens scan.Tokens, brace int) bool {
-	for _, head := range [][]string{{"(", "async", "(", ")", "=", ">"}, {"(", "(", ")", "=", ">"}, {"(", "function", "(", ")"}, {"(", "async", "function", "(", ")"}} {
-		if start := brace - len(head); tokens.Spells(start, head...) {
-			return start == 0 || tokens[start-1].Is(";") || tokens[start-1].Line < tokens[start].Line
+// conditionalWords govern code that may not run.
+const conditionalWords argv.Words = "if else for while switch catch"
+
+// passOver returns the index that follows any code at i that may not run when its module loads, or else i.
+func passOver(tokens scan.Tokens, i int) int {
+	t, previous := tokens[i], tokens.At(i-1)
+	if f, isFunction := functionAt(tokens, i); isFunction {
+		if previous.Is("(") && (tokens.Spells(f.Last+1, ")", "(") || tokens.At(f.Last+1).Is("(")) {
+			return f.Body // it is called at once
 		}
+		return f.Last + 1
 	}
-	return false
+	switch {
+	case t.Is("?") || (t.Is("&") || t.Is("|")) && previous.Text == t.Text:
+		return valueEnd(tokens, i+1, ",;")
+	case t.Kind != scan.Word || previous.Is(".") || tokens.At(i+1).Is(":"):
+		return i
+	case t.Is("class"):
+		return tokens.Closer(tokens.Find(i, "{")) + 1
+	case conditionalWords.Has(t.Text):
+		_, last := block(tokens, i)
+		return last + 1
+	}
+	return typeStatementEnd(tokens, i)
 }

@@ -19,6 +19,8 @@ type JavaScript struct {
 	*imports.Walk
 	*Resolver
 	mocked    []string // files that the test in hand replaces, and so never loads
+	mockedOut bool     // that has kept one from loading
+	modules   map[string]scanned
 	reexports map[string][]declaration
 
 	// For following calls. A bundler has none of these.
@@ -57,7 +59,7 @@ func (j *JavaScript) loaded(file string, why evidence.Reason, via string) {
 
 // Script runs files in order, as one program. They are tests, or their set-up, if j.Why says so.
 func (j *JavaScript) Script(files ...string) bool {
-	j.mocked = nil
+	j.useMocks(j.mocksOf(j.setUp...))
 	loaded := j.Follow(imports.Entries(files...), j.scan)
 	last := j.Disk.Real(argv.At(files, len(files)-1))
 	switch {
@@ -98,11 +100,11 @@ func (j *JavaScript) tested(file string) {
 	j.tests[file] = true
 	aliases := j.Aliases
 	follow := func() {
-		j.Aliases, j.mocked = aliases, nil
+		j.Aliases = aliases
+		j.useMocks(j.mocksOf(append(slices.Clip(j.setUp), file)...))
 		var roots []*calls.Symbol
 		for _, each := range append(slices.Clip(j.setUp), file) {
 			f := j.graph.File(each)
-			j.readMocks(each, f.Tokens)
 			f.Top.Replaces = j.replaced(f)
 			roots = append(roots, f.Top)
 			if each != file { // a global set-up is a function
@@ -141,19 +143,43 @@ func keepsOriginal(tokens scan.Tokens, i int) bool {
 	})
 }
 
-// readMocks notes modules that a test replaces with a factory, and so never loads.
-func (j *JavaScript) readMocks(file string, tokens scan.Tokens) {
-	const maxMocks = 256
-	for i := range tokens {
-		if isMockCall(tokens, i) && tokens.At(i+5).Is(",") && !keepsOriginal(tokens, i) && len(j.mocked) < maxMocks {
-			j.mocked = append(j.mocked, j.Resolve(file, tokens[i+4].Text))
-		}
-	}
-}
-
 // testMarks are in the path of a file that runners usually take for a test.
 var testMarks = []string{".test.", ".spec.", "_test.", "_spec.", "-test.", "-spec.", "/__tests__/"}
 
 func isJSTest(file string) bool {
 	return slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(file, mark) })
+}
+
+// factoryMocks returns the modules that a test replaces with a factory, and so never loads.
+func (j *JavaScript) factoryMocks(file string, tokens scan.Tokens) (files []string) {
+	const maxMocks = 256
+	for i := range tokens {
+		if isMockCall(tokens, i) && tokens.At(i+5).Is(",") && !keepsOriginal(tokens, i) && len(files) < maxMocks {
+			files = append(files, j.Resolve(file, tokens[i+4].Text))
+		}
+	}
+	return files
+}
+
+// isMocked reports whether the test in hand keeps a file from loading.
+func (j *JavaScript) isMocked(file string) bool {
+	mocked := file != "" && slices.Contains(j.mocked, file)
+	j.mockedOut = j.mockedOut || mocked
+	return mocked
+}
+
+// useMocks starts a test with some mocks. What an earlier test loaded without some of its imports is loaded afresh.
+func (j *JavaScript) useMocks(files []string) {
+	if j.mockedOut {
+		j.Forget()
+	}
+	j.mocked, j.mockedOut = files, false
+}
+
+// mocksOf returns the factory mocks of some files that have loaded.
+func (j *JavaScript) mocksOf(files ...string) (mocks []string) {
+	for _, file := range files {
+		mocks = append(mocks, j.modules[file].mocks...)
+	}
+	return mocks
 }
