@@ -18,8 +18,9 @@ type background struct {
 	Task       string `json:"task,omitempty"`
 	OutputFile string `json:"output,omitempty"`
 	PowerShell bool   `json:"powershell,omitempty"`
-	// The dirty files that it runs by starting, and by ending well. They stand in for a text that cannot be fetched.
+	// The dirty files that it runs by starting, if it fails quietly, and if it ends well. They stand in for a text that cannot be fetched.
 	IfStarted []string `json:"if_started,omitempty"`
+	IfFailed  []string `json:"if_failed,omitempty"`
 	IfPassed  []string `json:"if_passed,omitempty"`
 }
 
@@ -27,8 +28,11 @@ type background struct {
 func (g *Gate) launch(ev *agent.Event, r commandRun, effects []evidence.Effect) (background, []evidence.Effect) {
 	b := background{Task: ev.Task, OutputFile: ev.OutputFile, PowerShell: ev.PowerShell, IfStarted: cleared(effects)}
 	if len(r.dirty) > 0 || len(effects) > 0 {
-		r.outcome = shell.Outcome{Ending: shell.Exited, Started: r.outcome.Started}
-		b.IfPassed = cleared(g.effects(g.analyse(ev, r.dir, r.outcome), r))
+		foresee := func(code int) []string {
+			r.outcome = shell.Outcome{Ending: shell.Exited, Code: code, Started: r.outcome.Started}
+			return cleared(g.effects(g.analyse(ev, r.dir, r.outcome), r))
+		}
+		b.IfFailed, b.IfPassed = foresee(1), foresee(0)
 	}
 	if ev.OutputFile == "" && ev.Outcome.Output != "" {
 		return b, effects // this output will not be given again
@@ -199,7 +203,7 @@ func (g *Gate) foreseenEffects(call *pendingCall, outcome shell.Outcome) (effect
 			effects = append(effects, evidence.Effect{Kind: evidence.Authored, File: file})
 		}
 	}
-	return append(effects, g.project().Confirm(files, outcome)...)
+	return append(effects, g.project().Confirm(files, call.IfFailed, outcome)...)
 }
 
 // taskReported applies a client's news of background commands.

@@ -54,6 +54,7 @@ func TestBackgroundCommandIsJudgedByItsEnd(t *testing.T) {
 	}{
 		{"python3 calc.py", "1\n", 0, ""},
 		{"python3 calc.py", traceback, 1, ""},
+		{"python3 calc.py", "giving up\n", 3, ""},
 		{"python3 calc.py", syntaxError, 1, "calc.py"},
 		{"python calc.py", "bash: python: command not found\n", 127, "calc.py"},
 		{"python calc.py | tail", "bash: python: command not found\n", 0, "calc.py"},

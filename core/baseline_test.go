@@ -131,6 +131,10 @@ func TestOnlyAChangeOfCodeCounts(t *testing.T) {
 			c.bash("python3 /tmp/work/calc.py")
 			c.Holds("calc.py")
 		},
+		"a move, and then a comment": func(c *client) {
+			c.bash("mv calc.py sums.py && sed -i '1i # Sums.' sums.py", "calc.py", "-", "sums.py", calcCommented)
+			c.Holds("")
+		},
 		"a copy inside": func(c *client) {
 			c.bash("cp calc.py second.py", "second.py", calc)
 			c.Holds("second.py")

@@ -70,10 +70,15 @@ func (g *Gate) beforeCommand(ev *agent.Event, at Moment) Decision {
 	}
 	call := g.newCall(ev, at.Now, files)
 	call.RunsFirst = analysis.RunsFirst()
-	if analysis.HasMoves() {
-		return announce(key, call, analysis.PlannedMoves)
+	if !analysis.HasMoves() {
+		return announce(key, call, nil)
 	}
-	return announce(key, call, nil)
+	for to, from := range analysis.MoveSources() {
+		if call.Before[to] == noFile && g.isCode(from) { // a file that is moved and then edited is not new
+			call.Code[to] = g.codeOnDisk(from)
+		}
+	}
+	return announce(key, call, analysis.PlannedMoves)
 }
 
 // commandRun is the circumstances of a command that has run.

@@ -43,6 +43,9 @@ func (c *client) really(command string) {
 	c.finish(call, c.unheard(command))
 }
 
+// tooLong puts what follows it past the limit on a command's steps.
+const tooLong = "for i in {1..120}; do for j in {1..120}; do :; done; done; "
+
 func TestMovesAndCopiesCarryStandings(t *testing.T) {
 	for command, want := range map[string]string{
 		"mv src/*.sh lib/":                                                "lib/a.sh",
@@ -61,6 +64,8 @@ func TestMovesAndCopiesCarryStandings(t *testing.T) {
 		"sh src/a.sh && mv src/*.sh lib/":                                 "",
 		"sh lib/c.sh && mv src/*.sh lib/":                                 "lib/a.sh",
 		"mv src/a.sh b.sh && sh b.sh && mv b.sh src/a.sh":                 "",
+		tooLong + "mv src new":                                            "new/a.sh",
+		"mv src docs; mv docs new":                                        "new/a.sh new/b.sh",
 		"mv lib/c.sh src/a.sh":                                            "",
 		"cp -a src new && rm -r src":                                      "new/a.sh new/b.sh",
 		"mkdir new && cp -r src new && rm -r src":                         "new/src/a.sh new/src/b.sh",
@@ -80,7 +85,6 @@ func TestMovesAndCopiesCarryStandings(t *testing.T) {
 }
 
 func TestShellEditsThatAreEasyToMiss(t *testing.T) {
-	const tooLong = "for i in {1..120}; do for j in {1..120}; do :; done; done; "
 	for command, want := range map[string]string{
 		`sed -i s/1/2/ "app/[id]/"*.js`:                                          "app/[id]/a.js",
 		`sed -i s/1/2/ app/\[id\]/*.js`:                                          "app/[id]/a.js",
@@ -90,6 +94,7 @@ func TestShellEditsThatAreEasyToMiss(t *testing.T) {
 		"grep -rl 'f(1)' --include=v.py . | grep -v node_ | xargs sed -i s/1/2/": ".github/v.py dist/v.py vendor/v.py",
 		`perl -e 'open(F, ">>a.py"); print F "g()"'`:                             "a.py",
 		tooLong + "echo 'g()' > new.py; cat a.py":                                "new.py",
+		tooLong + `for n in x y; do echo "g()" > dist/$n.sh; done`:               "dist/x.sh dist/y.sh",
 		tooLong + "cd dist; sed -i s/1/2/ *.py":                                  "dist/v.py",
 	} {
 		t.Run(command, func(t *testing.T) {
@@ -109,6 +114,16 @@ func TestInlineAppends(t *testing.T) {
 		forEachAgent(t, calcProject, func(_ *testing.T, c *client) {
 			c.bash(command, "calc.py", calc+"g()\n")
 			c.Holds("calc.py")
+		})
+	}
+}
+
+func TestInlineMoves(t *testing.T) {
+	for _, command := range []string{`python3 -c "import shutil; shutil.move('src/a.py', 'lib/')"`, `node -e "fs.renameSync('src', 'lib')"`} {
+		forEachAgent(t, nil, func(_ *testing.T, c *client) {
+			c.write("src/a.py", calc)
+			c.bash(command, "src", "-", "lib/a.py", calc)
+			c.Holds("lib/a.py")
 		})
 	}
 }

@@ -10,9 +10,12 @@ import (
 // anyRefusal is what any program prints when it could not start.
 var anyRefusal = []string{"command not found", ": not found", "can't open file", "Cannot find module", "Missing script", "No module named", "bad interpreter"}
 
-// Confirm judges a command whose text is no longer known. The files are those that it was
-// foreseen to run; they count unless its output speaks against that, or it failed with no sign of a start.
-func (p *Project) Confirm(files []string, outcome shell.Outcome) []evidence.Effect {
+// shellsOwnStatus is the first status with which a shell says that it could not start a program.
+const shellsOwnStatus = 126
+
+// Confirm judges a command whose text is no longer known. The files are those that it was foreseen to run, and
+// count unless its output speaks against that. If it failed with no sign of a start, only those of ifFailed do.
+func (p *Project) Confirm(files, ifFailed []string, outcome shell.Outcome) []evidence.Effect {
 	a := &Analysis{Project: p, Outcome: readable(outcome), counts: map[string]int{}}
 	testsRan := a.Shows(anyRunner.Counted)
 	var veto evidence.Reason
@@ -28,7 +31,8 @@ func (p *Project) Confirm(files []string, outcome shell.Outcome) []evidence.Effe
 	}
 	var observations []evidence.Observation
 	for _, file := range files {
-		observations = append(observations, evidence.Observation{File: file, Ran: veto == "", Strength: evidence.Inferred, Reason: veto})
+		needsNoSign := veto == evidence.MaybeNotStarted && outcome.Code < shellsOwnStatus && slices.Contains(ifFailed, file)
+		observations = append(observations, evidence.Observation{File: file, Ran: veto == "" || needsNoSign, Strength: evidence.Inferred, Reason: veto})
 	}
 	return evidence.Decide(observations)
 }

@@ -15,6 +15,9 @@ var writeMarks = []string{
 	`">`, `'>`, `"a"`, `'a'`, `"w"`, `'w'`, `"a+"`, `'a+'`, `"r+"`, `'r+'`, // modes of opening
 }
 
+// moveMarks are in any script that moves a file.
+var moveMarks = []string{"shutil.move", "os.rename", "os.replace", "renameSync", "fs.rename", "File.rename", "FileUtils.mv", ".rename("}
+
 // InlineEdits takes the files that a script names as ones that it may rewrite.
 func (c *Call) InlineEdits(code string, args []string) {
 	if !slices.ContainsFunc(writeMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
@@ -43,6 +46,9 @@ func (c *Call) InlineEdits(code string, args []string) {
 				names = append(names, strings.ReplaceAll(module, ".", "/")+".py")
 			}
 		}
+	}
+	if c.Typed && slices.ContainsFunc(moveMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
+		c.MovesUnseen(dirs...)
 	}
 	c.MayRewrite(c.Paths(c.Dir, names), false)
 	for _, dir := range dirs {

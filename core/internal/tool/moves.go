@@ -112,27 +112,30 @@ func (c *Call) MovesUnseen(dirs ...string) {
 	c.MayChange()
 	c.Touches(shell.Unknown)
 	c.Then(func(r *Run) {
-		if r.Start == shell.No || r.Replay {
-			return
-		}
-		gone := slices.DeleteFunc(r.AllTracked(), func(t *Tracked) bool { return !r.Disk.Gone(t.File) || r.HasRemoved(t.File) })
-		if len(gone) == 0 {
-			return
-		}
-		arrivals := r.arrivals(dirs, gone)
-		for _, t := range gone {
-			if to := r.successor(t, arrivals); to != "" {
-				r.moved(t.File, to)
-			}
+		if r.Start != shell.No && !r.Replay {
+			r.findMoved(dirs)
 		}
 	})
 }
 
+func (r *resolver) findMoved(dirs []string) {
+	gone := slices.DeleteFunc(r.AllTracked(), func(t *Tracked) bool { return !r.Disk.Gone(t.File) || r.HasRemoved(t.File) })
+	if len(gone) == 0 {
+		return
+	}
+	arrivals := r.arrivals(dirs, gone)
+	for _, t := range gone {
+		if to := r.successor(t, arrivals); to != "" {
+			r.moved(t.File, to)
+		}
+	}
+}
+
 // arrivals returns the code files to which the gone ones may have been moved: by name, and under "" all of them.
-func (r *Run) arrivals(dirs []string, gone []*Tracked) map[string][]string {
+func (r *resolver) arrivals(dirs []string, gone []*Tracked) map[string][]string {
 	var files []string
 	for _, dir := range dirs {
-		below, _ := r.Disk.Walk(r.Disk.Real(dir), MaxListed)
+		below, _ := r.Disk.Walk(r.Disk.Real(dir), MaxSearched)
 		files = append(files, below...)
 	}
 	listed := map[string]bool{}
@@ -155,7 +158,7 @@ const editLag = 2 * time.Second
 
 // successor picks the new name of a file that is gone. A move keeps a file's time, so among those of the same name,
 // or else among all that changed just before its edit was reported, it is the one nearest to that report.
-func (r *Run) successor(t *Tracked, arrivals map[string][]string) (best string) {
+func (r *resolver) successor(t *Tracked, arrivals map[string][]string) (best string) {
 	candidates, nearest := arrivals[path.Base(t.File)], time.Duration(1<<63-1)
 	if len(candidates) == 0 {
 		candidates, nearest = arrivals[""], editLag

@@ -55,6 +55,15 @@ func (a *Analysis) PlannedMoves(files []string) (moves [][2]string) {
 	return moves
 }
 
+// MoveSources returns, by each new name that the command gives, the old one.
+func (a *Analysis) MoveSources() map[string]string {
+	sources := map[string]string{}
+	for _, move := range a.moves {
+		sources[move[1]] = move[0]
+	}
+	return sources
+}
+
 // RunsFirst reports whether a step that may execute code comes before one that changes files.
 func (a *Analysis) RunsFirst() bool {
 	ran := false
@@ -91,14 +100,18 @@ func (a *Analysis) unfollowed() (files []string) {
 			continue
 		}
 		seen[word] = true
+		if strings.Contains(word, "$") || word == path.Ext(word) { // as in $name.py and "$name".py
+			folder, _, _ := strings.Cut(word, "$")
+			word = path.Join(path.Dir(folder+"x"), "*"+path.Ext(word))
+		}
 		for _, dir := range dirs {
 			matches := []string{a.Disk.Abs(dir, word)}
 			if strings.Contains(word, "*") && !strings.Contains(word, "{") {
 				matches = a.Disk.Glob(matches[0])
 			}
 			for _, file := range matches {
-				if file = a.Disk.Real(file); a.IsCode(file) {
-					files = append(files, file)
+				if a.IsCode(a.Disk.Real(file)) {
+					files = append(files, a.Disk.Real(file))
 				}
 			}
 		}
@@ -106,14 +119,16 @@ func (a *Analysis) unfollowed() (files []string) {
 	return files
 }
 
-// unfollowedEdits returns the edits that the disk shows among the unfollowed files.
-func (r *resolver) unfollowedEdits() (effects []evidence.Effect) {
+// findUnfollowed adds the moves and edits that the disk shows, if the command could not be followed to its end.
+func (r *resolver) findUnfollowed() {
+	if r.Trace.Err != nil && !r.Replay && strings.Contains(r.command.Text, "mv ") {
+		r.findMoved([]string{r.command.Dir})
+	}
 	for _, file := range r.unfollowed() {
 		t := r.files[r.Disk.Key(file)]
 		if (t == nil || !t.Own) && r.Disk.Exists(file) && r.Changed(file) {
 			r.track(file).Own = true
-			effects = append(effects, evidence.Effect{Kind: evidence.Authored, File: file, Reason: evidence.Written})
+			r.Emit(evidence.Effect{Kind: evidence.Authored, File: file, Reason: evidence.Written})
 		}
 	}
-	return effects
 }

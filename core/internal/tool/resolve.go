@@ -68,7 +68,8 @@ func (a *Analysis) Effects(dirty []Dirty, changed func(file string) bool) []evid
 	if a.Limit() != nil {
 		r.effects = evidence.Withhold(r.effects)
 	}
-	return slices.Concat(r.effects, r.deferred, r.unfollowedEdits())
+	r.findUnfollowed()
+	return append(r.effects, r.deferred...)
 }
 
 // StepReport is one step, for a person to read.

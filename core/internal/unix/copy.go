@@ -55,6 +55,7 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 			unseen = true
 		case move && shell.Known(source) && (c.IsCode(source) || !c.IsCode(to)):
 			c.Moves(c.Disk.Real(source), c.Disk.Real(to))
+			leaveIgnored(c, c.Disk.Real(source), c.Disk.Real(to))
 		case !move && c.Disk.IsDir(source):
 			copyFolder(c, source, to)
 		case !move && !c.Disk.Exists(source) && c.Disk.IsDir(to): // a folder that has since been removed
@@ -93,6 +94,16 @@ func goesInside(c *tool.Call, source, destination string, endsInSlash bool) bool
 // isSpentGlob reports whether a name is a glob whose files are no longer there to match it.
 func isSpentGlob(c *tool.Call, name string) bool {
 	return strings.ContainsAny(name, "*?") && !c.Disk.Exists(name)
+}
+
+// leaveIgnored authors the code that a moved folder brings out of an ignored place, as moving each file would.
+func leaveIgnored(c *tool.Call, source, to string) {
+	files, _ := c.Disk.Walk(to, tool.MaxSearched)
+	for _, file := range files {
+		if path.Ext(file) != "" && c.IsCode(file) && !c.IsCode(source+file[len(to):]) {
+			c.Writes(tool.Write{File: file, Certain: !c.Disk.Exists(source)})
+		}
+	}
 }
 
 func copyFolder(c *tool.Call, source, to string) {
