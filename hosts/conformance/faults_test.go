@@ -46,6 +46,19 @@ func TestBadModule(t *testing.T) {
 	})
 }
 
+// These commands read the module piece by piece, which no small stand-in would show.
+func TestDamagedModule(t *testing.T) {
+	t.Parallel()
+	each(t, []host{runner, nodeScript}, func(t *testing.T, h host) {
+		p, module := dirty(t, h), string(must(os.ReadFile(built("portao.wasm"))))
+		p.flags = []string{"--module", p.home + "/damaged.wasm"}
+		for _, kept := range []int{0, 100, len(module) / 2, len(module) - 100} { // of the imports, the code and the data
+			write(p.flags[1], module[:kept])
+			failsOpen(p, "make build")
+		}
+	})
+}
+
 // A module from plain `go build` is a command, which any runtime can start.
 func TestUnpackedModule(t *testing.T) {
 	t.Parallel()

@@ -42,6 +42,12 @@ func (r *Runner) instantiate() (*instance, error) {
 	if guest.module, err = r.runtime.InstantiateModule(ctx, r.module, config); err != nil {
 		return nil, err
 	}
+	for _, segment := range r.data {
+		if !guest.module.Memory().Write(segment.Offset, segment.Data) {
+			guest.close()
+			return nil, ErrNotModule
+		}
+	}
 	guest.export = guest.module.ExportedFunction(contract.Export)
 	return guest, nil
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/hosts/internal/contract"
 	"github.com/portao-gate/portao/hosts/native"
+	"github.com/portao-gate/portao/hosts/wazero/internal/preload"
 )
 
 // Config is a Runner's surroundings. The zero value is the operating system, with no cache.
@@ -60,6 +61,7 @@ type Runner struct {
 	config  Config
 	runtime wazero.Runtime
 	module  wazero.CompiledModule
+	data    []preload.Segment // what the module leaves out, if anything
 	idle    chan *instance
 }
 
@@ -71,7 +73,7 @@ func New(ctx context.Context, module []byte, config Config) (*Runner, error) {
 	if _, cached := config.Fs.(*afero.CacheOnReadFs); cached {
 		return nil, errors.New("a CacheOnReadFs cannot create a file exclusively, so no state would be kept; pass its base")
 	}
-	r := &Runner{config: config.withDefaults(), idle: make(chan *instance, 2*runtime.GOMAXPROCS(0))}
+	r := &Runner{config: config.withDefaults(), data: preload.From(ctx), idle: make(chan *instance, 2*runtime.GOMAXPROCS(0))}
 	engine := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
 	if config.Cache == nil && config.CacheDir != "" {
 		var err error

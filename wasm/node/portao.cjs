@@ -24,7 +24,11 @@ const GO_NAMES = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386"
 const V8_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation";
 // An instance's memory never shrinks, so one that has grown past this is dropped.
 const MAX_IDLE_MEMORY = 96 << 20;
+// Where the gate keeps what belongs to no project.
 const PRIVATE_FOLDER = "/portao/sessions";
+// Parts of WebAssembly's binary format.
+const HEADER_SIZE = 8;
+const DATA_SECTION = 11;
 // Unwinds a module that exits with status 0, as one that was not packed does.
 const FINISHED = Symbol("finished");
 
@@ -238,16 +242,72 @@ function hookCallback(options = {}) {
   };
 }
 
+/** Reads a module's file piece by piece. */
+class ModuleFile {
+  at = 0;
+
+  /** @param {string} file */
+  constructor(file) {
+    this.fd = fs.openSync(file, "r");
+    this.size = fs.fstatSync(this.fd).size;
+  }
+
+  /** @param {Uint8Array} buffer */
+  fill(buffer) {
+    if (fs.readSync(this.fd, buffer, 0, buffer.length, this.at) < buffer.length) throw new Error("the module is cut short");
+    this.at += buffer.length;
+    return buffer;
+  }
+
+  /** Reads a LEB128 number, or a one-byte code. */
+  number() {
+    const digits = Buffer.alloc(5);
+    fs.readSync(this.fd, digits, 0, digits.length, this.at);
+    const used = digits.subarray(0, digits.findIndex((digit) => digit < 0x80) + 1);
+    if (used.length === 0) throw new Error("not portao's module");
+    this.at += used.length;
+    return used.reduceRight((value, digit) => value * 0x80 + (digit & 0x7f), 0);
+  }
+
+  /** Reads all that comes before the data section. */
+  code() {
+    let end = HEADER_SIZE;
+    for (this.at = end; end < this.size && this.number() !== DATA_SECTION; this.at = end) {
+      const length = this.number();
+      end = this.at + length;
+    }
+    this.at = 0;
+    return this.fill(Buffer.allocUnsafeSlow(end));
+  }
+
+  /**
+   * Reads the data section into an instance's memory.
+   * @param {ArrayBuffer} memory
+   */
+  data(memory) {
+    if (this.at === this.size) return;
+    const numbers = (/** @type {number} */ count) => Array.from({ length: count }, () => this.number());
+    const [, , segments] = numbers(3); // the section's id and size come first
+    for (let i = 0; i < segments; i++) {
+      const [, , address, , length] = numbers(5); // memory 0, i32.const ADDRESS, end, and the length
+      this.fill(new Uint8Array(memory, address, length));
+    }
+  }
+}
+
 /**
- * Starts an instance for one event.
+ * Starts an instance for one event. The module's data goes straight to memory: given it, V8 would copy it twice more.
  * @param {string} file
  * @param {{ args: string[], env: NodeJS.ProcessEnv }} command
  */
 function startOnce(file, command) {
+  const source = new ModuleFile(file);
   const wasi = newWasi(command);
   // After node:wasi, since Node's own modules load slowly once a flag has changed.
   require("node:v8").setFlagsFromString(V8_FLAGS);
-  return new Instance(new WebAssembly.Module(fs.readFileSync(file)), wasi);
+  const instance = new Instance(new WebAssembly.Module(source.code()), wasi);
+  source.data(instance.memory.buffer);
+  return instance;
 }
 
 /** @param {string[]} args */

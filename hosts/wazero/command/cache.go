@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/portao-gate/portao/hosts/wazero"
+	"github.com/portao-gate/portao/hosts/wazero/internal/preload"
 )
 
 const (
@@ -27,12 +28,13 @@ const (
 // Even with a cache, wazero first decodes and validates every function. So it is given
 // a stand-in without the bodies, and when it asks for that one's machine code, gets the module's.
 func load(module []byte, warn func(error)) (*wazero.Runner, error) {
-	c, standIn := &cache{module: module}, hollow(module)
+	standIn, data := hollow(module)
+	ctx, c := preload.With(context.Background(), data), &cache{module: module}
 	c.root, c.unusable = cacheRoot()
-	runner, err := start(standIn, c)
+	runner, err := start(ctx, standIn, c)
 	if err != nil && c.opened != nil {
 		c.damaged = c.opened
-		runner, err = start(standIn, c)
+		runner, err = start(ctx, standIn, c)
 	}
 	switch {
 	case err != nil:

@@ -47,7 +47,8 @@ func Main(args []string, stdin *os.File, stdout, stderr io.Writer) {
 	}()
 	// Loading from the cache frees next to nothing, so a collection then would only slow it down.
 	debug.SetGCPercent(800)
-	dir, _ := os.Getwd() // with none, paths in events are still absolute
+	debug.SetPanicOnFault(true) // the module is mapped, and somebody may cut its file short
+	dir, _ := os.Getwd()        // with none, paths in events are still absolute
 	event := newPatientReader(stdin)
 	request := wazero.Request{Event: event, Flags: flags, Dir: dir, Getenv: os.Getenv}
 	response, err := run(module, request, warn)
@@ -87,7 +88,7 @@ func readModule(file string) ([]byte, error) {
 		}
 		file = filepath.Join(filepath.Dir(self), "portao.wasm")
 	}
-	return os.ReadFile(file)
+	return mapFile(file)
 }
 
 func run(file string, request wazero.Request, warn func(error)) (wazero.Response, error) {

@@ -19,17 +19,17 @@ type store interface {
 
 // start compiles a module with the given store. wazero offers only its own, which copies
 // all the code into memory on every start, so this sets a private field of the version in go.mod.
-func start(module []byte, s store) (*wazero.Runner, error) {
+func start(ctx context.Context, module []byte, s store) (*wazero.Runner, error) {
 	shared := engine.NewCompilationCache()
 	field := reflect.ValueOf(shared).Elem().FieldByName("fileCache")
 	reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().Set(reflect.ValueOf(s))
-	return wazero.New(context.Background(), module, wazero.Config{Cache: shared})
+	return wazero.New(ctx, module, wazero.Config{Cache: shared})
 }
 
 // compile returns a module's machine code, as wazero would store it.
 func compile(module []byte) ([]byte, error) {
 	var taken recorder
-	runner, err := start(module, &taken)
+	runner, err := start(context.Background(), module, &taken)
 	if err != nil {
 		return nil, err
 	}
