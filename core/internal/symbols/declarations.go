@@ -72,7 +72,7 @@ func (s Syntax) Declarations(tokens scan.Tokens) (found []Declaration) {
 	return found
 }
 
-// notNames come before a "(" without naming a function.
+// notNames come before a "(" without naming a function, where no keyword marks one.
 const notNames argv.Words = "if for foreach while switch catch using lock fixed return await new Function"
 
 // read returns the declaration that starts at a token.
@@ -93,7 +93,10 @@ func (s Syntax) read(tokens scan.Tokens, first int) Declaration {
 		case t.Is("@") && !tokens.At(i+1).Is("interface"):
 			d.Body = AnnotationEnd(tokens, i)
 		case t.Is("("):
-			if name := nameBefore(tokens, i); mayBeFunction && !isNamed && name != "" && !notNames.Has(name) {
+			name := nameBefore(tokens, i)
+			isName := name != "" && (s.Function != "" || !notNames.Has(name))
+			if mayBeFunction && !isNamed && isName {
+				mayBeFunction = s.Function == "" // so that a closure is not named after its "use (…)"
 				d.Kind, d.Name = Function, name
 			}
 			d.Body = tokens.Closer(i)

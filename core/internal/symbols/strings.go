@@ -82,13 +82,16 @@ func WithoutFinalCommas(tokens scan.Tokens) scan.Tokens {
 		before := tokens.At(i - 1)
 		switch top := len(optional) - 1; {
 		case t.Nesting() > 0:
-			isCall := before.Kind == scan.Word && !valueKeywords.Has(before.Text)
+			afterTypeArguments := before.Is(">") && t.Glued && !tokens.At(i-2).Is("=")
+			isCall := before.Kind == scan.Word && !valueKeywords.Has(before.Text) || afterTypeArguments
 			optional = append(optional, isCall || !t.Is("("))
 		case top < 0:
 		case t.Nesting() < 0:
 			optional = optional[:top]
 		case t.Is(",") && tokens.At(i+1).Nesting() < 0 && optional[top] && !before.Is(",") && !before.Is("["):
 			continue
+		case t.Is(","):
+			optional[top] = true
 		}
 		kept = append(kept, t)
 	}

@@ -24,6 +24,11 @@ type project struct {
 	onlyIncluded      bool
 }
 
+// implicitUsings are those of the SDKs. Projects put their own extension methods there, so that callers need no "using".
+const implicitUsings argv.Words = "System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading.Tasks " +
+	"Microsoft.AspNetCore.Builder Microsoft.AspNetCore.Hosting Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing " +
+	"Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting Microsoft.Extensions.Logging"
+
 // testPackages are in the names of packages and SDKs that make a project one of tests.
 var testPackages = []string{"microsoft.net.test.sdk", "xunit", "nunit", "mstest", "tunit"}
 
@@ -33,7 +38,7 @@ func isTestPackage(name string) bool {
 
 // readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.
 func readProject(view *disk.View, file string) *project {
-	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file)}
+	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file), usings: implicitUsings.List()}
 	if disk.Ext(file) == ".cs" {
 		p.readDirectives(view)
 		return p

@@ -17,8 +17,8 @@ func outline(_, source string) change.Outline {
 	return change.Read(source, dialect, syntax.Functions, symbols.WithoutFinalCommas)
 }
 
-// maxPrefix bounds the dollars before a string.
-const maxPrefix = 16
+// maxOpening bounds the dollars and quotes that open a string.
+const maxOpening = 64
 
 // special reads directives, and strings: plain, @"verbatim", """raw""", and each of those with $ for holes.
 func special(s *scan.Scanner) bool {
@@ -27,9 +27,9 @@ func special(s *scan.Scanner) bool {
 		directive(s)
 		return true
 	}
-	start := rest[:min(len(rest), maxPrefix)]
+	start := rest[:min(len(rest), maxOpening)]
 	prefix := start[:len(start)-len(strings.TrimLeft(start, "$@"))]
-	afterPrefix := rest[len(prefix):]
+	afterPrefix := start[len(prefix):]
 	quotes := afterPrefix[:len(afterPrefix)-len(strings.TrimLeft(afterPrefix, `"`))]
 	if quotes == "" {
 		return false

@@ -56,7 +56,16 @@ func test(c *tool.Call, args []string) {
 			}
 			return
 		}
-		for _, p := range thatRan(r, readProjects(r.Disk, named)) {
+		projects := readProjects(r.Disk, named)
+		if len(projects) == 0 && r.Disk.IsDir(named) {
+			r.WholeSuite(named, func() {})
+		}
+		for _, p := range thatRan(r, projects) {
+			if !r.Strict && p.hasTests && !o.Has("--no-build") {
+				for _, part := range p.withReferences(r.Disk) {
+					r.WholeSuite(part.dir, func() {})
+				}
+			}
 			if !r.Done() {
 				a := readAssemblies(r, p)
 				a.follow(buildAndWalk(c, o, a, evidence.NamedTest), a.tests(filter))

@@ -90,8 +90,8 @@ func (a *assemblies) read(file, text string) symbols.Source {
 			source.Declares = append(source.Declares, name, short)
 			f.noteType(d.Name, header)
 		case d.Owner != "":
-			if extends(header) {
-				source.Declares = append(source.Declares, symbols.Name{Scope: d.Scope, Name: d.Name, Extension: true, Partial: true})
+			for _, member := range extensionMembers(tokens, d) {
+				source.Declares = append(source.Declares, symbols.Name{Scope: d.Scope, Name: member.Name, Extension: true, Partial: true})
 			}
 			f.isEntry = f.isEntry || d.Kind == symbols.Function && d.Name == "Main"
 			f.noteAttributes(header)
@@ -111,10 +111,15 @@ func has(tokens scan.Tokens, word string) bool {
 	return slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is(word) })
 }
 
-// extends reports whether a header is that of an extension method, whose first parameter is "this".
-func extends(header scan.Tokens) bool {
-	i := slices.IndexFunc(header, func(t scan.Token) bool { return t.Is("this") })
-	return i > 0 && header.At(i+1).Kind == scan.Word && has(header, "static")
+// extensionMembers returns a method whose first parameter is "this", or the members of a block such as extension(Cart cart) { … }.
+func extensionMembers(tokens scan.Tokens, d symbols.Declaration) []symbols.Declaration {
+	if d.Name == "extension" && d.Last > d.Body {
+		return syntax.Declarations(tokens[d.Body+1 : d.Last])
+	}
+	if header := d.Header(tokens); has(header, "static") && has(header, "this") {
+		return []symbols.Declaration{d}
+	}
+	return nil
 }
 
 // isUsing tells a directive from the statement that disposes of a value.

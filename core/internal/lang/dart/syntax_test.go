@@ -16,6 +16,7 @@ var texts = langtest.Texts{
 	Same: [][2]string{
 		{"", "/// Soon.\n/* a /* b */ it's */"},
 		{"var a = f(b, [c]);", "var a = f(\n  b, // b\n  [\n    c,\n  ],\n);"},
+		{"T f<T>(T a) => g((b, c) => 1);", "T f<T>(T a,) => g((b, c,) => 1);"},
 		{`var a = r'\'; // b`, `var a = r'\';`},
 		{`var a = '${f('}')}'; // b`, `var a = '${f('}')}';`},
 	},

@@ -89,6 +89,9 @@ func tagEnd(text string) int {
 	return len(text)
 }
 
+// maxTemplateNames bounds the names that one template is taken to call.
+const maxTemplateNames = 2000
+
 // emitTemplate adds the tokens of some markup, without moving on.
 func emitTemplate(s *scan.Scanner, markup string) {
 	code := templateCode(markup)
@@ -99,7 +102,7 @@ func emitTemplate(s *scan.Scanner, markup string) {
 	s.Emit(scan.Other, code, 0)
 	seen := map[string]bool{}
 	for _, name := range templateNames(code) {
-		if seen[name] || notCallable.Has(name) {
+		if seen[name] || notCallable.Has(name) || len(seen) >= maxTemplateNames {
 			continue
 		}
 		seen[name] = true

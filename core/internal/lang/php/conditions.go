@@ -21,6 +21,7 @@ func conditionals(tokens scan.Tokens) []bool {
 			body = tokens.Closer(body) + 1
 		}
 		if guards.Has(tokens.At(i+2).Text) || guards.Has(tokens.At(i+3).Text) {
+			i = body - 1
 			continue
 		}
 		for end := bodyEnd(tokens, body); i < end; i++ {

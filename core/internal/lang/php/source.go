@@ -69,15 +69,18 @@ func (s *source) use(i int) int {
 	return end
 }
 
-// maxCallDepth bounds calls within calls in a path.
-const maxCallDepth = 8
+// Limits on the expression of a path.
+const (
+	maxCallDepth = 8
+	maxParts     = 12
+)
 
 // pathHelpers are Laravel's, such as config_path(). Each names the folder that it starts with, unless it is base_path().
 const pathHelpers argv.Words = "base_path app_path config_path database_path public_path"
 
 // value returns the string that the expression at a token yields, such as `dirname(__DIR__) . '/a.php'`, or "" if it is not known.
 func (p *process) value(s *source, i, depth int) (text string, next int) {
-	for depth < maxCallDepth {
+	for parts := 0; parts < maxParts && depth < maxCallDepth; parts++ {
 		var part string
 		part, i = p.operand(s, i, depth)
 		if part == "" {

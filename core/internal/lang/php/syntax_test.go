@@ -41,6 +41,7 @@ var texts = langtest.Texts{
 		{"<?php namespace A\\B; use function c; function f(): ?int { return fn() => 1; } g(function () {});", "f"},
 		{"<?php if (!function_exists('f')) { function &f($a = []) {} }", "f"},
 		{"<?php abstract class A { const B = [1]; abstract function f(); #[C(1)] static function list() { A::class; } }", "list"},
+		{"<?php class A { function lock() {} function for() {} } return function () use ($a) {};", "lock for function"},
 		{"<?php return new class extends A { public function up() {} };", "up"},
 		{"<?php enum A: string { case B = 'b'; function f() { ?>}<?php } }", "f"},
 	},
