@@ -71,6 +71,9 @@ func (a *assemblies) ownProgram(user string, files []string) []string {
 	return files
 }
 
+// maxScopes bounds the namespaces that one file opens.
+const maxScopes = 500
+
 // read describes a source for the index, and notes its part.
 func (a *assemblies) read(file, text string) symbols.Source {
 	f, tokens := a.byPath[file], a.scanner.Scan(text, dialect)
@@ -80,8 +83,11 @@ func (a *assemblies) read(file, text string) symbols.Source {
 		header := d.Header(tokens)
 		switch {
 		case d.Kind == symbols.Namespace:
-			for scope := strings.TrimPrefix(d.Scope+"."+d.Name, "."); scope != ""; scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)] {
+			// Code sees its own namespace, and each one around it.
+			scope := strings.TrimPrefix(d.Scope+"."+d.Name, ".")
+			for scope != "" && len(source.Sees) < maxScopes {
 				source.Sees = append(source.Sees, scope)
+				scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
 			}
 			clear(header)
 		case d.Kind == symbols.Type && d.Owner == "":

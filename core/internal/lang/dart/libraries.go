@@ -66,6 +66,8 @@ func (l *linker) library(file string) *library {
 	lib := &library{names: map[string]bool{}}
 	l.libraries[file] = lib
 	l.read(lib, file)
+	slices.Sort(lib.parts)
+	lib.parts = slices.Compact(lib.parts)
 	for _, part := range lib.parts {
 		l.read(lib, part)
 	}
