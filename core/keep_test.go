@@ -210,6 +210,15 @@ func TestMCPEdits(t *testing.T) {
 	})
 }
 
+func TestMCPEditsOfFilesThatTheInputDoesNotName(t *testing.T) {
+	c := newClient(hosttest.New(t, map[string]string{"src/a.py": calc, "src/b.py": calc, "src/c.py": calc, "x.py": calc, "y.py": calc}), "claude")
+	c.mcp("rename_symbol", fields{"relative_path": "src/a.py", "new_name": "sum"}, "src/a.py", calcChanged, "src/b.py", calcChanged)
+	call := c.announce("mcp__files__replace_everywhere", fields{"pattern": "add"})
+	c.change("x.py", calcChanged)
+	c.send("PostToolUse", call, fields{"tool_response": "Looked at y.py, and changed x.py."})
+	c.Holds("src/a.py src/b.py x.py")
+}
+
 func TestPersonIsToldWhenTheAgentChangesTheConfig(t *testing.T) {
 	const config, loosened = "mentor.config.json", `{"portao": {"pastas_ignoradas": ["src"]}}`
 	for name, c := range map[string]struct {

@@ -2,145 +2,12 @@ package core
 
 import (
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/agent"
-	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
-
-// Nothing says what an MCP tool does. Any file that its input names may be written, and the disk tells which were.
-
-// Words in the names of tools, and of their arguments.
-const (
-	readingVerbs argv.Words = "read get list search find view show grep browser"
-	editingVerbs argv.Words = "write edit replace create insert rename move copy patch apply update append refactor save"
-	movingVerbs  argv.Words = "move rename mv"
-	folderNouns  argv.Words = "path paths dir directory folder"
-	sourceNouns  argv.Words = "source src from old"
-	targetNouns  argv.Words = "destination dest dst to target new"
-)
-
-// maxArguments bounds the values looked at in a tool's input.
-const maxArguments = 10_000
-
-// toolTargets is what an MCP call may do to files.
-type toolTargets struct {
-	files    []string
-	searched bool   // the files include all those below a folder
-	from, to string // set if it moves a file or folder
-}
-
-func (t toolTargets) none() bool { return len(t.files) == 0 && (t.from == "" || t.to == "") }
-
-// moves returns the old and new names of the dirty files that the call moves.
-func (t toolTargets) moves(style disk.Style, dirty []string) (moves [][2]string) {
-	for _, file := range dirty {
-		if inside, ok := style.Rel(t.from, file); ok && t.from != "" && t.to != "" {
-			moves = append(moves, [2]string{file, style.Abs(t.to, "./"+inside)})
-		}
-	}
-	return moves
-}
-
-// toolTargets takes paths from an MCP call's input.
-func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
-	verbs := nameParts(ev.Tool.Name)
-	edits := argv.AnyIn(verbs, editingVerbs)
-	if argv.AnyIn(verbs, readingVerbs) && !edits {
-		return t
-	}
-	for name, text := range arguments(ev.Tool.Input) {
-		nouns := nameParts(name)
-		for _, file := range g.pathsIn(ev, text) {
-			switch moves := argv.AnyIn(verbs, movingVerbs); {
-			case moves && argv.AnyIn(nouns, sourceNouns):
-				t.from = file
-			case moves && argv.AnyIn(nouns, targetNouns) && t.to == "":
-				t.to = file
-			case edits && argv.AnyIn(nouns, folderNouns) && g.Disk.IsDir(file):
-				below, _ := g.Disk.Walk(file, tool.MaxSearched)
-				t.files, t.searched = append(t.files, below...), true
-			default:
-				t.files = append(t.files, file)
-			}
-		}
-	}
-	if !g.isCode(t.from) || g.isConfig(t.to) { // moving anything else onto a code name authors it
-		t.files = append(t.files, t.from, t.to)
-	}
-	t.files = slices.DeleteFunc(t.files, func(file string) bool { return file == "" || !g.isCode(file) && !g.isConfig(file) })
-	return t
-}
-
-// pathsIn returns the paths that an argument may stand for: itself, or the files of a patch.
-// A server takes a relative one from the project's root or from the agent's folder.
-func (g *Gate) pathsIn(ev *agent.Event, text string) (files []string) {
-	names := []string{strings.TrimPrefix(text, "file://")}
-	if strings.Contains(text, "\n") {
-		names = nil
-		for _, c := range tool.ReadPatch(text) {
-			names = append(names, c.File, strings.TrimPrefix(c.File, "b/"))
-		}
-	}
-	for _, name := range names {
-		if name == "" || len(name) > disk.MaxPath || strings.Contains(name, "://") {
-			continue
-		}
-		file, local := g.Disk.Abs(g.Root, name), g.Disk.Abs(g.dir(ev), name)
-		if local != file && !g.Disk.Exists(file) {
-			files = append(files, g.Disk.Real(local))
-		}
-		files = append(files, g.Disk.Real(file))
-	}
-	return files
-}
-
-// arguments yields every string in a JSON value, with the name of the member that holds it.
-func arguments(input gjson.Result) func(yield func(name, text string) bool) {
-	return func(yield func(name, text string) bool) {
-		type argument struct {
-			name  string
-			value gjson.Result
-		}
-		queue := []argument{{"", input}}
-		for i := 0; i < len(queue); i++ {
-			a := queue[i]
-			if a.value.Type == gjson.String && !yield(a.name, a.value.Str) {
-				return
-			}
-			if a.value.Type != gjson.JSON {
-				continue
-			}
-			for key, value := range a.value.ForEach {
-				if a.value.IsArray() {
-					key.Str = a.name
-				}
-				if len(queue) < maxArguments {
-					queue = append(queue, argument{key.Str, value})
-				}
-			}
-		}
-	}
-}
-
-// nameParts splits write_file, write-file or writeFile into lower-case words.
-func nameParts(name string) []string {
-	var spaced strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
 
 func toolKey(ev *agent.Event) string {
 	if ev.Call != "" {
@@ -167,15 +34,17 @@ func (g *Gate) afterTool(ev *agent.Event, now time.Time) Decision {
 	if g.Env.Replay {
 		return g.replayTool(ev, targets, now)
 	}
+	answered := g.filesInResponse(ev)
 	return Decision{Apply: g.conclude(key, func(s *State) {
 		call := s.Calls[key]
 		_, since := callTimes(ev, call, now)
 		d := deed{call: key, author: ev.Subagent, started: now, ended: now}
 		d.effects = g.takeMoves(&pendingCall{Moves: targets.moves(g.Disk.Style, s.files())}, nil)
+		files := targets.files
 		if call != nil {
-			d.before = call.Code
+			d.before, files = call.Code, slices.Concat(files, answered)
 		}
-		for _, file := range targets.files {
+		for _, file := range files {
 			switch {
 			case !g.changedBy(call, file, since):
 			case g.isConfig(file):
@@ -190,7 +59,7 @@ func (g *Gate) afterTool(ev *agent.Event, now time.Time) Decision {
 
 // replayTool judges a past MCP call, of which the disk no longer bears witness, by its name.
 func (g *Gate) replayTool(ev *agent.Event, targets toolTargets, now time.Time) Decision {
-	if ev.Tool.Failed || !argv.AnyIn(nameParts(ev.Tool.Name), editingVerbs) || ev.Tool.Input.Get("dryRun").Bool() {
+	if ev.Tool.Failed || !targets.edits || ev.Tool.Input.Get("dryRun").Bool() {
 		return Decision{}
 	}
 	var edits []evidence.Effect
