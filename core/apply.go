@@ -46,6 +46,9 @@ func (g *Gate) apply(s *State, d deed) {
 	for _, e := range d.effects {
 		a.applyEffect(e)
 	}
+	if len(a.origins) > 0 {
+		g.noteLogs(s)
+	}
 	for m, o := range a.own {
 		if o != nil && s.mark(m.File) == m {
 			a.compareCode(m, o)

@@ -106,5 +106,5 @@ func (v Visit) Follow(r *tool.Run) {
 		request.Status = web.Status(status[:min(len(status), 3)])
 	}
 	deliver(r, exchange{Request: request, answered: true, follows: true}, 0)
-	overhear(r)
+	overhear(r, true)
 }

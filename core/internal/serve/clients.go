@@ -113,7 +113,7 @@ func Browser(c *tool.Call) {
 	addresses := slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	if requests := localRequests(addresses, "GET", true); len(requests) > 0 && !argv.AnyIn(c.Arguments, argv.Informational) {
 		send(c, client{prints: true, follows: true}, requests)
-		c.In(nil).Then(overhear)
+		c.In(nil).Then(func(r *tool.Run) { overhear(r, true) })
 	}
 }
 

@@ -24,7 +24,7 @@ func knownServers(r *tool.Run) []*server {
 func withRows(r *tool.Run, records []*web.Server) (servers []*server) {
 	for _, record := range records {
 		if framework, lang := r.Framework(record.Kind); framework != nil {
-			servers = append(servers, &server{record, framework, lang, r.ReadLog(record.Log)})
+			servers = append(servers, &server{record, framework, lang, r.ReadLog(record.Log, 0)})
 		}
 	}
 	return servers

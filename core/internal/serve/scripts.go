@@ -36,7 +36,7 @@ func Script(c *tool.Call, source func() (text, base string)) {
 			request.Browser = browser
 			deliver(r, exchange{Request: request, answered: answered, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)
 		}
-		overhear(r)
+		overhear(r, browser)
 	})
 }
 

@@ -105,7 +105,7 @@ func (c *Call) serves(f *Framework, s *web.Server) {
 	}
 	detached, log := c.Detached() || s.Daemon, c.OutputFile()
 	refused := c.Vetoed()
-	if !c.Outcome.Started.IsZero() && c.ReadLog(log).After(f.Reloaded...).SinceAnswered().Has(f.Broken...) {
+	if !c.Outcome.Started.IsZero() && c.ReadLog(log, 0).After(f.Reloaded...).SinceAnswered().Has(f.Broken...) {
 		c.RanNothing(evidence.ServerBroken) // a watcher goes on all the same
 	}
 	c.Then(func(r *Run) {
@@ -224,12 +224,18 @@ func (a *Analysis) RespellOutput(inside, outside string) {
 	a.Outcome.Output, a.failures = output[1:], nil
 }
 
-// ReadLog returns both ends of a server's log, as plain text.
-func (p *Project) ReadLog(file string) web.Log {
+// logEnds is how much is read from each end of a server's log.
+const logEnds = 128 << 10
+
+// ReadLog returns a server's log from an offset on, as plain text.
+func (p *Project) ReadLog(file string, from int64) web.Log {
 	if file == "" || !shell.Known(file) || p.Replay {
 		return ""
 	}
-	text, _, _ := p.Disk.Ends(file, outputEnds)
+	text, _, _ := p.Disk.Ends(file, logEnds)
+	if info, err := p.Disk.Stat(file); from > 0 && err == nil {
+		text = text[len(text)-int(max(min(info.Size()-from, logEnds, int64(len(text))), 0)):]
+	}
 	return web.Log(readable(shell.Outcome{Output: text}).Output)
 }
 

@@ -20,6 +20,8 @@ type Server struct {
 	// Build, if set, is the build that it serves in place of the sources.
 	Build string `json:"build,omitempty"`
 	Log   string `json:"log,omitempty"` // the file that takes its output
+	// LogAtEdit is the size of its log when the agent last edited code.
+	LogAtEdit int64 `json:"log_at_edit,omitempty"`
 	// Call is the key of the background command with which it ends, unless it was detached from that.
 	Call string `json:"call,omitempty"`
 	// Daemon is set if it goes on after its command has ended.

@@ -32,6 +32,7 @@ var Language = tool.Language{
 
 var programs = []tool.Program{
 	{Names: "go richgo", Tool: tool.Does(goCommand)},
+	{Names: "wails", Tool: tool.Does(wails)},
 	{Names: "air", Tool: tool.Does(air)},
 	{Names: "gotestsum", Tool: tool.Does(gotestsum)},
 	{Names: "gofmt goimports gofumpt golangci-lint staticcheck govulncheck gosec revive", Tool: tool.Spares(evidence.OnlyChecked)},

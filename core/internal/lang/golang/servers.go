@@ -61,6 +61,13 @@ func air(c *tool.Call) {
 	}
 }
 
+// wails runs the folder's package for "wails dev", once it says that it has compiled it.
+func wails(c *tool.Call) {
+	if argv.At(c.Arguments, 0) == "dev" && !argv.AnyIn(c.Arguments, argv.Informational+" -help") {
+		c.Exec(shell.Child{Args: []string{"go", "run", "."}, FromFile: true, Doubtful: !c.Said("Using DevServer URL")})
+	}
+}
+
 // mainSeparator joins a built program to the folder of its main package, in a name under which edits are recorded.
 const mainSeparator = " from "
 

@@ -31,7 +31,7 @@ var (
 	astroServer = tool.Framework{
 		Name: "astro", Port: 4321, HotPages: true, Reloaded: []string{"[watch] ", "ready in "},
 		Broken: []string{"[CompilerError]", "Transform failed", "[FailedToLoadModuleSSR]", `Error</title><script type="module" src="/@vite/client`},
-Load: loadConfig, Answer: answerAstro,
+		Load:   loadConfig, Answer: answerAstro,
 	}
 )
 
@@ -77,8 +77,9 @@ const routeExports argv.Words = "default middleware proxy handle onRequest load 
 	"getServerSideProps getStaticProps getStaticPaths GET HEAD POST PUT PATCH DELETE OPTIONS ALL"
 
 // runRoute runs a route's files, and calls what they export: all but the handlers of other methods.
-func runRoute(r *tool.Run, why evidence.Reason, request web.Request, files []string) {
+func runRoute(r *tool.Run, why evidence.Reason, request web.Request, files []string, aliases ...[2]string) {
 	j := newJavaScript(r, why)
+	j.Aliases = aliases
 	for _, file := range files {
 		j.Script(file)
 		j.Enter(file, slices.DeleteFunc(routeExports.List(), func(name string) bool { return web.IsMethod(name) && !request.Asks(name) })...)
@@ -151,7 +152,7 @@ func matcherTakes(r *tool.Run, file string, request web.Request) bool {
 func answerSvelteKit(r *tool.Run, s *web.Server, request web.Request) {
 	files := routeFiles(r, svelteTree, request, s.Dir+"/src/routes")
 	files = withoutLayouts(files, len(files) > 0 && disk.Stem(files[len(files)-1]) == "+server")
-	runRoute(r, evidence.Served, request, append(sourcesNamed(r.Disk, s.Dir+"/src", "hooks hooks.server"), files...))
+	runRoute(r, evidence.Served, request, append(sourcesNamed(r.Disk, s.Dir+"/src", "hooks hooks.server"), files...), [2]string{"$lib", s.Dir + "/src/lib"})
 	runStyleConfigs(r, s.Dir)
 }
 
@@ -174,7 +175,8 @@ func answerNuxt(r *tool.Run, s *web.Server, request web.Request) {
 			r.Disk.Glob(app+"/middleware/*.global.*"), routeFiles(r, plainTree, request, app+"/pages"))
 	}
 	files = append(files, r.Disk.Files(s.Dir+"/server/middleware")...)
-	runRoute(r, evidence.Served, request, withAutoImports(r, files, app+"/components", app+"/composables", app+"/utils", s.Dir+"/server/utils"))
+	files = withAutoImports(r, files, app+"/components", app+"/composables", app+"/utils", s.Dir+"/server/utils")
+	runRoute(r, evidence.Served, request, files, [2]string{"~", app}, [2]string{"@", app}, [2]string{"~~", s.Dir})
 }
 
 // withAutoImports adds the files of some folders whose names the others use, since Nuxt imports those by itself.

@@ -28,7 +28,7 @@ var nodeServer = tool.Framework{
 	Load:     func(r *tool.Run, s *web.Server) { runScript(r, evidence.Served, s.Entry) },
 	Answer: func(r *tool.Run, s *web.Server, request web.Request) {
 		if source, _ := r.Disk.Text(s.Entry); request.Browser && strings.Contains(source, "static") {
-			openPage(r, s.Dir+"/public", request, false)
+			openFile(r, s.Dir+"/public", request)
 		}
 	},
 }
@@ -51,6 +51,24 @@ func serveProgram(c *tool.Call, file string) {
 		source, _ := c.Disk.Text(file)
 		return source, ""
 	})
+}
+
+// mainScript returns the script with which a folder's package starts.
+func mainScript(c *tool.Call, dir string) string {
+	return c.Disk.Abs(dir, cmp.Or(ReadPackage(c.Disk, dir).Get("main").Str, "index.js"))
+}
+
+// electron runs the main process of the app in a folder or file.
+func electron(c *tool.Call) {
+	o := argv.Grammar{}.Parse(c.Arguments)
+	if len(o.Operands) == 0 || o.Has(argv.Informational+" -h -v") {
+		return
+	}
+	script := c.Path(o.Operands[0])
+	if c.Disk.IsDir(script) {
+		script = mainScript(c, script)
+	}
+	jsProgram(c, c.Dir, nil, script)
 }
 
 const frameworkValued argv.Words = "--port -p --mode -m --config -c --hostname -H --base --logLevel -l --outDir --root --cwd"
@@ -139,7 +157,7 @@ var staticServer = tool.Framework{
 	Name: serve.StaticFiles,
 	Answer: func(r *tool.Run, s *web.Server, request web.Request) {
 		if inBrowser(r, s, request) {
-			openPage(r, s.Dir, request, false)
+			openFile(r, s.Dir, request)
 		}
 	},
 }

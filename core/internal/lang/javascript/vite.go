@@ -65,7 +65,12 @@ func answerVite(r *tool.Run, s *web.Server, request web.Request) {
 	if !r.Disk.IsDir(root) {
 		root = s.Dir
 	}
-	openPage(r, root, request, true)
+	page := cmp.Or(web.FindFile(r.Disk, root, request.Route, ".html"), root+"/index.html") // which takes every other route
+	j := newJavaScript(r, evidence.Served)
+	j.Aliases = readTestConfig(r.Disk, &vitest, s.Dir, []string{s.Entry}).aliases
+	if !request.TurnedAway() {
+		j.openPage(root, page)
+	}
 	runStyleConfigs(r, s.Dir)
 }
 
@@ -92,18 +97,16 @@ func viteProxy(r *tool.Run, s *web.Server, request web.Request) (web.Request, bo
 	return request, false
 }
 
-// openPage follows the scripts of the HTML file that a route names below root.
-// A single-page app answers every other route with its index.html.
-func openPage(r *tool.Run, root string, request web.Request, singlePage bool) {
-	page := web.FindFile(r.Disk, root, request.Route, ".html")
-	if page == "" && singlePage {
-		page = root + "/index.html"
+// openFile follows the HTML file that a route names below root, for a server of plain files.
+func openFile(r *tool.Run, root string, request web.Request) {
+	if page := web.FindFile(r.Disk, root, request.Route, ".html"); page != "" && !request.TurnedAway() {
+		newJavaScript(r, evidence.Served).openPage(root, page)
 	}
-	if request.TurnedAway() || page == "" {
-		return
-	}
-	html, _ := r.Disk.Text(page)
-	j := newJavaScript(r, evidence.Served)
+}
+
+// openPage runs the scripts of an HTML file. Root is the folder that "/" stands for.
+func (j *JavaScript) openPage(root, page string) {
+	html, _ := j.Disk.Text(page)
 	for _, script := range web.Scripts(html) {
 		switch {
 		case script.Source == "":
