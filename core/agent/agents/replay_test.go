@@ -152,6 +152,8 @@ func TestReplayOfCodexCalls(t *testing.T) {
 			slices.Insert(pair("exec_command", command, exited), 1, event(`"item_completed","item":{"type":"CommandExecution","command":["sh","-c","x"],"exit_code":3}`)...),
 			"x in  for 0s: 3 "},
 		"turns that are not marked": {slices.Repeat(slices.Concat(event(`"user_message"`), event(`"agent_message"`)), 2), "stop; stop"},
+		"an MCP tool":               {event(`"mcp_tool_call_end","invocation":{"tool":"write_file"}`), "tool write_file"},
+		"its item":                  {event(`"item_completed","item":{"type":"McpToolCall","tool":"write_file"}`), "tool write_file"},
 		"an aborted turn":           {slices.Concat(event(`"task_started"`), event(`"agent_message"`), event(`"turn_aborted"`)), ""},
 	} {
 		if got := replayed(c.lines); got != c.want {

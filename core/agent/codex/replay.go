@@ -63,6 +63,8 @@ func (r *reader) Line(kind, line string) []*agent.Event {
 		return r.End()
 	case "event_msg item_completed":
 		return r.itemEvents(body)
+	case "event_msg mcp_tool_call_end": // before there were items
+		return r.toolEvents(body.Get("call_id").Str, body.Get("invocation"), body.Get("result.Ok"))
 	case "response_item function_call", "response_item custom_tool_call":
 		r.noteCall(body)
 	case "response_item function_call_output", "response_item custom_tool_call_output":
@@ -87,6 +89,8 @@ func (r *reader) readHeader(body gjson.Result) {
 func (r *reader) itemEvents(body gjson.Result) []*agent.Event {
 	item := body.Get("item")
 	switch item.Get("type").Str {
+	case "McpToolCall":
+		return r.toolEvents(item.Get("id").Str, item, item.Get("result"))
 	case "FileChange":
 		r.hasItems = true
 		if item.Get("status").Str == "completed" {
@@ -110,6 +114,15 @@ func (r *reader) itemEvents(body gjson.Result) []*agent.Event {
 		return []*agent.Event{ev}
 	}
 	return nil
+}
+
+// toolEvents returns the event after an MCP tool's call. One that failed has no result.
+func (r *reader) toolEvents(id string, call, result gjson.Result) []*agent.Event {
+	ev := r.Event(agent.AfterTool)
+	ev.ToolCall(agent.AfterTool, call.Get("tool").Str, call.Get("arguments"))
+	ev.ToolResult(result)
+	ev.Call, ev.Tool.Failed = id, ev.Tool.Failed || !result.IsObject() || call.Get("status").Str == "failed"
+	return []*agent.Event{ev}
 }
 
 const (

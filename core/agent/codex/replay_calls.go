@@ -15,10 +15,10 @@ import (
 
 // pastCall is one of the model's calls.
 type pastCall struct {
-	id, tool, namespace string
-	input               gjson.Result // an object, or the text of a patch or a script
-	at                  time.Time
-	output              string // so far, if it outlives its call
+	id, tool string
+	input    gjson.Result // an object, or the text of a patch or a script
+	at       time.Time
+	output   string // so far, if it outlives its call
 }
 
 // result is what came back from a call.
@@ -34,7 +34,7 @@ const maxKeptOutput = 1 << 20
 
 func (r *reader) noteCall(body gjson.Result) {
 	body = gjson.Parse(strings.Clone(body.Raw))
-	call := &pastCall{id: body.Get("call_id").Str, tool: body.Get("name").Str, namespace: body.Get("namespace").Str, at: r.Now}
+	call := &pastCall{id: body.Get("call_id").Str, tool: body.Get("name").Str, at: r.Now}
 	call.input = body.Get("input")
 	if arguments := body.Get("arguments"); arguments.Exists() {
 		call.input = gjson.Parse(arguments.Str)
@@ -50,17 +50,8 @@ func (r *reader) outputEvents(body gjson.Result) []*agent.Event {
 		return nil
 	}
 	delete(r.calls, id)
-	text := strings.Join(agent.Texts(body.Get("output")), "")
-	switch {
-	case agent.IsMCP(call.namespace) || agent.IsMCP(call.tool):
-		ev := r.Event(agent.AfterTool)
-		ev.ToolCall(agent.AfterTool, call.tool, call.input)
-		ev.Call, ev.Tool.Response = id, text
-		return []*agent.Event{ev}
-	case r.hasItems:
-		return nil
-	}
-	if res, ran := readResult(text); ran {
+	res, ran := readResult(strings.Join(agent.Texts(body.Get("output")), ""))
+	if ran && !r.hasItems {
 		return r.callEvents(call, res)
 	}
 	return nil
