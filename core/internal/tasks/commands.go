@@ -20,7 +20,7 @@ var (
 		Passed: tool.Marks{"] Error %d", "%d passed", "^ok "},
 	}
 	justLauncher = tool.Launcher{
-		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv"},
+		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv", "For more information, try '--help'"},
 		Passed: tool.Marks{"^error: Recipe `%s` failed", "^error: recipe `%s` failed"},
 	}
 	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}}

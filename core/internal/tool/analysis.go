@@ -82,6 +82,7 @@ type Analysis struct {
 	counts      map[string]int             // lines of the output, by the mark that they have
 	names       map[string]map[string]bool // the words of those lines
 	runnerCalls map[string]int             // by the name in the runner's signs
+	shared      map[sharedKey]any          // what steps keep for each other
 
 	searched []string // folders from which file names may come
 	moves    [][2]string

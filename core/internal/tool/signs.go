@@ -25,7 +25,7 @@ type Signs struct {
 	Failing argv.Words // documented statuses of a run in which tests failed, and of nothing else
 	Idle    argv.Words // documented statuses of a run of no test
 
-	// Quiet is set if it may succeed without a word. The call must then also say how it [shell.Call.Complains].
+	// Quiet is set if it was asked to succeed without a word. The call must then also say how it [shell.Call.Complains].
 	Quiet bool
 	// Open is set if it starts a program, whose output and status may be anything but one of the statuses in Own.
 	Open bool
@@ -103,8 +103,10 @@ func (s *Signs) needsNoSign(c *Call, status string) bool {
 	cutShort := outcome.Ending == shell.Killed || outcome.Ending == shell.Background || cutStatuses.Has(strconv.Itoa(outcome.Code))
 	switch {
 	case status != "" && !cutShort:
+		// No real runner fails without a word, so with none where it would be heard, only the status was reported.
+		statusAlone := outcome.Output == "" && c.AllHeard() && status == "1"
 		unheard := outcome.Output == "" || c.OutputHidden() && c.ErrorsHidden()
-		return s.Failing.Has(status) && unheard || s.Open && !s.Own.Has(status)
+		return statusAlone || s.Failing.Has(status) && unheard || s.Open && !s.Own.Has(status)
 	case s.Open, s.Quiet && c.Trace.Succeeded(c.Step) == shell.Yes:
 		return true
 	case c.Said(complaints...):

@@ -52,7 +52,7 @@ func goResults(a *tool.Analysis) map[string]goResult {
 // testSigns says whether any package was tested. Which ones were is in their results.
 var testSigns = tool.Signs{
 	Runner:  "go test",
-	Counted: tool.Marks{"^ok %s\t", "^FAIL\t%s\t", "^--- PASS", "^--- FAIL", "^=== RUN", `"Test":"`, `"Action":"pass"`, "^DONE %d test", "^PASS$"},
+	Counted: tool.Marks{"^ok %s\t", "^FAIL\t%s\t", "^--- PASS", "^--- FAIL", "^=== RUN", `"Test":"`, `"Action":"pass"`, `"Output":"FAIL\t%s\t`, "^DONE %d test", "^PASS$"},
 	Stopped: tool.Marks{"[build failed]", "[setup failed]", "^FAIL$"},
 	Empty:   tool.Marks{"matched no packages", "no packages to test", "^DONE 0 tests"},
 	Hints:   tool.Marks{"[no test files]", "^ok ", "^FAIL %s", "_test.go:%d: ", "^Benchmark", "^coverage: ", "^panic: ", "Error Trace:", "^✓ ", "Go test: %d passed"},

@@ -16,7 +16,7 @@ const monorepoValued argv.Words = "--filter -F --scope --ignore --cache --cache-
 	"--root-turbo-json --base --head -c --configuration --output-style --runner"
 
 var monorepoLauncher = tool.Launcher{
-	Errors: tool.Marks{"^x ", "^× ", "^ERROR  unexpected argument", "^Usage: turbo", "NX   Cannot find ", "NX   Failed to process", "NX   No tasks were run", "No tasks were executed"},
+	Errors: tool.Marks{"^x ", "^× ", "^ERROR  unexpected argument", "^Usage: turbo", "For more information, try '--help'", "NX   Cannot find ", "NX   Failed to process"},
 	Passed: tool.Marks{"cache miss", "cache bypass", "^Tasks: %s%d total", "nx run ", "Failed tasks:", "Test Files "},
 }
 

@@ -34,7 +34,7 @@ func node(c *tool.Call) {
 		c.Veto(evidence.NotStarted)
 	}
 	for _, name := range preloads {
-		c.VetoIf(evidence.NotStarted, "Cannot find module '"+name+"'", "Cannot find package '"+name+"'")
+		c.VetoIf(evidence.NotStarted, "Cannot find module '"+name+"'", "Cannot find package '"+name+"'", "internal/preload")
 	}
 	switch {
 	case o.Has(argv.Informational + " -v -h"):
@@ -67,7 +67,7 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string) {
 	if !c.Disk.Exists(file) {
 		c.VetoIf(evidence.NotStarted, "Cannot find module '"+c.Disk.Native(file)+"'", `Module not found "`)
 	}
-	if Unresolved(c.Outcome.Output) {
+	if Unresolved(c.Outcome.Output) || c.Said("code: 'ERR_MODULE_NOT_FOUND'") && !c.Said("Error") {
 		c.Veto(evidence.FailedToLoad)
 	}
 	c.Runs(func(r *tool.Run) {

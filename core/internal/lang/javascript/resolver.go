@@ -22,6 +22,8 @@ type Resolver struct {
 	scripts    map[string]string
 	configs    map[string]*TSConfig
 	workspaces map[string][]Package
+	// earlier, if set, is what the suites before this one in a command have found.
+	earlier *earlierSuites
 }
 
 var scriptSuffixes = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts"}
@@ -97,6 +99,9 @@ func (r *Resolver) Built(source string) string { return r.built[source] }
 // Resolve returns the file that an import in another file names, or "".
 func (r *Resolver) Resolve(from, name string) string {
 	file := r.resolve(from, name)
+	if r.earlier.explored(r.View.Real(file)) {
+		return ""
+	}
 	// What a compiled file imports from its own project is compiled too, into the same layout.
 	if built := r.built[from]; built != "" && isTypeScript(file) && r.built[r.View.Real(file)] == "" {
 		for source := range disk.Up(path.Dir(from)) {
@@ -220,7 +225,7 @@ func (r *Resolver) packages(dir string) []Package {
 	}
 	if r.workspaces[own] == nil {
 		pkg := ReadPackage(r.View, path.Dir(own))
-		_, members := Workspace(r.View, pkg.Dir)
+		members := r.earlier.members(r.View, pkg.Dir)
 		r.workspaces[own] = slices.Concat([]Package{pkg}, pkg.Linked(r.View), members)
 	}
 	return r.workspaces[own]

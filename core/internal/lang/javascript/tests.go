@@ -244,6 +244,7 @@ func (s *suite) matching(all []string) (files []string) {
 // load loads each test file after the set-up files of its project.
 func (s *suite) load(tests []string) {
 	j := newJavaScript(s.r, evidence.NamedTest)
+	defer shareWithLaterSuites(s.r, j, s.project)()
 	for test := range s.r.MostPromising(tests) {
 		config := s.configOf(test)
 		setup := slices.Clone(config.setup)

@@ -20,7 +20,6 @@ var gradleSigns = tool.Signs{
 	Stopped: tool.Marks{"BUILD FAILED"},
 	Empty:   tool.Marks{"No tests found for given includes"},
 	Hints:   tool.Marks{"BUILD SUCCESSFUL"},
-	Quiet:   true,
 }
 
 func gradle(c *tool.Call) {
@@ -43,14 +42,16 @@ func gradle(c *tool.Call) {
 			compiles: tests || argv.Words("run bootRun compileJava compileKotlin classes jar bootJar assemble").Has(name),
 		}.describe(c, func(*disk.View) []string { return []string{dir} })
 		if tests && !argv.AnyIn(o.Values("-x --exclude-task"), "test") {
-			gradleTests(c, dir, name, strings.Join(o.Values("--tests"), ","))
+			gradleTests(c, dir, name, o)
 		}
 	}
 }
 
 // gradleTests describes a task that tests the project in a folder and those below it.
-func gradleTests(c *tool.Call, dir, task, filter string) {
-	c.MustShow(&gradleSigns)
+func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
+	signs, filter := gradleSigns, strings.Join(o.Values("--tests"), ",")
+	signs.Quiet = o.Has("-q --quiet -w --warn")
+	c.MustShow(&signs)
 	if c.Shows(tool.Marks{"actionable task"}) && !c.Shows(tool.Marks{"actionable task%s executed"}) {
 		c.RanNothing(evidence.Replayed)
 	}

@@ -18,10 +18,9 @@ const mavenValued argv.Words = "-b --builder --color -D --define -f --file -gs -
 var mavenSigns = tool.Signs{
 	Runner:  "maven",
 	Counted: tool.Marks{"Tests run: %d", "There are test failures", "There were test failures"},
-	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line"},
+	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line", "Produce execution debug output"},
 	Empty:   tool.Marks{"No tests to run", "Tests are skipped", "Tests run: 0", "No tests were executed"},
-	Hints:   tool.Marks{"BUILD SUCCESS", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
-	Quiet:   true,
+	Hints:   tool.Marks{"BUILD SUCCESS", "] Finished at: ", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
 }
 
 func maven(c *tool.Call) {
@@ -60,7 +59,9 @@ func maven(c *tool.Call) {
 	if !tests {
 		return
 	}
-	c.MustShow(&mavenSigns)
+	signs := mavenSigns
+	signs.Quiet = o.Has("-q --quiet")
+	c.MustShow(&signs)
 	run := surefire{
 		filter: strings.Trim(properties["test"]+","+properties["it.test"], ","), allHeard: c.AllHeard(),
 		integration: argv.AnyIn(o.Operands, "verify install integration-test"), goesOn: o.Has("-fae --fail-at-end -fn --fail-never"),

@@ -19,7 +19,7 @@ var noxGrammar = argv.Grammar{
 const noxInert = argv.Informational + " -h -l --list --list-sessions --install-only"
 
 var noxLauncher = tool.Launcher{
-	Errors: tool.Marks{"nox > Error while", "nox > Failed to load", "nox: error: ", "nox > Session %s skipped", "nox > Session %s aborted", "nox > Command %s install %s failed"},
+	Errors: tool.Marks{"nox > Error while", "nox > Failed to load", "nox: error: ", "nox > Session %s aborted", "nox > Command %s install %s failed"},
 	Passed: tool.Marks{"nox > Session %s was successful", "%d passed", "%d failed"},
 }
 
@@ -43,6 +43,8 @@ func nox(c *tool.Call) {
 	}
 	sessions = slices.DeleteFunc(sessions, func(s noxSession) bool {
 		switch {
+		case c.Shows(tool.Marks{"nox > Session " + s.name + "%s skipped"}) && !c.Shows(tool.Marks{"nox > Session " + s.name + "%s was successful"}):
+			return true
 		case len(names) > 0: // as in tests-3.12 or tests(django='5')
 			return !slices.ContainsFunc(names, func(name string) bool {
 				return name == s.name || strings.HasPrefix(name, s.name+"-") || strings.HasPrefix(name, s.name+"(")
