@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/portao-gate/portao/core"
 	"github.com/portao-gate/portao/hosts/hosttest"
 )
 
@@ -25,6 +26,11 @@ func read(f *testing.F, pattern string) (texts []string) {
 		f.Fatal("no seeds in ", pattern)
 	}
 	return texts
+}
+
+func explain(p *hosttest.Project, command string) {
+	gate := p.Host.Gate(nil)
+	gate.Explain(command, ".", 0, false, core.NewState(gate.Disk.Style))
 }
 
 // endsItsTurn checks that whatever came before, a stop that follows a block is let through.
@@ -93,7 +99,7 @@ func FuzzCommand(f *testing.F) {
 			run.Fields = hosttest.Fields{"tool_name": "PowerShell"}
 		}
 		p.Run(run)
-		p.Host.Gate(nil).Explain(command, ".", 0, false)
+		explain(p, command)
 	})
 }
 
@@ -113,7 +119,7 @@ func FuzzProjectFile(f *testing.F) {
 		p := dirtyProject(t, archives[i])
 		p.Write(archives[i].Files[int(file)%len(archives[i].Files)].Name, text)
 		for _, command := range commands[i] {
-			p.Host.Gate(nil).Explain(command, ".", 0, false)
+			explain(p, command)
 		}
 	})
 }
