@@ -3,6 +3,7 @@ package tool
 import (
 	"slices"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -42,13 +43,26 @@ func (r *Run) Unsettled() (files []string) {
 		return nil
 	}
 	for _, t := range r.files {
-		if !t.cleared && t.settled != r.Step && r.Lang.Has(t.File) {
+		if !t.cleared && t.settled != r.Step && r.isInLanguage(t.File) {
 			files = append(files, t.File)
 		}
 	}
 	slices.Sort(files)
 	return files
 }
+
+// isInLanguage reports whether a file has one of the language's extensions, or none and its #! line.
+func (r *Run) isInLanguage(file string) bool {
+	if r.Lang == nil || disk.Ext(file) != "" {
+		return r.Lang.Has(file)
+	}
+	head, _ := r.Disk.Head(file, shebangSize)
+	lang := r.ScriptLanguage(head)
+	return lang != nil && lang.Name == r.Lang.Name
+}
+
+// shebangSize is as much of a #! line as Linux reads.
+const shebangSize = 256
 
 // Done reports whether the step can affect no more dirty files, so that reading may stop.
 func (r *Run) Done() bool {
@@ -86,7 +100,7 @@ func (r *Run) settle(file string) *Tracked {
 		return nil
 	}
 	t.settled = r.Step
-	if r.Lang.Has(t.File) {
+	if r.isInLanguage(t.File) {
 		r.left--
 	}
 	return t

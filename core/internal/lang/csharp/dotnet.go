@@ -57,10 +57,10 @@ func dotnet(c *tool.Call) {
 	case "format", "csharpier":
 		c.Spares(evidence.OnlyChecked)
 	default:
-		if disk.Ext(command) == ".cs" {
-			run(c, c.Arguments)
-		} else if disk.Ext(command) == ".dll" {
+		if disk.Ext(command) == ".dll" {
 			runAssembly(c, command)
+		} else if isProgramFile(c.Disk, c.Path(command)) {
+			run(c, c.Arguments)
 		}
 	}
 }
@@ -137,7 +137,7 @@ func run(c *tool.Call, args []string) {
 	}
 	// Operands are the program's, unless the first is a source.
 	program := cmp.Or(o.Value(projectOption), ".")
-	if first := argv.At(o.Own(), 0); program == "." && disk.Ext(first) == ".cs" {
+	if first := argv.At(o.Own(), 0); program == "." && isProgramFile(c.Disk, c.Path(first)) {
 		program = first
 	} else if short := o.Value("-p"); short != "" && !strings.Contains(short, "=") {
 		program = short

@@ -39,7 +39,7 @@ func isTestPackage(name string) bool {
 // readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.
 func readProject(view *disk.View, file string) *project {
 	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file), usings: implicitUsings.List()}
-	if disk.Ext(file) == ".cs" {
+	if isProgramFile(view, file) {
 		p.readDirectives(view)
 		return p
 	}
@@ -86,9 +86,17 @@ func (p *project) apply(view *disk.View, e *manifest.Element, folder string) {
 	}
 }
 
+// isProgramFile reports whether dotnet would take a file for a whole program: a source, or a script with no extension.
+func isProgramFile(view *disk.View, file string) bool {
+	if disk.Ext(file) != "" {
+		return disk.Ext(file) == ".cs"
+	}
+	head, _ := view.Head(file, 2)
+	return head == "#!"
+}
+
 // readDirectives reads the "#:project" lines of a program that is one file.
 func (p *project) readDirectives(view *disk.View) {
-	p.included, p.onlyIncluded = []string{p.file}, true
 	text, _ := view.Text(p.file)
 	for line := range strings.Lines(text) {
 		if name, ok := strings.CutPrefix(line, "#:project "); ok {
@@ -104,6 +112,9 @@ func resolve(view *disk.View, dir, name string) string {
 
 // sources returns the files that a project compiles.
 func (p *project) sources(r *tool.Run) []string {
+	if isProgramFile(r.Disk, p.file) {
+		return []string{p.file}
+	}
 	var files []string
 	if !p.onlyIncluded {
 		files = r.Excluding(r.TestFiles(p.dir, func(string) bool { return true }), []string{p.dir + "/bin", p.dir + "/obj"})
@@ -145,16 +156,12 @@ func projectFiles(view *disk.View, target string) (files []string) {
 	if view.IsDir(target) {
 		target = argv.At(append(filesWith(view, target, ".csproj"), filesWith(view, target, solutions)...), 0)
 	}
-	var names []string
-	switch disk.Ext(target) {
-	case ".csproj", ".cs":
+	if disk.Ext(target) == ".csproj" || isProgramFile(view, target) {
 		return []string{view.Real(target)}
-	case ".sln", ".slnx", ".slnf":
-		// All three put each project's path between quotes.
-		text, _ := manifest.Text(view, target)
-		names = strings.Split(text, `"`)
 	}
-	for _, name := range names {
+	// Each kind of solution puts its projects' paths between quotes.
+	text, _ := manifest.Text(view, target)
+	for name := range strings.SplitSeq(text, `"`) {
 		if disk.Ext(name) == ".csproj" {
 			files = append(files, view.Real(resolve(view, path.Dir(target), name)))
 		}

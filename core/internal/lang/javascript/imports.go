@@ -105,7 +105,7 @@ func declarations(tokens scan.Tokens) (found []declaration) {
 func (j *JavaScript) scan(file, source string) imports.Module {
 	m, known := j.modules[file]
 	if !known {
-		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(")
+		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(", " src=")
 		m = scanned{j.importsOf(file, source, tokens), j.factoryMocks(file, tokens)}
 		if j.modules == nil {
 			j.modules = map[string]scanned{}
