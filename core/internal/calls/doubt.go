@@ -1,7 +1,7 @@
 package calls
 
 // Doubt measures how unlikely it is that code ran. It adds up along a chain of calls.
-type Doubt int
+type Doubt int32
 
 // Doubts are what each kind of link adds.
 var Doubts = struct {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // Graph is the functions of one process, as far as they have been reached.
@@ -36,6 +37,11 @@ type Graph struct {
 	loaded  []loading   // files whose top level has yet to be followed
 	started bool        // a person started the program, with any input
 	mocks
+
+	// Memory that is used again for each file, for each function's body, and for each symbol's links.
+	fileScanner, bodyScanner scan.Scanner
+	newLinks                 []link
+	noScope                  scope // of a top level
 }
 
 // progress is what the graph knows of a symbol.
@@ -54,7 +60,7 @@ type progress struct {
 type link struct {
 	to, needs *Symbol
 	doubt     Doubt
-	times     int // that a test follows it
+	times     int32 // that a test follows it
 }
 
 type waiter struct {
@@ -88,6 +94,15 @@ func (g *Graph) Source(name, source string) *File {
 	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}
 	f.index()
 	return f
+}
+
+// Split returns the tokens of a file's source, for Parse.
+func (g *Graph) Split(source string, d *scan.Dialect) scan.Tokens {
+	const worthCopying = 64 << 10 // for a larger text, the spare room costs less than a copy
+	if len(source) > worthCopying {
+		return scan.Split(source, d)
+	}
+	return slices.Clone(g.fileScanner.Scan(source, d))
 }
 
 // Loaded says that a file's top level ran. It is followed later, since most changes are nearer to a test.

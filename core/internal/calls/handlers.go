@@ -332,7 +332,8 @@ func (r *Reader) holders(i int) []*Symbol {
 
 // tablesOf returns the top-level variables that a function stores something into.
 func (r *Reader) tablesOf(f *Symbol) (tables []*Symbol) {
-	for i := f.Body; i <= f.Last; i++ {
+	r.Tokens = r.bodyOf(f)
+	for i := range r.Tokens {
 		if r.Tokens[i].Kind != scan.Word || r.isMember(i) || !r.storesInto(i) {
 			continue
 		}
@@ -355,7 +356,9 @@ func (r *Reader) storesInto(i int) bool {
 }
 
 // as returns a reader that adds links to a symbol with no tokens of its own.
-func (r *Reader) as(s *Symbol) *Reader { return &Reader{Graph: r.Graph, File: r.File, Symbol: s} }
+func (r *Reader) as(s *Symbol) *Reader {
+	return &Reader{Graph: r.Graph, File: r.File, Symbol: s, scope: r.scope}
+}
 
 // gate returns a symbol that leads to another once a word is used too.
 func (r *Reader) gate(text string, to *Symbol) *Symbol {

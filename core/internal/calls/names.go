@@ -47,6 +47,9 @@ func (r *Reader) resolve(i int) (*Symbol, int) {
 	if _, isLocal := r.locals[r.Tokens[i].Text]; isLocal {
 		return nil, i + 1
 	}
+	if find := r.imported[r.Tokens[i].Text]; find != nil {
+		return r.Through(find(), i+1)
+	}
 	return r.Through(r.File.Find(r.Tokens[i].Text), i+1)
 }
 
@@ -171,7 +174,7 @@ func (r *Reader) members(kind *Symbol, i int) int {
 			r.member(next, Doubts.OnExternal)
 			r.returns(External, i)
 		case method != nil:
-			if r.isCalledAt(i) || !r.Exact && r.Tokens.At(method.First).Is("@") || r.Tokens.At(method.First-1).Is("get") {
+			if r.isCalledAt(i) || !r.Exact && method.File.Tokens.At(method.First).Is("@") || method.File.Tokens.At(method.First-1).Is("get") {
 				r.Link(method, r.callDoubt())
 			} else {
 				r.use(method, next, i)
@@ -249,5 +252,5 @@ func (r *Reader) assigned(i int) {
 // imports reports whether a name stands for something in another file of the project.
 func (r *Reader) imports(name string) bool {
 	s := r.File.Find(name)
-	return s != nil && s != External && s.File != r.File && !r.Exact
+	return r.imported[name] != nil || s != nil && s != External && s.File != r.File && !r.Exact
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -16,6 +17,8 @@ import (
 type Grammar struct {
 	// Parse sets a file's Tokens, Symbols, Lookup, IsTest and Spawns.
 	Parse func(*File)
+	// Dialect unfolds the bodies of functions, if Parse leaves them folded.
+	Dialect *scan.Dialect
 	// Self is the names by which a method knows its own object or class.
 	Self argv.Words
 	// Exact is set if no subclass can override the method of a known type.
@@ -37,15 +40,22 @@ type Reader struct {
 	Tokens scan.Tokens
 	Symbol *Symbol
 
-	regions      []region
-	exits        Doubt              // for the ways out of the function that have been passed
-	doubt        Doubt              // of the token in hand
-	times        int                // that the token in hand runs, in a test
-	locals       map[string]*Symbol // variables, with their types where known
+	regions []region
+	exits   Doubt // for the ways out of the function that have been passed
+	doubt   Doubt // of the token in hand
+	times   int32 // that the token in hand runs, in a test
+	*scope
 	parametrised bool
+	borrowed     bool            // Tokens is in the body scanner's memory
 	cases        int             // passed so far
 	results      map[int]*Symbol // the types of calls, by the index of their closing bracket
 	function     *Symbol         // the symbol, or what its branch is part of
+}
+
+// scope is the names that a function gives.
+type scope struct {
+	locals   map[string]*Symbol        // variables, with their types where known
+	imported map[string]func() *Symbol // by the function's own import statements
 }
 
 // region is a run of tokens that may not execute.
@@ -58,10 +68,12 @@ type region struct {
 }
 
 func (g *Graph) readLinks(s *Symbol) {
-	r := &Reader{Graph: g, File: s.File, Tokens: s.File.Tokens, Symbol: s, function: cmp.Or(s.within, s), locals: s.locals}
-	if r.locals == nil {
-		r.locals = map[string]*Symbol{}
+	r := &Reader{Graph: g, File: s.File, Tokens: s.File.Tokens, Symbol: s, function: cmp.Or(s.within, s), scope: s.scope}
+	if r.scope == nil {
+		r.scope = &scope{locals: map[string]*Symbol{}}
 	}
+	s.links = g.newLinks[:0]
+	defer func() { g.newLinks, s.links = s.links, slices.Clone(s.links) }()
 	inFramework := s.ExtendsImport && slices.Contains(r.basesOf(s), External)
 	for _, m := range s.Members {
 		r.linkMember(m)
@@ -72,12 +84,50 @@ func (g *Graph) readLinks(s *Symbol) {
 	switch s.Kind {
 	case Function:
 		r.header(s.Span)
+		r.readBody(s)
+	case branch:
+		r.Tokens = s.tokens
 		r.read(s.Body, s.Last)
 	case Type:
 		r.read(s.First, s.Last)
 	default:
 		r.read(s.Body, s.Last)
 	}
+}
+
+func (r *Reader) readBody(f *Symbol) {
+	body := r.Tokens.At(f.Body)
+	if body.Kind != scan.Folded {
+		r.read(f.Body, f.Last)
+		return
+	}
+	r.Tokens, r.regions, r.results = r.bodyScanner.Unfold(body, r.Dialect), nil, nil
+	r.borrowed = true
+	r.read(0, len(r.Tokens)-1)
+}
+
+// bodyOf returns the tokens of a function's body, which it keeps.
+func (g *Graph) bodyOf(f *Symbol) scan.Tokens {
+	body := f.File.Tokens.At(f.Body)
+	if body.Kind != scan.Folded {
+		return f.File.Tokens[f.Body : f.Last+1]
+	}
+	if f.tokens == nil {
+		f.tokens = new(scan.Scanner).Unfold(body, g.Dialect)
+	}
+	return f.tokens
+}
+
+// Binds says that an import statement in a function gives a name to something.
+func (r *Reader) Binds(name string, find func() *Symbol) {
+	if r.function.Kind != Function {
+		return
+	}
+	if r.imported == nil {
+		r.imported = map[string]func() *Symbol{}
+	}
+	r.imported[name] = sync.OnceValue(find)
+	delete(r.locals, name)
 }
 
 // linkMember lets a member of a type or variable be called by its name.
@@ -181,7 +231,11 @@ func (r *Reader) Mocks(name string) { r.function.Replaces = append(r.function.Re
 
 // Branch returns some tokens as a symbol of their own, for a block that needs something else to be reached.
 func (r *Reader) Branch(first, last int) *Symbol {
-	return &Symbol{Kind: branch, File: r.File, Span: change.Span{First: first, Body: first, Last: last}, AtLoad: r.Symbol.AtLoad, within: r.function, locals: r.locals}
+	if r.borrowed { // the branch is read later, so the scanner must take other memory
+		r.bodyScanner.Tokens, r.borrowed = nil, false
+	}
+	span := change.Span{First: first, Body: first, Last: last}
+	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, within: r.function, scope: r.scope, tokens: r.Tokens}
 }
 
 func (r *Reader) read(i, last int) {
@@ -193,15 +247,20 @@ func (r *Reader) read(i, last int) {
 		if r.function.Kind == Module && r.File.Crash > 0 && r.Tokens[i].Line > r.File.Crash {
 			return
 		}
-		r.moveTo(i)
 		if next != nil && next.First < i {
 			next = r.File.functionFrom(i)
 		}
 		if next != nil && next.First == i {
+			r.moveTo(i)
 			r.declared(next)
 			i = next.Last + 1
 			continue
 		}
+		if mark := r.Tokens[i].Mark(); mark != 0 && mark != '(' && mark != '@' && mark != '?' && mark != '&' {
+			i++
+			continue
+		}
+		r.moveTo(i)
 		i = max(r.token(i), i+1)
 	}
 }

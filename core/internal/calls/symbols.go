@@ -49,7 +49,8 @@ type Symbol struct {
 
 	chosenBy []*Symbol          // for a branch, the values that select it
 	within   *Symbol            // for a branch, the function or module that it is part of
-	locals   map[string]*Symbol // for a branch, the variables around it
+	scope    *scope             // for a branch, the names around it
+	tokens   scan.Tokens        // for a branch, those that its span indexes; for a function, its body if that was kept
 	fields   map[string]*Symbol // for a type, those of its fields that were asked for
 	progress
 }

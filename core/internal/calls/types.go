@@ -3,6 +3,7 @@ package calls
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -66,7 +67,9 @@ func (r *Reader) typeAt(i, steps int) *Symbol {
 }
 
 // in returns a reader that can resolve the names at the top level of a file.
-func (r *Reader) in(f *File) *Reader { return &Reader{Graph: r.Graph, File: f, Tokens: f.Tokens} }
+func (r *Reader) in(f *File) *Reader {
+	return &Reader{Graph: r.Graph, File: f, Tokens: f.Tokens, scope: &r.noScope}
+}
 
 // resultOf returns the type that a function declares that it returns, or nil.
 func (r *Reader) resultOf(f *Symbol, steps int) *Symbol {
@@ -141,16 +144,7 @@ func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
 	if known {
 		return field
 	}
-	in := r.in(kind.File)
-	for i := kind.Body; i <= kind.Last && field == nil; i++ {
-		if !in.Tokens[i].Is(name) {
-			continue
-		}
-		if next := in.Tokens.At(i + 1); r.Exact || next.Is(":") || next.Is("=") {
-			field = in.typeAt(i+1, steps)
-			break
-		}
-	}
+	field, _ = r.in(kind.File).firstDeclared(name, kind.Body, kind.Last, steps)
 	if kind.fields == nil {
 		kind.fields = map[string]*Symbol{}
 	}
@@ -158,9 +152,27 @@ func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
 	return field
 }
 
+// firstDeclared returns the type with which some tokens of a class first give a field, and whether they do.
+func (r *Reader) firstDeclared(field string, first, last, steps int) (*Symbol, bool) {
+	for i := first; i <= last; i++ {
+		t := r.Tokens[i]
+		if t.Is(field) && (r.Exact || r.Tokens.At(i+1).Is(":") || r.Tokens.At(i+1).Is("=")) {
+			return r.typeAt(i+1, steps), true
+		}
+		if t.Kind == scan.Folded && (strings.Contains(t.Text, "."+field+" =") || strings.Contains(t.Text, "."+field+":")) {
+			method := r.in(r.File)
+			method.Tokens = new(scan.Scanner).Unfold(t, r.Dialect)
+			if kind, declared := method.firstDeclared(field, 0, len(method.Tokens)-1, steps); declared {
+				return kind, true
+			}
+		}
+	}
+	return nil, false
+}
+
 // MethodsOf returns the methods of a class, with those that it inherits from the project's own.
 func (g *Graph) MethodsOf(kind *Symbol) []*Symbol {
-	methods, r := slices.Clone(kind.Members), &Reader{Graph: g}
+	methods, r := slices.Clone(kind.Members), &Reader{Graph: g, scope: &g.noScope}
 	for pending, steps := r.basesOf(kind), 0; len(pending) > 0 && steps <= maxTypeSteps; pending, steps = pending[1:], steps+1 {
 		methods, pending = append(methods, pending[0].Members...), append(pending, r.basesOf(pending[0])...)
 	}

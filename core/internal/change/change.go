@@ -5,7 +5,7 @@
 package change
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,7 +89,7 @@ func Of(tokens scan.Tokens, functions []Span, tidy func(scan.Tokens) scan.Tokens
 	if tidy != nil {
 		code = tidy(tokens)
 	}
-	o := Outline{Code: HashOf(code)}
+	o := Outline{Code: HashOf(code), Functions: slices.Grow([]Function(nil), len(functions))}
 	from := 0
 	for _, f := range functions {
 		written := trimLayout(tokens[f.First : f.Last+1])
@@ -102,8 +102,15 @@ func Of(tokens scan.Tokens, functions []Span, tidy func(scan.Tokens) scan.Tokens
 			to++
 		}
 		own := trimLayout(code[from:to])
+		if last.Kind == scan.Folded {
+			last = tokens[f.Last]
+		}
+		name := f.Name
+		if name == "" {
+			name = "line " + strconv.Itoa(first.Line)
+		}
 		o.Functions = append(o.Functions, Function{
-			Name: cmp.Or(f.Name, "line "+strconv.Itoa(first.Line)), Offset: int(first.Offset), Hash: HashOf(own).with(f.Name, 0),
+			Name: name, Offset: int(first.Offset), Hash: HashOf(own).with(f.Name, 0),
 			Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: endLine(last),
 		})
 	}
@@ -132,7 +139,7 @@ func trimLayout(tokens scan.Tokens) scan.Tokens {
 // Read returns the outline of a text in a dialect. Either function may be nil.
 // If the text does not read as code, all of it counts.
 func Read(source string, d *scan.Dialect, functions func(scan.Tokens) []Span, tidy func(scan.Tokens) scan.Tokens) Outline {
-	var s scan.Scanner
+	var s, bodies scan.Scanner
 	tokens := s.Scan(source, d)
 	if s.Unsure {
 		return Verbatim(source)
@@ -140,6 +147,19 @@ func Read(source string, d *scan.Dialect, functions func(scan.Tokens) []Span, ti
 	var spans []Span
 	if functions != nil {
 		spans = functions(tokens)
+	}
+	for i, t := range tokens {
+		if t.Kind != scan.Folded {
+			continue
+		}
+		body := bodies.Unfold(t, d)
+		if bodies.Unsure {
+			return Verbatim(source)
+		}
+		if tidy != nil {
+			body = tidy(body)
+		}
+		tokens[i].Text = strconv.FormatUint(uint64(HashOf(trimLayout(body))), 32) // it stands for the body's code
 	}
 	return Of(tokens, spans, tidy)
 }

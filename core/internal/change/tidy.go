@@ -11,7 +11,7 @@ import (
 func AppendSorted(code scan.Tokens, names []string, next scan.Token) scan.Tokens {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		code = append(code, scan.Token{Kind: scan.Other, Text: name, Offset: next.Offset - 1})
+		code = append(code, scan.Invented(scan.Other, name, next.Offset-1))
 	}
 	return code
 }
@@ -23,4 +23,13 @@ func Requoted(t scan.Token, raw bool) scan.Token {
 		t.Text = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`).Replace(t.Text)
 	}
 	return t
+}
+
+// InOneBuffer returns a tidy function for [Read] that appends to the same memory at each call.
+func InOneBuffer(appendTidy func(code, tokens scan.Tokens) scan.Tokens) func(scan.Tokens) scan.Tokens {
+	var code scan.Tokens
+	return func(tokens scan.Tokens) scan.Tokens {
+		code = appendTidy(slices.Grow(code[:0], len(tokens)), tokens)
+		return code
+	}
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,8 @@ type Dialect struct {
 	// It reads what the language writes in a way of its own, and reports false to leave the token to the scanner.
 	Special       func(*Scanner) bool
 	SpecialStarts string
+
+	foldsAfter string // see Folding
 }
 
 // Dialects that are near enough for finding names and strings in many languages.
@@ -44,13 +47,15 @@ type Scanner struct {
 	Unsure bool
 
 	cursor
-	source  string
-	dialect *Dialect
-	special [256]bool
-	indents []int
-	nested  int
-	waiting []func() // to read what starts on the next line
-	rewound int      // bytes read again after a Try that failed
+	source    string
+	dialect   *Dialect
+	special   [256]bool
+	indents   []int
+	folds     bool
+	statement int // the index of the first token of the latest statement outside brackets
+	nested    int
+	waiting   []func() // to read what starts on the next line
+	rewound   int      // bytes read again after a Try that failed
 }
 
 // cursor is a place in the text.
@@ -68,6 +73,15 @@ func (s *Scanner) Scan(source string, d *Dialect) Tokens { return s.Head(source,
 
 // Head is Scan, but stops at the first line end outside brackets that lies past an offset.
 func (s *Scanner) Head(source string, d *Dialect, end int) Tokens {
+	s.start(source, d)
+	if strings.HasPrefix(source, "#!") && !strings.HasPrefix(source, "#![") {
+		size := Through(source, 0, "\n", false)
+		s.Emit(Directive, strings.TrimSpace(source[:size]), size)
+	}
+	return s.finish(end)
+}
+
+func (s *Scanner) start(source string, d *Dialect) {
 	if s.dialect != d {
 		s.special = [256]bool{}
 		for _, c := range []byte(d.SpecialStarts) {
@@ -76,11 +90,16 @@ func (s *Scanner) Head(source string, d *Dialect, end int) Tokens {
 	}
 	s.source, s.dialect, s.Unsure, s.rewound, s.waiting = source, d, false, 0, nil
 	s.cursor, s.indents = cursor{line: 1, tokenEnd: -1}, s.indents[:0]
-	s.Tokens = slices.Grow(s.Tokens[:0], min(end/4, maxTokens))
-	if strings.HasPrefix(source, "#!") && !strings.HasPrefix(source, "#![") {
-		size := Through(source, 0, "\n", false)
-		s.Emit(Directive, strings.TrimSpace(source[:size]), size)
+	s.Tokens, s.statement, s.folds = s.Tokens[:0], 0, d.foldsAfter != ""
+}
+
+// finish reads up to the first line end past an offset, and closes the blocks that are open there.
+func (s *Scanner) finish(end int) Tokens {
+	bytesPerToken := 5
+	if s.folds {
+		bytesPerToken = 25
 	}
+	s.Tokens = slices.Grow(s.Tokens, min(end/bytesPerToken+16, maxTokens))
 	s.code(end, false)
 	s.endLine()
 	for range s.indents[min(1, len(s.indents)):] {
@@ -100,6 +119,7 @@ const (
 	opening
 	closing
 	mayComment
+	backtick
 )
 
 // classes has a byte's class at its index.
@@ -107,7 +127,7 @@ const classes = "" +
 	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x03\x00\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" + // controls
 	"\x02\x00\x04\x07\x01\x00\x00\x04\x05\x06\x00\x00\x00\x00\x00\x07\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00" + // space to ?
 	"\x00" + alphabet + "\x05\x00\x06\x00\x01" + // @ to _
-	"\x00" + alphabet + "\x05\x00\x06\x00\x00" + // ` to DEL
+	"\x08" + alphabet + "\x05\x00\x06\x00\x00" + // ` to DEL
 	alphabet + alphabet + alphabet + alphabet + alphabet // beyond ASCII
 
 const alphabet = "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
@@ -158,6 +178,10 @@ func (s *Scanner) code(end int, nested bool) {
 			}
 		case opening:
 			s.depth++
+			if c == '{' && s.depth == 1 && !s.dialect.Indented && s.foldsHere() {
+				s.foldBraces()
+				continue
+			}
 		case closing:
 			if nested && s.depth == floor {
 				return
@@ -180,11 +204,17 @@ func (s *Scanner) AtLineStart() bool { return s.at == s.lineStart }
 
 // add appends a token that holds no line end, and moves to its end.
 func (s *Scanner) add(kind Kind, text string, end int) {
-	s.Tokens = append(s.Tokens, Token{Text: text, Line: s.line, Column: s.at - s.lineStart, Offset: int32(s.at), Kind: kind, Glued: s.tokenEnd == s.at})
+	form := Form{Kind: kind, Glued: s.tokenEnd == s.at, Column: uint8(min(s.at-s.lineStart, math.MaxUint8))}
+	s.Tokens = append(s.Tokens, Token{Text: text, Line: s.line, Offset: int32(s.at), Form: form})
 	s.at, s.tokenEnd = end, end
 }
 
-func (s *Scanner) layout(text string) { s.add(Layout, text, s.at) }
+func (s *Scanner) layout(text string) {
+	s.add(Layout, text, s.at)
+	if s.depth == 0 {
+		s.statement = len(s.Tokens)
+	}
+}
 
 // endLine adds the ";" that a line end stands for.
 func (s *Scanner) endLine() {
@@ -201,8 +231,9 @@ func (s *Scanner) endLine() {
 	s.tokenEnd = -1
 }
 
-// indentation opens or closes blocks before the first token of a line. It reports true if it passed a backslash that joins two lines.
-func (s *Scanner) indentation(c byte) (joined bool) {
+// indentation opens or closes blocks before the first token of a line.
+// It reports true if it moved on: past a backslash that joins two lines, or a body that it folded.
+func (s *Scanner) indentation(c byte) (moved bool) {
 	if c == '\\' && strings.HasPrefix(s.Rest(), "\\\n") {
 		s.Skip(2)
 		s.tokenEnd = s.lineStart
@@ -212,6 +243,10 @@ func (s *Scanner) indentation(c byte) (joined bool) {
 		return false
 	}
 	column := s.at - s.lineStart
+	if len(s.indents) > 0 && column > s.indents[len(s.indents)-1] && s.foldsHere() {
+		s.foldIndented(column)
+		return true
+	}
 	if len(s.indents) == 0 || column > s.indents[len(s.indents)-1] {
 		if len(s.indents) > 0 || column > 0 {
 			s.layout("{")

@@ -9,11 +9,21 @@ import "strings"
 type Token struct {
 	Text   string
 	Line   int
-	Column int   // of its first byte, from 0
 	Offset int32 // of its first byte in the source
+	Form
+}
+
+// Form is how a token is written. It is apart because Go keeps a struct of four fields in registers, and copies a larger one.
+type Form struct {
 	Kind   Kind
-	Quote  byte // the first character of a string
-	Glued  bool // no space comes before it
+	Quote  byte  // the first character of a string
+	Glued  bool  // no space comes before it
+	Column uint8 // of its first byte, from 0 up to 255
+}
+
+// Invented returns a token that the source does not have, to stand at an offset.
+func Invented(kind Kind, text string, offset int32) Token {
+	return Token{Text: text, Offset: offset, Form: Form{Kind: kind}}
 }
 
 // Kind is the sort of a token.
@@ -28,6 +38,7 @@ const (
 	Template       // a piece of a string with computed parts, whose code follows in brackets
 	Directive      // a comment that some tool obeys
 	Other          // text that is neither code nor a string, such as a regular expression or markup
+	Folded         // the whole body of a function, for [Scanner.Unfold]
 )
 
 // Is reports whether the token is this word or mark.
@@ -43,10 +54,10 @@ func (t Token) Mark() byte {
 
 // Nesting returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
 func (t Token) Nesting() int {
-	switch t.Mark() {
-	case '(', '[', '{':
+	switch classes[t.Mark()] {
+	case opening:
 		return 1
-	case ')', ']', '}':
+	case closing:
 		return -1
 	}
 	return 0

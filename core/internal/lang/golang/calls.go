@@ -27,12 +27,12 @@ type process struct {
 
 func newProcess(r *tool.Run, g *Go) *process {
 	p := &process{Go: g, run: r, scopes: map[string]map[string]*calls.Symbol{}, linked: map[string]bool{}}
-	p.graph = r.Graph(calls.Grammar{Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program})
+	p.graph = r.Graph(calls.Grammar{Dialect: folded, Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program})
 	return p
 }
 
 func (p *process) parse(f *calls.File) {
-	f.Tokens = scan.Split(f.Source, dialect)
+	f.Tokens = p.graph.Split(f.Source, folded)
 	f.Symbols, f.IsTest = declarations(f.Tokens), isTest(f.Path)
 	header := f.Tokens
 	if len(f.Symbols) > 0 {
@@ -176,7 +176,7 @@ func isSelected(s *calls.Symbol, flags argv.Options) bool {
 		return matched || err != nil
 	}
 	switch {
-	case s.File.Tokens.Spells(s.Body+1, ".", "Skip", "("):
+	case strings.HasPrefix(s.File.Tokens[s.Body].Text, "t.Skip("):
 		return false
 	case s.Name == "TestMain":
 		return true

@@ -12,6 +12,9 @@ import (
 
 var dialect = &scan.Dialect{SlashComments: true, EndsStatement: endsStatement, Obeyed: isDirective, Special: readRawString, SpecialStarts: "`"}
 
+// folded is the dialect for reading a file without the bodies of its functions.
+var folded = dialect.Folding("func")
+
 func readRawString(s *scan.Scanner) bool {
 	s.Delimited(1, "`", false)
 	return true
@@ -27,7 +30,7 @@ func isDirective(comment string) bool {
 }
 
 func outline(file, source string) change.Outline {
-	o := change.Read(source, dialect, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, tidy)
+	o := change.Read(source, folded, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, change.InOneBuffer(appendTidy))
 	// Comments are C code for cgo, and the expected output for an example.
 	if strings.Contains(source, `import "C"`) || isTest(file) && strings.Contains(source, "\nfunc Example") {
 		o.Code = change.Verbatim(source).Code
@@ -50,12 +53,11 @@ func holdsOnlyTypes(tokens scan.Tokens) bool {
 	return true
 }
 
-// tidy leaves out the separators that depend on line breaks, the order of imports, and a package clause that stands alone.
-func tidy(tokens scan.Tokens) scan.Tokens {
+// appendTidy leaves out the separators that depend on line breaks, the order of imports, and a package clause that stands alone.
+func appendTidy(code, tokens scan.Tokens) scan.Tokens {
 	if len(tokens) == 3 && tokens[0].Is("package") {
-		return nil
+		return code
 	}
-	code := make(scan.Tokens, 0, len(tokens))
 	var imported []string
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]

@@ -24,7 +24,7 @@ func tidy(tokens scan.Tokens) scan.Tokens {
 		}
 		code, imported = change.AppendSorted(code, imported, t), nil
 		if breaksAfterKeyword(tokens, i) || breaksBefore(tokens, i) && !tokens[i-1].Is("}") && len(code) > 0 && code[len(code)-1].Kind != scan.Other {
-			code = append(code, scan.Token{Kind: scan.Layout, Text: ";", Offset: t.Offset})
+			code = append(code, scan.Invented(scan.Layout, ";", t.Offset))
 		}
 		switch {
 		case len(needless) > 0 && i == needless[len(needless)-1]:

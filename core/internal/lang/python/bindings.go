@@ -1,7 +1,9 @@
 package python
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -11,6 +13,14 @@ type binding struct {
 	module string // dotted, as written; a relative one starts with dots
 	member string // after "from"; may be "*"
 	local  string // after "as", or ""
+}
+
+// named returns the name that an import gives, and what that stands for: "import a.b" binds a.
+func (b binding) named() (string, binding) {
+	if b.local == "" && b.member == "" {
+		b.module, _, _ = strings.Cut(b.module, ".")
+	}
+	return cmp.Or(b.local, b.member, b.module), b
 }
 
 // readImport reads an import statement. For any other it returns nothing.

@@ -18,13 +18,14 @@ import (
 // This file tells package calls how Python writes names and blocks.
 
 func (p *Python) grammar() calls.Grammar {
-	return calls.Grammar{Parse: p.parse, Self: "self cls", Block: block, Closure: closure, Special: p.special, Program: p.program}
+	return calls.Grammar{Dialect: folded, Parse: p.parse, Self: "self cls", Block: block, Closure: closure, Special: p.special, Program: p.program}
 }
 
 func (p *Python) parse(f *calls.File) {
-	f.Tokens = scan.Split(f.Source, dialect)
+	f.Tokens = p.graph.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
 	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
+	f.Spawns = f.IsTest && slices.ContainsFunc(spawningModules, func(name string) bool { return strings.Contains(f.Source, name) })
 	imported := map[string]binding{}
 	var starred []string
 	for i, t := range f.Tokens {
@@ -32,12 +33,7 @@ func (p *Python) parse(f *calls.File) {
 			continue
 		}
 		for _, b := range readImport(f.Tokens[i:lineEnd(f.Tokens, i)]) {
-			f.Spawns = f.Spawns || spawningModules.Has(b.module)
-			name := cmp.Or(b.local, b.member)
-			if name == "" { // "import a.b" binds a
-				name, _, _ = strings.Cut(b.module, ".")
-				b.module = name
-			}
+			name, b := b.named()
 			if _, taken := imported[name]; name == "*" {
 				starred = append(starred, b.module)
 			} else if !taken && !(t.Is("import") && f.Tokens.At(i-1).Is(".")) {
@@ -59,7 +55,7 @@ func (p *Python) parse(f *calls.File) {
 	markUnasked(f, imported)
 }
 
-const spawningModules argv.Words = "subprocess pexpect runpy asyncio.subprocess sh"
+var spawningModules = []string{"subprocess", "pexpect", "runpy", "import sh\n"}
 
 // isTestCode reports whether a file's name says that it only serves tests.
 func isTestCode(file string) bool {
@@ -171,6 +167,10 @@ func (p *Python) special(r *calls.Reader, i int) int {
 	case "import", "from":
 		end := lineEnd(tokens, i)
 		if bindings := readImport(tokens[i:end]); len(bindings) > 0 {
+			for _, b := range bindings {
+				name, b := b.named()
+				r.Binds(name, func() *calls.Symbol { return p.bound(r.File.Path, b) })
+			}
 			r.Loads(func() {
 				for _, b := range bindings {
 					p.load(p.importedFiles(r.File.Path, b)...)

@@ -12,6 +12,9 @@ import (
 
 var dialect = &scan.Dialect{HashComments: true, TripleQuotes: true, Indented: true, Obeyed: isDirective, Special: readFormatString, SpecialStarts: `"'`}
 
+// folded is the dialect for reading a module without the bodies of its functions.
+var folded = dialect.Folding("def")
+
 // isDirective recognises an encoding line, and the opening and settings of a script's inline metadata.
 func isDirective(comment string) bool {
 	return strings.Contains(comment, "coding") && (strings.Contains(comment, "coding:") || strings.Contains(comment, "coding=")) &&
@@ -46,7 +49,7 @@ func readFormatString(s *scan.Scanner) bool {
 }
 
 func outline(_, source string) change.Outline {
-	return change.Read(source, dialect, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, tidy)
+	return change.Read(source, folded, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, change.InOneBuffer(appendTidy))
 }
 
 // statementEnd returns the index of a statement's last token, with any block of its own.

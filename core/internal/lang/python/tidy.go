@@ -9,9 +9,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// tidy returns the tokens that are code, in a form that formatters and import sorters leave alone.
-func tidy(tokens scan.Tokens) scan.Tokens {
-	code := make(scan.Tokens, 0, len(tokens))
+// appendTidy adds the tokens that are code, in a form that formatters and import sorters leave alone.
+func appendTidy(code, tokens scan.Tokens) scan.Tokens {
 	var imported []string // by the import statements that came last
 	for i := 0; i < len(tokens); {
 		if tokens[i].Kind >= scan.Directive || tokens[i].Kind == scan.Layout {
@@ -26,8 +25,8 @@ func tidy(tokens scan.Tokens) scan.Tokens {
 			imported = append(imported, importedNames(line)...)
 		case isDocstring(line), len(line) == 1 && line[0].Is("pass"):
 		default:
-			code, imported = appendTidy(change.AppendSorted(code, imported, tokens[i]), line), nil
-			code = append(code, scan.Token{Kind: scan.Layout, Text: ";", Offset: tokens[max(end-1, i)].Offset})
+			code, imported = appendLine(change.AppendSorted(code, imported, tokens[i]), line), nil
+			code = append(code, scan.Invented(scan.Layout, ";", tokens[max(end-1, i)].Offset))
 		}
 		i = end
 		if tokens.At(i).Is(";") {
@@ -69,8 +68,8 @@ func importedNames(line scan.Tokens) (names []string) {
 // wrappingWords are the keywords after which a formatter may wrap the rest of a statement in brackets.
 const wrappingWords argv.Words = "return if elif while assert in with del"
 
-// appendTidy adds a logical line without the brackets, commas and quotes that only lay it out.
-func appendTidy(code, line scan.Tokens) scan.Tokens {
+// appendLine adds a logical line without the brackets, commas and quotes that only lay it out.
+func appendLine(code, line scan.Tokens) scan.Tokens {
 	needless := -1 // the index of a closing bracket that is left out
 	for i, t := range line {
 		previous := line.At(i - 1)

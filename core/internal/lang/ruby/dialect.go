@@ -156,7 +156,7 @@ func withSpacesThatCount(tokens scan.Tokens) (code scan.Tokens) {
 		opensArgument := t.Is("(") || t.Is("[") || strings.IndexByte("-+*&:", t.Mark()) >= 0 && tokens.At(i+1).Glued
 		// "a ? b : c" is not "a? b: c".
 		if afterName && !t.Glued && (opensArgument || t.Is("?") || t.Is("!") || t.Is(":")) {
-			code = append(code, scan.Token{Kind: scan.Other, Text: " ", Offset: t.Offset})
+			code = append(code, scan.Invented(scan.Other, " ", t.Offset))
 		}
 		code = append(code, t)
 	}

@@ -106,11 +106,11 @@ func (r *Ruby) scan(file, source string) (m imports.Module) {
 		if len(st) == 0 {
 			continue
 		}
-		for open[len(open)-1].column >= st[0].Column {
+		for open[len(open)-1].column >= int(st[0].Column) {
 			open = open[:len(open)-1]
 		}
 		own := open[len(open)-1]
-		own.column = st[0].Column
+		own.column = int(st[0].Column)
 		own.unsure = own.unsure || slices.ContainsFunc(st, func(t scan.Token) bool { return t.Kind == scan.Word && conditions.Has(t.Text) })
 		if def := slices.IndexFunc(st, func(t scan.Token) bool { return t.Is("def") }); def >= 0 && !inTests {
 			own.method = strings.Replace(methodName(st[def:]), "initialize", "new", 1)
