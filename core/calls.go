@@ -24,6 +24,8 @@ type pendingCall struct {
 	Wrote  map[string]bool               `json:"wrote,omitempty"` // files whose latest edit was seen to be its own
 	// RunsFirst is set if it may execute code before it changes files.
 	RunsFirst bool `json:"runs_first,omitempty"`
+	// WritesLater is set if it leaves an editor running, so that it stays pending until the turn ends.
+	WritesLater bool `json:"writes_later,omitempty"`
 
 	background
 }
@@ -71,13 +73,14 @@ func (g *Gate) newCall(ev *agent.Event, now time.Time, files []string) *pendingC
 }
 
 // announce returns the decision that remembers a call. The function, if not nil, finds its moves among the dirty files.
-func announce(key string, call *pendingCall, moves func(dirty []string) [][2]string) Decision {
+func (g *Gate) announce(key string, call *pendingCall, moves func(dirty []string) [][2]string) Decision {
 	return Decision{Apply: func(s *State) agent.Verdict {
 		if moves != nil {
 			call.Moves = moves(s.files())
 		}
 		s.Calls[key], s.LastCall = call, ""
 		if len(s.Calls) > maxPending {
+			g.settleCalls(s, key) // the one that is forgotten may have written files
 			keys := s.callsByAge()
 			stale := slices.IndexFunc(keys[:maxPending], func(key string) bool { return s.Calls[key].Task == "" })
 			delete(s.Calls, keys[max(stale, 0)])
@@ -94,7 +97,7 @@ func (g *Gate) conclude(key string, work func(*State)) func(*State) agent.Verdic
 		}
 		g.settleCalls(s, key)
 		work(s)
-		if call := s.Calls[key]; call != nil && call.Task == "" {
+		if call := s.Calls[key]; call != nil && call.Task == "" && !call.WritesLater {
 			delete(s.Calls, key)
 		}
 		s.LastCall = key

@@ -31,8 +31,10 @@ func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool
 	if g.Disk.Home != "" {
 		env["HOME"] = g.Disk.Home
 	}
-	if temp := g.Env.Getenv("TMPDIR"); temp != "" {
-		env["TMPDIR"] = temp
+	for _, name := range []string{"TMPDIR", "SHELL"} {
+		if value := g.Env.Getenv(name); value != "" {
+			env[name] = value
+		}
 	}
 	return tool.Analyse(g.project(), shell.Command{
 		Text: ev.Command, PowerShell: ev.PowerShell, Dir: dir, Env: env, Outcome: outcome, Disk: g.Disk,
@@ -42,7 +44,9 @@ func (g *Gate) analyse(ev *agent.Event, dir string, outcome shell.Outcome) *tool
 func commandKey(ev *agent.Event) string { return callKey(ev, ev.Command, ev.WorkDir) }
 
 // namesConfig reports whether a command may touch the config, by whatever program.
-func namesConfig(ev *agent.Event) bool { return strings.Contains(ev.Command, "mentor.") }
+func namesConfig(ev *agent.Event) bool {
+	return strings.Contains(ev.Command, "mentor.") || strings.Contains(ev.Command, "*.json")
+}
 
 // worthRemembering reports whether the end of a command is judged better for knowing how things stood at its start.
 func worthRemembering(ev *agent.Event, a *tool.Analysis) bool {
@@ -69,16 +73,16 @@ func (g *Gate) beforeCommand(ev *agent.Event, at Moment) Decision {
 		files = slices.Insert(files, 0, g.configFile())
 	}
 	call := g.newCall(ev, at.Now, files)
-	call.RunsFirst = analysis.RunsFirst()
+	call.RunsFirst, call.WritesLater = analysis.RunsFirst(), analysis.WritesLater()
 	if !analysis.HasMoves() {
-		return announce(key, call, nil)
+		return g.announce(key, call, nil)
 	}
 	for to, from := range analysis.MoveSources() {
 		if call.Before[to] == noFile && g.isCode(from) { // a file that is moved and then edited is not new
 			call.Code[to] = g.codeOnDisk(from)
 		}
 	}
-	return announce(key, call, analysis.PlannedMoves)
+	return g.announce(key, call, analysis.PlannedMoves)
 }
 
 // commandRun is the circumstances of a command that has run.
@@ -152,6 +156,8 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		}
 		if goesOn.Task != "" {
 			g.keepInBackground(s, d, r.dir, goesOn)
+		} else if call := s.Calls[key]; call != nil && call.WritesLater {
+			g.noteWritten(call, authored(d.effects))
 		}
 		s.noteServers(analysis)
 		s.ConfigEdited = s.ConfigEdited || editsConfig

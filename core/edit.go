@@ -44,7 +44,7 @@ func (g *Gate) beforeEdit(ev *agent.Event, now time.Time) Decision {
 			call.Code[c.File] = g.codeOnDisk(c.From)
 		}
 	}
-	return announce(key, call, nil)
+	return g.announce(key, call, nil)
 }
 
 // edited marks the files of an edit tool's call.

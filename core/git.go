@@ -18,11 +18,11 @@ func (s *State) applyGit(m *Mark, kind evidence.Kind, now time.Time) {
 	case evidence.Committed:
 		m.Committed = m.Committed || m.Staged
 	case evidence.RestoredFromIndex:
-		if !m.Staged {
+		if !m.Staged && m.Stashed == 0 {
 			s.remove(m.File)
 		}
 	case evidence.RestoredFromCommit:
-		if !m.Committed {
+		if !m.Committed && m.Stashed == 0 {
 			s.remove(m.File)
 		}
 	case evidence.Stashed:

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -146,6 +147,19 @@ func TestEditOfACommandThatNeverReports(t *testing.T) {
 			c.warn("a.py")
 			c.names("")
 		},
+		"a copy that is then moved": func(c *client) {
+			c.start("cp calc.py b.py; mv b.py c.py; sleep 99")
+			c.change("c.py", calc)
+			c.names("c.py")
+		},
+		"forgotten among many": func(c *client) {
+			c.start("sed -i s/a/b/ calc.py; sleep 99")
+			c.change("calc.py", calcChanged)
+			for i := range 40 {
+				c.start(fmt.Sprint("python3 lib/other.py ", i))
+			}
+			c.names("calc.py")
+		},
 		"a denied command": func(c *client) {
 			c.start("sed -i s/a/b/ calc.py")
 			c.write("calc.py", calcChanged)
@@ -211,12 +225,29 @@ func TestMCPEdits(t *testing.T) {
 }
 
 func TestMCPEditsOfFilesThatTheInputDoesNotName(t *testing.T) {
-	c := newClient(hosttest.New(t, map[string]string{"src/a.py": calc, "src/b.py": calc, "src/c.py": calc, "x.py": calc, "y.py": calc}), "claude")
-	c.mcp("rename_symbol", fields{"relative_path": "src/a.py", "new_name": "sum"}, "src/a.py", calcChanged, "src/b.py", calcChanged)
+	c := newClient(hosttest.New(t, map[string]string{"src/a.py": calc, "lib/b.py": calc, "src/c.py": calc, "x.py": calc, "y.py": calc}), "claude")
+	c.mcp("rename_symbol", fields{"relative_path": "src/a.py", "new_name": "sum"}, "src/a.py", calcChanged, "lib/b.py", calcChanged)
 	call := c.announce("mcp__files__replace_everywhere", fields{"pattern": "add"})
 	c.change("x.py", calcChanged)
 	c.send("PostToolUse", call, fields{"tool_response": "Looked at y.py, and changed x.py."})
-	c.Holds("src/a.py src/b.py x.py")
+	c.Holds("lib/b.py src/a.py x.py")
+}
+
+func TestMCPInputsThatNameFilesIndirectly(t *testing.T) {
+	for tool, input := range map[string]fields{
+		"execute_shell_command": {"command": "sed -i s/a/b/ 'src/a b.py'"},
+		"edit_block":            {"blockContent": "src/a b.py\n<<<<<<< SEARCH\n"},
+		"write_files":           {"files": fields{"src/a b.py": calcChanged}},
+		"replace":               {"glob": "**/*.py"},
+		"find_and_modify":       {"uri": "file:///project/src/a%20b.py"},
+		"copy_folder":           {"source": "templates", "destination": "src"},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			c := newClient(hosttest.New(t, map[string]string{"src/a b.py": calc, "src/other.py": calc}), "claude")
+			c.mcp(tool, input, "src/a b.py", calcChanged)
+			c.Holds("src/a b.py")
+		})
+	}
 }
 
 func TestPersonIsToldWhenTheAgentChangesTheConfig(t *testing.T) {
@@ -229,6 +260,8 @@ func TestPersonIsToldWhenTheAgentChangesTheConfig(t *testing.T) {
 		"by shell":                    {func(c *client) { c.bash("jq . x > t && mv t mentor.config.json", config, loosened) }, true},
 		"by MCP":                      {func(c *client) { c.mcp("write_file", fields{"path": config}, config, loosened) }, true},
 		"removed":                     {func(c *client) { c.bash("rm mentor.config.json", config, "-") }, true},
+		"moved away":                  {func(c *client) { c.bash("mv mentor.config.json x", config, "-", "x", "{}") }, true},
+		"by glob":                     {func(c *client) { c.bash("sed -i s/a/b/ *.json", config, loosened) }, true},
 		"read":                        {func(c *client) { c.bash("cat mentor.config.json") }, false},
 		"by the person, during a run": {func(c *client) { c.bash("pytest", config, loosened) }, false},
 	} {

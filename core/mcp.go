@@ -22,7 +22,7 @@ func (g *Gate) beforeTool(ev *agent.Event, now time.Time) Decision {
 		return Decision{}
 	}
 	moves := func(dirty []string) [][2]string { return targets.moves(g.Disk.Style, dirty) }
-	return announce(key, g.newCall(ev, now, targets.files), moves)
+	return g.announce(key, g.newCall(ev, now, targets.files), moves)
 }
 
 // afterTool marks the files that an MCP call changed, even if it then failed.

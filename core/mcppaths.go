@@ -12,6 +12,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/lang"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -20,7 +21,9 @@ import (
 // Words in the names of tools, and of their arguments.
 const (
 	readingVerbs argv.Words = "read get list search find view show grep browser"
-	editingVerbs argv.Words = "write edit replace create insert rename move copy patch apply update append refactor save"
+	editingVerbs argv.Words = "write edit replace create insert rename move copy patch apply update append refactor save modify"
+	copyingVerbs argv.Words = "copy cp"
+	commandNouns argv.Words = "command cmd"
 	movingVerbs  argv.Words = "move rename mv"
 	folderNouns  argv.Words = "path paths dir directory folder"
 	sourceNouns  argv.Words = "source src from old"
@@ -61,17 +64,23 @@ func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
 	}
 	for name, text := range arguments(ev.Tool.Input) {
 		nouns := nameParts(name)
+		if argv.AnyIn(nouns, commandNouns) { // of a tool that is a shell
+			t.files = append(t.files, g.analyse(&agent.Event{Command: text}, g.dir(ev), shell.Outcome{}).Writes()...)
+		}
+		copiesTo := argv.AnyIn(verbs, copyingVerbs) && argv.AnyIn(nouns, targetNouns)
 		for _, file := range g.pathsIn(ev, text) {
 			switch moves := argv.AnyIn(verbs, movingVerbs); {
 			case moves && argv.AnyIn(nouns, sourceNouns):
 				t.from = file
 			case moves && argv.AnyIn(nouns, targetNouns) && t.to == "":
 				t.to = file
-			case t.edits && argv.AnyIn(nouns, folderNouns) && g.Disk.IsDir(file):
+			case t.edits && lang.Catalog.LanguageOf(file) != nil && strings.Contains(file, "*"):
+				t.files, t.searched = append(t.files, g.Disk.Glob(file)...), true
+			case t.edits && (argv.AnyIn(nouns, folderNouns) || copiesTo) && g.Disk.IsDir(file):
 				below, _ := g.Disk.Walk(file, tool.MaxSearched)
 				t.files, t.searched = append(t.files, below...), true
-			case slices.Contains(verbs, "rename") && g.Disk.IsFile(file): // a symbol, which its neighbours may use
-				t.files, t.searched = append(t.files, g.Disk.Files(path.Dir(file))...), true
+			case slices.Contains(verbs, "rename") && g.Disk.IsFile(file): // of a symbol, which other files may use
+				t.files, t.searched = append(t.files, g.sameLanguage(file)...), true
 			default:
 				t.files = append(t.files, file)
 			}
@@ -84,12 +93,23 @@ func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
 	return t
 }
 
-// pathsIn returns the paths that an argument may stand for: itself, or the files of a patch.
+// sameLanguage returns a file, and the project's others in its language as far as a search goes.
+func (g *Gate) sameLanguage(file string) []string {
+	files, _ := g.Disk.Walk(g.Root, tool.MaxSearched)
+	files = slices.Concat([]string{file}, g.Disk.Files(path.Dir(file)), files)
+	return slices.DeleteFunc(files, func(other string) bool { return lang.Catalog.LanguageOf(other) != lang.Catalog.LanguageOf(file) })
+}
+
+// pathsIn returns the paths that an argument may stand for: itself, or the files that a patch names.
 // A server takes a relative one from the project's root or from the agent's folder.
 func (g *Gate) pathsIn(ev *agent.Event, text string) (files []string) {
-	names := []string{strings.TrimPrefix(text, "file://")}
-	if strings.Contains(text, "\n") {
-		names = nil
+	first, _, manyLines := strings.Cut(text, "\n") // a block of edits may start with its file's name
+	if address, isURL := strings.CutPrefix(first, "file://"); isURL {
+		first = disk.UnescapeURL(address)
+	}
+	names := []string{first}
+	if manyLines {
+		names = slices.DeleteFunc(names, func(name string) bool { return !g.Disk.IsFile(g.Disk.Abs(g.Root, name)) })
 		for _, c := range tool.ReadPatch(text) {
 			names = append(names, c.File, strings.TrimPrefix(c.File, "b/"))
 		}
@@ -142,6 +162,8 @@ func arguments(input gjson.Result) func(yield func(name, text string) bool) {
 			for key, value := range a.value.ForEach {
 				if a.value.IsArray() {
 					key.Str = a.name
+				} else if strings.Contains(key.Str, ".") && len(queue) < maxArguments { // as in {"a.py": "text"}
+					queue = append(queue, argument{a.name, key})
 				}
 				if len(queue) < maxArguments {
 					queue = append(queue, argument{key.Str, value})

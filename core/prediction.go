@@ -17,7 +17,7 @@ var predictionWords = []string{"previsão", "previsao", "previsa\u0303o", "predi
 var placeholders = []string{"<resultado esperado>", "<expected result>"}
 
 // markup is what may follow the word without saying anything.
-const markup = "*_`#>:：-.…\"'"
+const markup = "*_`#>:：-.…?!\"'"
 
 // callPredicts reports whether a shell call has a prediction in its description or its comments.
 func callPredicts(call agent.Call, powerShell bool) bool {

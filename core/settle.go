@@ -37,7 +37,8 @@ func (g *Gate) settle(s *State, key string, known func(file string) bool) {
 		changed := g.Disk.ModTime(file)
 		// Reading every file of a call that is still running, at every event, would cost too much.
 		untouched := !ended && call.Before[file] != noFile && g.Disk.Exists(file) && changed.Before(started.Add(-clockSlack))
-		if untouched || ended && known(file) || !g.changedBy(call, file, started.Add(-clockSlack)) {
+		accountedFor := ended && known(file) && file != g.configFile()
+		if untouched || accountedFor || !g.changedBy(call, file, started.Add(-clockSlack)) {
 			continue
 		}
 		if file == g.configFile() {

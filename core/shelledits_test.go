@@ -66,6 +66,8 @@ func TestMovesAndCopiesCarryStandings(t *testing.T) {
 		"mv src/a.sh b.sh && sh b.sh && mv b.sh src/a.sh":                 "",
 		tooLong + "mv src new":                                            "new/a.sh",
 		"mv src docs; mv docs new":                                        "new/a.sh new/b.sh",
+		"mv -n src/a.sh src/b.sh || true":                                 "src/a.sh",
+		"ln src/a.sh lib && rm src/a.sh":                                  "lib/a.sh",
 		"mv lib/c.sh src/a.sh":                                            "",
 		"cp -a src new && rm -r src":                                      "new/a.sh new/b.sh",
 		"mkdir new && cp -r src new && rm -r src":                         "new/src/a.sh new/src/b.sh",
@@ -104,6 +106,55 @@ func TestShellEditsThatAreEasyToMiss(t *testing.T) {
 			c.Holds(want)
 		})
 	}
+}
+
+func TestEditsOfFilesThatOnlyTheShellCanName(t *testing.T) {
+	const diff = "sed s/1/2/ a.py | diff -u --label a/a.py --label b/a.py a.py -"
+	for command, want := range map[string]string{
+		"xargs sed -i s/1/2/ < list":                                         "src/b.py",
+		"while read f; do sed -i s/1/2/ $f; done < list":                     "src/b.py",
+		"for f in $(grep -rl f src); do echo 'g()' >> $f; done":              "src/b.py src/deep/c.py",
+		"for f in $(grep -rl f src); do rev $f > $f.tmp; mv $f.tmp $f; done": "src/b.py src/deep/c.py",
+		"echo 'g()' > src/$(echo N | tr N n).py":                             "src/n.py",
+		"echo 'g()' > $(echo N | tr N n).log":                                "",
+		"shopt -s globstar; sed -i s/1/2/ src/**/*.py":                       "src/b.py src/deep/c.py",
+		"sed -i s/1/2/ src/**/*.py":                                          "src/deep/c.py",
+		diff + " | patch -p1":                                                "a.py",
+		"rev a.py | diff -c a.py - > p; patch -p0 < p":                       "a.py",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			c := inRealShell(t, "a.py", "src/b.py", "src/deep/c.py")
+			c.Write("list", "src/b.py\n")
+			c.really(command)
+			c.Holds(want)
+		})
+	}
+}
+
+func TestOtherProgramsThatWrite(t *testing.T) {
+	for _, command := range []string{
+		"sed s/a/b/ src/calc.py | sponge src/calc.py", "sort -o src/calc.py x", "uniq x src/calc.py", "truncate -s 9 src/calc.py",
+		"iconv -f latin1 x -o src/calc.py", `awk '{print > "src/calc.py"}' x`, "vim -es -c %s/a/b/ -c wq src/calc.py", "ln -f x src/calc.py",
+		"ast-grep -p a -r b -U src", "cp --parents src/calc.py .", "git apply x p.diff", "echo x 1<> src/calc.py",
+		`python3 -c "os.system('sed -i s/a/b/ src/calc.py')"`, `F=src/calc.py python3 -c "open(os.environ['F'], 'w')"`,
+		`python3 -c "for p in Path('src').iterdir(): p.write_text('')"`, "echo 'sed -i s/a/b/ src/calc.py' > /tmp/e; sh /tmp/e",
+	} {
+		t.Run(command, func(t *testing.T) {
+			c := newClient(hosttest.New(t, map[string]string{"src/calc.py": calc, "x": "x", "p.diff": "--- a/src/calc.py\n+++ b/src/calc.py\n"}), "claude")
+			c.bash(command, "src/calc.py", calcChanged)
+			c.Holds("src/calc.py")
+		})
+	}
+}
+
+func TestEditByAStepThatTheShellDoesNotWaitFor(t *testing.T) {
+	forEachAgent(t, calcProject, func(_ *testing.T, c *client) {
+		c.bash("(sleep 5; sed -i s/a/b/ calc.py) &")
+		c.Holds("")
+		c.change("calc.py", calcChanged)
+		c.warn("calc.py")
+	})
 }
 
 func TestInlineAppends(t *testing.T) {
@@ -168,4 +219,13 @@ func TestThousandsOfDirtyFilesAreMovedAndCommitted(t *testing.T) {
 	expect(t, strings.Count(c.Read(stateFile), `"committed": true`), count)
 	expect(t, strings.Count(c.Held(), "lib/"), count)
 	expect(t, c.Faults(), "")
+}
+
+func TestStashedEditOutlivesAReset(t *testing.T) {
+	c := newClient(hosttest.New(t, calcProject), "claude")
+	c.write("calc.py", calcChanged)
+	c.bash("git stash", "calc.py", calc)
+	c.bash("git reset --hard origin/main", "calc.py", calc+"g()\n")
+	c.bash("git stash pop", "calc.py", calcChanged+"g()\n")
+	c.names("calc.py")
 }

@@ -67,7 +67,7 @@ func (g *Gate) inFolder(dir, file string) bool {
 
 // matchesPattern reports whether a pattern, in any letter case, names a file or a folder above it.
 func (g *Gate) matchesPattern(root, pattern, file string) bool {
-	if !disk.IsPattern(pattern) {
+	if !disk.IsPattern(pattern) || g.Disk.Exists(path.Join(root, pattern)) { // as app/[id] may
 		return false
 	}
 	name, inside := g.Disk.Rel(root, file)

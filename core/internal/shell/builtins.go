@@ -46,7 +46,11 @@ func (sh *shell) command(args []string, f frame) cond {
 
 func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bool) {
 	switch name {
-	case ":", "true", "alias", "unalias", "shopt", "umask", "ulimit", "hash", "disown":
+	case ":", "true", "alias", "unalias", "umask", "ulimit", "hash", "disown":
+	case "shopt":
+		if slices.Contains(args, "globstar") {
+			sh.globStar = slices.Contains(args, "-s")
+		}
 	case "trap": // its code counts as a step, but nothing shows that it started
 		if len(args) > 1 {
 			sh.subshell().eval(args[0], f.given(sh, sh.fresh()))

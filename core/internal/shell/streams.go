@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"strings"
@@ -78,8 +79,9 @@ func (sh *shell) print(text string, f frame) {
 
 // write is an output redirection.
 type write struct {
-	file    string
-	capture *capture // nil if the file gets more than this command's output
+	vagueName string // the name as written, if part of it is unknown
+	file      string
+	capture   *capture // nil if the file gets more than this command's output
 }
 
 // redirected follows a statement's command with its redirections.
@@ -114,7 +116,7 @@ func (sh *shell) redirected(s *syntax.Stmt, f frame) cond {
 		} else {
 			sh.Steps = append(sh.Steps, step)
 		}
-		sh.tools.Redirected(step, w.file, w.capture.String())
+		sh.tools.Redirected(step, cmp.Or(w.vagueName, w.file), w.capture.String())
 	}
 	return sh.and(opened, ok)
 }
@@ -141,7 +143,7 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 		f.err = f.out.reach
 	case r.Op == syntax.DplOut && name == "2" && (fd == "" || fd == "1"):
 		f.out = output{reach: f.err}
-	case r.Op == syntax.DplOut || r.Op == syntax.DplIn || r.Op == syntax.RdrInOut:
+	case r.Op == syntax.DplOut || r.Op == syntax.DplIn || r.Op == syntax.RdrInOut && fd != "1":
 	case r.Op == syntax.RdrIn:
 		f.in = &input{text: Unknown, file: file}
 		if sh.refused(name) {
@@ -151,6 +153,9 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 		}
 	default:
 		w := &write{file: file}
+		if !Known(name) {
+			w.vagueName = name
+		}
 		both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll
 		opened := always
 		if sh.refused(name) {

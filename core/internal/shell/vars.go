@@ -17,6 +17,7 @@ type shell struct {
 	locals map[string][]binding // what "local" hid in the running function; nil outside one
 
 	errexit, pipefail cond
+	globStar          bool // ** spans folders
 	last              cond // the previous command succeeded
 	statusReadBy      int  // how many steps there are once the one that last read an unknown $? is added
 	live              cond // no jump has left the current statement list
@@ -60,7 +61,7 @@ func (r *run) newShell() *shell {
 func (sh *shell) subshell() *shell {
 	return &shell{
 		run: sh.run, vars: maps.Clone(sh.vars), funcs: maps.Clone(sh.funcs),
-		errexit: sh.errexit, pipefail: sh.pipefail, last: sh.last, live: always,
+		errexit: sh.errexit, pipefail: sh.pipefail, globStar: sh.globStar, last: sh.last, live: always,
 	}
 }
 

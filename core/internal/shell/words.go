@@ -73,7 +73,8 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 		sh.Err = ErrLimit
 	}
 	return &expand.Config{
-		Env: env,
+		Env:      env,
+		GlobStar: sh.globStar || x.f.typed && strings.HasSuffix(sh.cmd.Env["SHELL"], "zsh"),
 		CmdSubst: func(w io.Writer, sub *syntax.CmdSubst) error {
 			text := x.substitute(sub.Stmts)
 			env.vague = env.vague || !Known(text)

@@ -84,11 +84,12 @@ type Analysis struct {
 	runnerCalls map[string]int             // by the name in the runner's signs
 	shared      map[sharedKey]any          // what steps keep for each other
 
-	searched []string // folders from which file names may come
-	moves    [][2]string
-	removed  []string
-	hasBuilt bool
-	active   []string // tasks and scripts being followed, to catch recursion
+	searched    []string // folders from which file names may come
+	moves       [][2]string
+	removed     []string
+	hasBuilt    bool
+	writesLater bool
+	active      []string // tasks and scripts being followed, to catch recursion
 
 	lost      bool // a script is not where the command would look
 	compared  int  // dirty files looked at, over all steps

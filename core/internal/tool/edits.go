@@ -3,6 +3,7 @@ package tool
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -22,14 +23,56 @@ type Write struct {
 
 // Redirected implements shell.Tools.
 func (a *Analysis) Redirected(step *shell.Step, file, text string) {
-	if argv.At(step.Args, 0) != "git" {
+	switch {
+	case argv.At(step.Args, 0) == "git":
+	case shell.Known(file):
 		a.addWrite(step, Write{File: file, Text: text, Certain: true})
+	case step.Typed:
+		places := a.placesOf(step.Dir, file)
+		for _, each := range a.codeAt(places) {
+			a.addWrite(step, Write{File: each})
+		}
+		a.action(step).changes = a.action(step).changes || a.hasCodeExtension(file)
 	}
+}
+
+// placesOf returns the files and folders in which to look for a name of which only a part is known, as in "src/$name.py".
+func (a *Analysis) placesOf(dir, name string) []string {
+	switch extension := path.Ext(name); {
+	case extension == "" || !shell.Known(extension):
+		return a.searched
+	case !a.hasCodeExtension(name):
+		return nil
+	}
+	pattern := shell.Resolve(a.Disk, dir, strings.ReplaceAll(name, shell.Unknown, "*"))
+	return slices.Concat(a.Disk.Glob(pattern), a.searched)
+}
+
+func (a *Analysis) hasCodeExtension(name string) bool {
+	return a.IsCode(a.Root + "/x" + path.Ext(name))
+}
+
+// codeAt returns the code files among some paths, and those below the folders among them.
+func (a *Analysis) codeAt(places []string) (files []string) {
+	seen := map[string]bool{}
+	for _, place := range places {
+		if seen[place] {
+			continue
+		}
+		seen[place] = true
+		below := []string{place}
+		if a.Disk.IsDir(place) {
+			below, _ = a.Disk.WalkAll(place, MaxSearched)
+		}
+		files = append(files, slices.DeleteFunc(below, func(file string) bool { return !a.IsCode(file) })...)
+	}
+	return files
 }
 
 // Writes says that the call authors a file.
 func (c *Call) Writes(w Write) {
 	c.Touches(w.File)
+	c.writesLater = c.writesLater || c.Detached()
 	c.addWrite(c.Step, w)
 }
 
@@ -116,31 +159,29 @@ func (r *resolver) absent(file string) bool {
 }
 
 // MayRewrite says that the call may change some files, or some below the named folders.
-// For a name that is not known, those are the folders that earlier steps searched.
+// A name that is not known is looked for in the folders that earlier steps searched or, failing any other hint, in the call's own.
 func (c *Call) MayRewrite(files []string, likely bool) {
 	if !c.Typed {
 		return
 	}
+	var folders []string
 	if slices.ContainsFunc(files, func(file string) bool { return !shell.Known(file) }) {
-		files = append(files, c.searched...)
+		folders = slices.Clone(c.searched)
+		if likely && len(folders) == 0 && !slices.ContainsFunc(files, c.Disk.IsFile) && c.InProject(c.Dir) {
+			folders = []string{c.Dir}
+		}
 	}
-	seen := map[string]bool{}
+	named := map[string]bool{}
 	for _, file := range files {
-		if seen[file] {
-			continue
-		}
-		seen[file] = true
-		below := []string{file}
-		if c.Disk.IsDir(file) {
-			below, _ = c.Disk.WalkAll(file, MaxSearched)
-		}
-		for _, each := range below {
-			if c.IsCode(each) {
-				c.Writes(Write{File: each, Likely: likely && each == file})
-			}
-		}
+		named[file] = true
+	}
+	for _, file := range c.codeAt(slices.Concat(files, folders)) {
+		c.Writes(Write{File: file, Likely: likely && named[file]})
 	}
 }
+
+// WritesLater reports whether a step that the shell does not wait for may author code.
+func (a *Analysis) WritesLater() bool { return a.writesLater }
 
 // HasAuthored reports whether a step so far authors a file.
 func (a *Analysis) HasAuthored(file string) bool {

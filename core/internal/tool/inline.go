@@ -5,32 +5,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // writeMarks are in any script that writes a file.
 var writeMarks = []string{
 	"write", "Write", "appendFile", "AppendAll", "truncate", "file_put_contents", "fileinput", "file=", // calls
-	"shutil.", "FileUtils.", "copyFile", "cpSync", "rename", "os.replace", // copies and moves
+	"shutil.", "FileUtils.", "copyFile", "cpSync", "rename", "os.replace", "copy(", // copies and moves
+	"sed -i", `"sed"`, `'sed'`, // an editor that it starts
 	`">`, `'>`, `"a"`, `'a'`, `"w"`, `'w'`, `"a+"`, `'a+'`, `"r+"`, `'r+'`, // modes of opening
 }
 
 // moveMarks are in any script that moves a file.
 var moveMarks = []string{"shutil.move", "os.rename", "os.replace", "renameSync", "fs.rename", "File.rename", "FileUtils.mv", ".rename("}
 
+// folderMarks are in a script that works on files which it does not name.
+var folderMarks = []string{"iterdir", "listdir", "scandir", "readdir", "walk(", "copytree", "cpSync", "cp_r"}
+
+func hasAny(code string, marks []string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(code, mark) })
+}
+
 // InlineEdits takes the files that a script names as ones that it may rewrite.
 func (c *Call) InlineEdits(code string, args []string) {
-	if !slices.ContainsFunc(writeMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
+	if !hasAny(code, writeMarks) {
 		return
 	}
 	var names, dirs []string
-	patterned := false
-	for _, text := range append(scan.Strings(code, c.dialect()), args...) {
+	patterned := hasAny(code, folderMarks)
+	for _, text := range append(c.namesIn(code), args...) {
 		text = strings.TrimLeft(text, "> ") // Perl's mode
 		switch file := c.Path(text); {
 		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
-			if c.IsCode(c.Root + "/x" + path.Ext(text)) {
+			if c.hasCodeExtension(text) {
 				folder, _, _ := strings.Cut(strings.ReplaceAll(text, "{", "*"), "*")
 				patterned, dirs = true, append(dirs, c.Path(path.Dir(folder+"x")))
 			}
@@ -47,7 +56,7 @@ func (c *Call) InlineEdits(code string, args []string) {
 			}
 		}
 	}
-	if c.Typed && slices.ContainsFunc(moveMarks, func(mark string) bool { return strings.Contains(code, mark) }) {
+	if c.Typed && hasAny(code, moveMarks) {
 		c.MovesUnseen(dirs...)
 	}
 	c.MayRewrite(c.Paths(c.Dir, names), false)
@@ -60,11 +69,38 @@ func (c *Call) InlineEdits(code string, args []string) {
 	}
 }
 
+// namesIn returns what may be a path in a script: its strings, the variables that they name, and the words of a call of sed.
+func (c *Call) namesIn(code string) (names []string) {
+	for _, text := range scan.Strings(code, c.dialect()) {
+		switch {
+		case strings.Contains(text, "sed -i"):
+			names = append(names, argv.SplitWords(text)...)
+		case c.Getenv(text) != "":
+			names = append(names, text, c.Getenv(text))
+		default:
+			names = append(names, text)
+		}
+	}
+	return names
+}
+
+// patchWords are in the name of a script that exists to edit other files.
+var patchWords = []string{"patch", "fix", "edit", "apply", "replace", "rewrite", "modify", "update", "refactor", "rename"}
+
+// isThrowaway reports whether the agent runs a script that lies outside the project, or is named for editing.
+func (c *Call) isThrowaway(file string) bool {
+	return c.Typed && (hasAny(strings.ToLower(path.Base(file)), patchWords) || !c.InProject(file))
+}
+
+// IsPatchInShell reports whether a shell script's edits are the agent's own, and not those of a task of the project.
+func (c *Call) IsPatchInShell(file, code string) bool {
+	isAgents := !c.InProject(file) || c.HasAuthored(file)
+	return c.isThrowaway(file) && hasAny(code, []string{"sed -i", "perl -pi", "perl -i", "cat >"}) && isAgents
+}
+
 // PatchScript treats a throwaway script that replaces text in other files like the same code given inline.
 func (c *Call) PatchScript(file string) {
-	name := strings.ToLower(path.Base(file))
-	if !c.Typed || !slices.ContainsFunc([]string{"patch", "fix", "edit", "apply", "replace", "rewrite", "modify", "update", "refactor", "rename"},
-		func(word string) bool { return strings.Contains(name, word) }) && c.InProject(file) {
+	if !c.isThrowaway(file) {
 		return
 	}
 	code, _ := c.Disk.Text(file)

@@ -13,7 +13,7 @@ type Change struct {
 	OnlyMoved  bool // from From, with its text as it was
 }
 
-// ReadPatch reads a unified diff, or the format of apply_patch.
+// ReadPatch reads a unified or context diff, or the format of apply_patch.
 func ReadPatch(text string) []Change {
 	if strings.Contains(text, "*** Begin Patch") || strings.HasPrefix(text, "*** Add File") || strings.HasPrefix(text, "*** Update File") {
 		return readAgentPatch(text)
@@ -23,6 +23,9 @@ func ReadPatch(text string) []Change {
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		if name, ok := strings.CutPrefix(line, "+++ "); ok && strings.HasPrefix(previous, "--- ") {
+			changes = append(changes, Change{File: diffName(name), Prefixed: true})
+		}
+		if name, ok := strings.CutPrefix(previous, "*** "); ok && strings.HasPrefix(line, "--- ") && !strings.HasSuffix(line, " ----") {
 			changes = append(changes, Change{File: diffName(name), Prefixed: true})
 		}
 		if name, ok := strings.CutPrefix(line, "copy to "); ok && strings.HasPrefix(previous, "copy from ") {

@@ -20,6 +20,9 @@ func (a *Analysis) Writes() []string {
 		if len(act.writes) > 0 && a.Trace.Started(step) != shell.No {
 			for _, w := range act.writes {
 				files = append(files, w.File)
+				if to := a.Notes[movedTo+a.Disk.Key(w.File)]; to != "" && a.IsCode(to) {
+					files = append(files, to)
+				}
 			}
 		}
 	}

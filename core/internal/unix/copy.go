@@ -25,6 +25,15 @@ func copyOrMove(c *tool.Call) {
 	transfer(c, c.Dir, o, c.Name == "mv")
 }
 
+// link takes a hard link for a copy. A symbolic one is only another spelling of its target.
+func link(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: "-t -S", Cluster: true}.Parse(c.Arguments)
+	if !o.Has("-s --symbolic") && len(o.Operands) > 1 {
+		transfer(c, c.Dir, o, false)
+	}
+}
+
 // rename covers the programs that work out new names by a rule.
 func rename(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
@@ -48,9 +57,13 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		if !onlyContents && (into || goesInside(c, source, destination, strings.HasSuffix(target, "/"))) {
 			to = path.Join(destination, path.Base(source))
 		}
+		if o.Has("--parents") {
+			to = path.Join(destination, names[i])
+		}
 		c.Touches(to)
 		switch {
 		case !c.Typed:
+		case move && o.Has("-n --no-clobber") && c.Disk.IsFile(source) && c.Disk.IsFile(to):
 		case !shell.Known(to) || !shell.Known(source) && !c.IsCode(to) || isSpentGlob(c, source):
 			unseen = true
 		case move && shell.Known(source) && (c.IsCode(source) || !c.IsCode(to)):
@@ -73,6 +86,9 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		c.MovesUnseen(destination)
 	case unseen && move:
 		c.MovesUnseen(dir)
+		if argv.Words(".tmp .new .out").Has(path.Ext(argv.At(names, 0))) || shell.Known(argv.At(names, 0)) { // as after sed "$f" > "$f.tmp"
+			c.MayRewrite([]string{destination}, false)
+		}
 	case unseen && shell.Known(destination):
 		copiesUnseen(c, destination)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -20,6 +21,8 @@ func streamEditor(c *tool.Call) {
 	case "awk", "gawk":
 		if slices.Contains(c.Arguments, "inplace") {
 			files = c.Arguments
+		} else if script := strings.Join(c.Arguments, "\n"); strings.Contains(script, ">") {
+			c.MayRewrite(c.Paths(c.Dir, scan.Strings(script, scan.HashComments)), false) // as in: print > "a.py"
 		}
 	case "sed", "gsed":
 		if slices.ContainsFunc(c.Arguments, func(arg string) bool {
@@ -61,4 +64,28 @@ func dd(c *tool.Call) {
 	if operands, _ := argv.Assignments(c.Arguments); operands["of"] != "" {
 		c.Writes(tool.Write{File: c.Path(operands["of"]), Certain: true})
 	}
+}
+
+// outputFile covers the programs that are told by an argument which file to write.
+func outputFile(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: "-o --output -s --size -r --reference -f -t"}.Parse(c.Arguments)
+	files := o.Operands
+	if c.Name == "iconv" {
+		files = o.Values("-o --output")
+	}
+	c.MayRewrite(c.Paths(c.Dir, files), len(files) > 0)
+}
+
+// codemod covers the programs that replace a pattern in the named files and folders, or else in all below their own.
+func codemod(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	if !argv.AnyIn(c.Arguments, "-U --update-all -i -in-place --accept-all") {
+		return
+	}
+	places := slices.DeleteFunc(c.Paths(c.Dir, c.Arguments), func(place string) bool { return !c.Disk.Exists(place) })
+	if len(places) == 0 {
+		places = []string{c.Dir}
+	}
+	c.MayRewrite(places, false)
 }

@@ -51,7 +51,9 @@ func git(c *tool.Call) {
 		c.Removes([]string{shell.Unknown})
 	case "apply":
 		if !o.Has("--check --stat --numstat --summary --cached") || o.Has("--apply") {
-			patches(c, c.Disk.Abs(dir, o.Value("--directory")), patchText(c, argv.At(o.Operands, 0)), g.top())
+			for i := range max(len(o.Operands), 1) {
+				patches(c, c.Disk.Abs(dir, o.Value("--directory")), patchText(c, argv.At(o.Operands, i)), g.top())
+			}
 		}
 	case "rev-parse":
 		if o.Has("--show-toplevel") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -33,6 +34,9 @@ func patchText(c *tool.Call, name string) string {
 	if file == "" {
 		return text
 	}
+	if !shell.Known(file) || strings.HasPrefix(file, "/dev/fd/") {
+		return shell.Unknown
+	}
 	text, small := c.Disk.Text(file)
 	if !small {
 		text, _, _ = c.Disk.Ends(file, maxPatch/2)
@@ -42,6 +46,9 @@ func patchText(c *tool.Call, name string) string {
 
 // patches takes the files that a patch names. The disk settles how many leading folders were stripped.
 func patches(c *tool.Call, dir, text, top string) {
+	if strings.TrimSpace(text) == shell.Unknown && c.InProject(dir) {
+		c.MayRewrite([]string{dir}, false)
+	}
 	for _, change := range tool.ReadPatch(text) {
 		if change.From != "" {
 			base := cmp.Or(top, dir)

@@ -12,8 +12,11 @@ var Programs = []tool.Program{
 		"grep egrep rg mkdir rm touch chmod sleep", Tool: tool.Does(utility)},
 	{Names: "less more bat diff cmp file stat du df xxd od hexdump strings sha256sum sha1sum md5sum shasum jq yq tree " +
 		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
-		"gh ln rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
-	{Names: "sed gsed perl awk gawk ed ex sd", Tool: tool.Does(streamEditor)},
+		"gh rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
+	{Names: "sed gsed perl awk gawk ed ex vi vim nvim sd", Tool: tool.Does(streamEditor)},
+	{Names: "sponge truncate iconv", Tool: tool.Does(outputFile)},
+	{Names: "ast-grep comby fastmod", Tool: tool.Does(codemod)},
+	{Names: "ln", Tool: tool.Does(link)},
 	{Names: "cp install rsync mv", Tool: tool.Does(copyOrMove)},
 	{Names: "rename file-rename perl-rename mmv", Tool: tool.Does(rename)},
 	{Names: "dd", Tool: tool.Does(dd)},

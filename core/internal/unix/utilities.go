@@ -52,6 +52,10 @@ func utility(c *tool.Call) {
 		}
 	case "rm":
 		c.Removes(files)
+	case "sort":
+		c.MayRewrite(c.Paths(c.Dir, o.Values("-o")), false)
+	case "uniq":
+		c.MayRewrite(argv.From(files, 1), false)
 	case "touch":
 		for _, file := range files {
 			c.Touches(file)

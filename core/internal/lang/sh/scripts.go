@@ -54,7 +54,7 @@ func shellFile(c *tool.Call, file string, child shell.Child) {
 	if !readable || c.Vetoed() {
 		return
 	}
-	child.FromFile = true
+	child.FromFile = !c.IsPatchInShell(file, text)
 	c.In(nil).Body(file, tool.Task{Name: disk.Stem(file), Dir: c.WorkTree(c.Dir), Args: argv.From(child.Args, 1)}, func() {
 		if c.Script(text, child) != nil && c.Said("syntax error", "Syntax error", "unexpected EOF") {
 			c.RanNothing(evidence.FailedToLoad)
