@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/change"
-	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
 // Outline returns the hashes of a file's text. A byte order mark and CRLF line ends do not count.
@@ -40,17 +39,4 @@ func (r *Run) ChangedIn(t *Tracked) []change.Function {
 		t.functions = t.outline.ChangedSince(t.Before)
 	}
 	return t.functions
-}
-
-// ChecksTypes says that the call checks the types of its language's files for which covers reports true.
-// That is all the run that a file of types alone can get.
-func (c *Call) ChecksTypes(covers func(r *Run, file string) bool) {
-	c.Then(func(r *Run) {
-		for _, file := range r.Unsettled() {
-			text, readable := r.Disk.Text(file)
-			if readable && covers(r, file) && r.Outline(file, text).TypesOnly {
-				r.Ran(file, evidence.TypesChecked, "")
-			}
-		}
-	})
 }

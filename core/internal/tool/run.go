@@ -75,7 +75,8 @@ func (r *Run) Done() bool {
 // maxExplained bounds the files that are told that a run did not reach them.
 const maxExplained = 20
 
-// follow lets a language say what the step reached, and gives the other dirty files a reason.
+// follow lets a language say what the step reached. For the language's other dirty files, it replaces the reason
+// that an earlier command left. The gate itself gives a reason only to files that have none.
 func (r *Run) follow(reach func(*Run)) {
 	if r.Done() {
 		return

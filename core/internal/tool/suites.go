@@ -120,9 +120,12 @@ func (r *Run) Selected(targets []string, isTest func(file string) bool) (files [
 
 // Excluding removes the files at or below any of the paths.
 func (a *Analysis) Excluding(files, excluded []string) []string {
-	return slices.DeleteFunc(files, func(file string) bool {
-		return slices.ContainsFunc(excluded, func(dir string) bool {
-			return disk.Match(dir, file) || a.Disk.Within(dir, file)
-		})
+	return slices.DeleteFunc(files, func(file string) bool { return a.AtOrBelow(excluded, file) })
+}
+
+// AtOrBelow reports whether one of some files, folders and patterns takes in a file.
+func (a *Analysis) AtOrBelow(targets []string, file string) bool {
+	return slices.ContainsFunc(targets, func(target string) bool {
+		return disk.Match(target, file) || a.Disk.Within(a.Disk.Real(target), a.Disk.Real(file))
 	})
 }

@@ -56,6 +56,7 @@ func goCommand(c *tool.Call) {
 		measureTests(c, dir, o, load)
 	case (verb == "build" || verb == "install" || verb == "test") && !cross:
 		c.Checks(evidence.OnlyCompiled, dir)
+		checksTypes(c, dir, o.Operands, verb == "test", load)
 		gobin := c.Getenv("GOBIN")
 		c.Builds(func(r *tool.Run) { goBuild(r, load(r), verb, dir, o, gobin) })
 	case verb == "env" && len(o.Operands) == 1:
@@ -66,6 +67,7 @@ func goCommand(c *tool.Call) {
 		c.Exec(shell.Child{Args: o.Operands, Dir: dir})
 	case verb == "vet":
 		c.Checks(evidence.OnlyChecked, dir)
+		checksTypes(c, dir, o.Operands, true, load)
 	}
 }
 

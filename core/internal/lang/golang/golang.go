@@ -19,6 +19,7 @@ var Language = tool.Language{
 	Manifests:     "go.mod go.work",
 	Dialect:       dialect,
 	Outline:       outline,
+	TypesOnly:     typesOnly,
 	Versioned:     "go",
 	ProjectCopies: "gotestsum",
 	Tests:         namedTests,

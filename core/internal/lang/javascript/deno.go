@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -43,6 +44,9 @@ func deno(c *tool.Call) {
 	case (verb == "run" || verb == "serve") && target != "":
 		c.MustShow(&denoRunSigns)
 		jsProgram(c, c.Dir, o.Values("--preload"), c.Path(target))
+	case verb == "check":
+		c.Spares(evidence.OnlyChecked)
+		checksTypesAt(c, c.Paths(c.Dir, append(o.Operands, cmp.Or(target, "."))))
 	default:
 		c.Spares(evidence.OnlyChecked)
 	}

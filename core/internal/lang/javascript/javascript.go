@@ -18,6 +18,7 @@ var Language = tool.Language{
 	Manifests:    "package.json deno.json deno.jsonc",
 	Dialect:      dialect,
 	Outline:      outline,
+	TypesOnly:    typesOnly,
 	Failures:     readFailures,
 	Interpreters: "node tsx ts-node bun deno npx",
 	Versioned:    "node",
@@ -47,7 +48,7 @@ var programs = []tool.Program{
 	{Names: "playwright-cli agent-browser", Tool: tool.Does(serve.Browser)},
 	{Names: "rollup postcss tailwindcss drizzle-kit commitlint", Tool: tool.Spares(evidence.OnlyCompiled)},
 	{Names: "remix react-scripts webpack wrangler nest ng cypress", Tool: tool.Does(jsFramework)},
-	{Names: "tsc tsgo", Tool: tool.Does(tsc)},
+	{Names: "tsc tsgo vue-tsc", Tool: tool.Does(tsc)},
 	{Names: "esbuild tsup tsdown", Tool: tool.Does(bundler)},
 	{Names: "npm pnpm yarn bun", Tool: tool.Does(packageManager)},
 	{Names: "npx pnpx bunx", Tool: tool.Does(npx)},
@@ -57,7 +58,8 @@ var programs = []tool.Program{
 	{Names: "volta", Tool: tool.Wrapper{Needs: "run", Valued: "--node --npm --pnpm --yarn --env"}},
 	{Names: "corepack", Tool: tool.Wrapper{}},
 	{Names: "c8 nyc", Tool: tool.Wrapper{Valued: "-r --reporter -x --exclude -n --include -o --reports-dir --require"}},
-	{Names: "eslint prettier biome oxlint stylelint dprint knip tsd vue-tsc svelte-check standard xo", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "eslint prettier biome oxlint stylelint dprint knip tsd standard xo", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "svelte-check", Tool: tool.Does(svelteCheck)},
 	{Names: "rimraf", Tool: tool.Spares(evidence.OnlyRead)},
 }
 

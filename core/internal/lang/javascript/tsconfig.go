@@ -3,11 +3,13 @@ package javascript
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/manifest"
 )
@@ -21,6 +23,16 @@ type TSConfig struct {
 	baseURL, pathsDir string
 	paths             gjson.Result
 	verbatim          bool
+
+	// Files and patterns that choose its sources. They are nil where the config does not have the key.
+	files, include, exclude []string
+}
+
+// Includes reports whether a config names a source, which it then compiles whether or not anything imports it.
+func (c *TSConfig) Includes(file string) bool {
+	matches := func(pattern string) bool { return disk.Match(pattern, file) || disk.Match(pattern+"/**", file) }
+	included := slices.ContainsFunc(c.include, matches) || c.include == nil && c.files == nil && strings.HasPrefix(file, c.Dir+"/")
+	return slices.Contains(c.files, file) || included && !slices.ContainsFunc(c.exclude, matches)
 }
 
 // Config returns the config that governs a folder, or nil.
@@ -81,8 +93,19 @@ func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
 	for _, reference := range root.Get("references.#.path").Array() {
 		config.References = append(config.References, path.Join(dir, reference.Str))
 	}
+	resolve := func(name gjson.Result) string {
+		return r.View.Abs(dir, strings.ReplaceAll(name.Str, "${configDir}", config.Dir))
+	}
+	for key, list := range map[string]*[]string{"files": &config.files, "include": &config.include, "exclude": &config.exclude} {
+		if names := root.Get(key); names.Exists() {
+			*list = []string{}
+			for _, name := range names.Array() {
+				*list = append(*list, resolve(name))
+			}
+		}
+	}
 	root.Get("compilerOptions").ForEach(func(key, value gjson.Result) bool {
-		folder := r.View.Abs(dir, strings.ReplaceAll(value.Str, "${configDir}", config.Dir))
+		folder := resolve(value)
 		switch key.Str {
 		case "outDir":
 			config.OutDir = folder

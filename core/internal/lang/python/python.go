@@ -21,6 +21,7 @@ var Language = tool.Language{
 	Manifests:    "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py",
 	Dialect:      dialect,
 	Outline:      outline,
+	TypesOnly:    typesOnly,
 	Failures:     readFailures,
 	Interpreters: "python uv",
 	Versioned:    "python pypy ipython pip pytest",
@@ -50,7 +51,8 @@ var programs = []tool.Program{
 	{Names: "poetry pipenv pdm hatch rye pixi pipx", Tool: tool.Wrapper{Needs: "run", Valued: "-C --directory -P --project -e --environment --spec", Chdir: "-C --directory", Adjust: inEnvironment}},
 	{Names: "conda mamba micromamba", Tool: tool.Wrapper{Needs: "run", Valued: "-n --name -p --prefix --cwd", Chdir: "--cwd", Adjust: inEnvironment}},
 	{Names: "pyenv", Tool: tool.Wrapper{Needs: "exec"}},
-	{Names: "ruff black isort flake8 pylint mypy pyright basedpyright ty pyflakes pycodestyle bandit autopep8 yapf", Tool: tool.Spares(evidence.OnlyChecked)},
+	{Names: "mypy pyright basedpyright ty", Tool: tool.Does(typeChecker)},
+	{Names: "ruff black isort flake8 pylint pyflakes pycodestyle bandit autopep8 yapf", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "pip", Tool: tool.Spares(evidence.OnlyRead)},
 }
 

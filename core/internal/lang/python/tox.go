@@ -124,8 +124,7 @@ func readToxConfig(view *disk.View, dir, named string) toxConfig {
 
 // toxList splits a list of names. Of one with variants, such as py{311,312}, it keeps the stem.
 func toxList(texts ...string) []string {
-	text := manifest.Substitute(strings.Join(texts, ","), "{", "}", func(string) string { return "" })
-	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", \n", r) })
+	return commaList(manifest.Substitute(strings.Join(texts, ","), "{", "}", func(string) string { return "" }))
 }
 
 // selected returns the environments that a command line chooses by name, label or factor, or else the default ones.
