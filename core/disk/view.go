@@ -19,6 +19,9 @@ const (
 	maxLinks    = 40
 )
 
+// maxKept is how much text a view remembers, since imports and calls are followed through the same files.
+const maxKept = 8 << 20
+
 // ErrLimit is what an FS returns once the event's time is up.
 var ErrLimit = errors.New("too many files to follow in time")
 
@@ -44,6 +47,7 @@ type View struct {
 	entries   map[string]entry
 	imagined  map[string]string
 	texts     map[string]string // lately read
+	kept      int               // their size
 	buffer    []byte
 	opened    int
 	read      int64
@@ -213,11 +217,12 @@ func (v *View) Text(p string) (string, bool) {
 	if text = strings.TrimPrefix(text, "\ufeff"); strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	if ok && !imagined && len(text) < 64<<10 {
-		if len(v.texts) == 64 {
+	if ok && !imagined {
+		if v.kept > maxKept {
 			clear(v.texts)
+			v.kept = 0
 		}
-		v.texts[p] = text
+		v.texts[p], v.kept = text, v.kept+len(text)
 	}
 	return text, ok
 }

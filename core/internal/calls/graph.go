@@ -38,10 +38,10 @@ type Graph struct {
 	started bool        // a person started the program, with any input
 	mocks
 
-	// Memory that is used again for each file, for each function's body, and for each symbol's links.
-	fileScanner, bodyScanner scan.Scanner
-	newLinks                 []link
-	noScope                  scope // of a top level
+	// Memory that is used again for each function's body, and for each symbol's links.
+	bodyScanner scan.Scanner
+	newLinks    []link
+	noScope     scope // of a top level
 }
 
 // progress is what the graph knows of a symbol.
@@ -94,15 +94,6 @@ func (g *Graph) Source(name, source string) *File {
 	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}
 	f.index()
 	return f
-}
-
-// Split returns the tokens of a file's source, for Parse.
-func (g *Graph) Split(source string, d *scan.Dialect) scan.Tokens {
-	const worthCopying = 64 << 10 // for a larger text, the spare room costs less than a copy
-	if len(source) > worthCopying {
-		return scan.Split(source, d)
-	}
-	return slices.Clone(g.fileScanner.Scan(source, d))
 }
 
 // Loaded says that a file's top level ran. It is followed later, since most changes are nearer to a test.

@@ -231,8 +231,8 @@ func (r *Reader) Mocks(name string) { r.function.Replaces = append(r.function.Re
 
 // Branch returns some tokens as a symbol of their own, for a block that needs something else to be reached.
 func (r *Reader) Branch(first, last int) *Symbol {
-	if r.borrowed { // the branch is read later, so the scanner must take other memory
-		r.bodyScanner.Tokens, r.borrowed = nil, false
+	if r.borrowed { // the branch is read later, when the scanner has moved on
+		r.Tokens, r.borrowed = slices.Clone(r.Tokens), false
 	}
 	span := change.Span{First: first, Body: first, Last: last}
 	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, within: r.function, scope: r.scope, tokens: r.Tokens}

@@ -139,7 +139,9 @@ func trimLayout(tokens scan.Tokens) scan.Tokens {
 // Read returns the outline of a text in a dialect. Either function may be nil.
 // If the text does not read as code, all of it counts.
 func Read(source string, d *scan.Dialect, functions func(scan.Tokens) []Span, tidy func(scan.Tokens) scan.Tokens) Outline {
-	var s, bodies scan.Scanner
+	s, bodies := scan.Borrow(), scan.Borrow()
+	defer s.Release()
+	defer bodies.Release()
 	tokens := s.Scan(source, d)
 	if s.Unsure {
 		return Verbatim(source)

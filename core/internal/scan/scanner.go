@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Dialect is how a language writes comments, strings and the ends of statements.
@@ -65,8 +66,21 @@ type cursor struct {
 	depth               int // open brackets
 }
 
+// idle holds scanners between uses. Fresh memory costs more than filling it does.
+var idle = sync.Pool{New: func() any { return new(Scanner) }}
+
+// Borrow returns a scanner that may have memory already. Release it once its tokens are no longer used.
+func Borrow() *Scanner { return idle.Get().(*Scanner) }
+
+// Release gives back a borrowed scanner.
+func (s *Scanner) Release() { idle.Put(s) }
+
 // Split returns the tokens of a text.
-func Split(source string, d *Dialect) Tokens { return new(Scanner).Scan(source, d) }
+func Split(source string, d *Dialect) Tokens {
+	s := Borrow()
+	defer s.Release()
+	return slices.Clone(s.Scan(source, d))
+}
 
 // Scan returns the tokens of a text. They last until the scanner's next use.
 func (s *Scanner) Scan(source string, d *Dialect) Tokens { return s.Head(source, d, len(source)) }
@@ -97,7 +111,7 @@ func (s *Scanner) start(source string, d *Dialect) {
 func (s *Scanner) finish(end int) Tokens {
 	bytesPerToken := 5
 	if s.folds {
-		bytesPerToken = 25
+		bytesPerToken = 50
 	}
 	s.Tokens = slices.Grow(s.Tokens, min(end/bytesPerToken+16, maxTokens))
 	s.code(end, false)

@@ -32,7 +32,7 @@ func newProcess(r *tool.Run, g *Go) *process {
 }
 
 func (p *process) parse(f *calls.File) {
-	f.Tokens = p.graph.Split(f.Source, folded)
+	f.Tokens = scan.Split(f.Source, folded)
 	f.Symbols, f.IsTest = declarations(f.Tokens), isTest(f.Path)
 	header := f.Tokens
 	if len(f.Symbols) > 0 {

@@ -22,7 +22,7 @@ func (p *Python) grammar() calls.Grammar {
 }
 
 func (p *Python) parse(f *calls.File) {
-	f.Tokens = p.graph.Split(f.Source, folded)
+	f.Tokens = scan.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
 	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
 	f.Spawns = f.IsTest && slices.ContainsFunc(spawningModules, func(name string) bool { return strings.Contains(f.Source, name) })
