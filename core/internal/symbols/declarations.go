@@ -1,6 +1,7 @@
 // Package symbols reads languages of classes and braces, in which a file runs because another names what it declares.
 //
-// A language's [Syntax] finds its declarations. An [Index] of them then leads from each name to its file.
+// A language's [Syntax] finds its declarations. An [Index] of them leads from each name to its file,
+// and a [Process] follows a run through the functions that it names.
 package symbols
 
 import (

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -25,6 +24,8 @@ type Source struct {
 	Imports  map[string]string // short names, and the dotted names that they stand for
 	Uses     []string          // dotted names that count as named, whatever the code
 	Code     scan.Tokens       // without its imports, which run nothing
+	// Declarations are those of the code.
+	Declarations []Declaration
 }
 
 // Index leads from names to the files that declare them.
@@ -152,8 +153,8 @@ func (s Source) means(m mention, d Name) bool {
 	return m.qualifier != "" && qualified && (outer == "" || slices.Contains(s.Sees, outer[1:]))
 }
 
-// Named returns the files that a source names, as its imports.
-func (x *Index) Named(file string, source Source) (m imports.Module) {
+// Named returns the files that a source names.
+func (x *Index) Named(file string, source Source) (named []string) {
 	for _, mention := range source.mentions() {
 		var files []string
 		isOwn := false
@@ -169,7 +170,7 @@ func (x *Index) Named(file string, source Source) (m imports.Module) {
 		if x.Prefer != nil && len(files) > 1 {
 			files = x.Prefer(file, files)
 		}
-		m.Edges = append(m.Edges, imports.Entries(files...).Edges...)
+		named = append(named, files...)
 	}
-	return m
+	return named
 }

@@ -110,7 +110,7 @@ func Words(code scan.Tokens) iter.Seq[string] {
 			}
 			for _, piece := range strings.Split(t.Text, "$")[1:] {
 				end := strings.IndexFunc(piece+" ", func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) })
-				if !yield(piece[:end]) {
+				if end > 0 && !yield(piece[:end]) {
 					return
 				}
 			}

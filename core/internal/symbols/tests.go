@@ -14,18 +14,22 @@ func pieces(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && (r == '$' || r == '_' || !scan.IsWordByte(byte(r))) })
 }
 
-// Filtered returns the test files that a name filter may select: those that hold every word of one of its
-// alternatives, which "|" separates. If it selects none, it was not understood, and all are returned.
+// matches reports whether a text holds every word of one of a filter's alternatives, which "|" separates.
+func matches(filter, text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(strings.Split(filter, "|"), func(alternative string) bool {
+		return !slices.ContainsFunc(pieces(alternative), func(word string) bool { return !strings.Contains(text, word) })
+	})
+}
+
+// Filtered returns the test files that a name filter may select. If it selects none, it was not understood, and all are returned.
 func Filtered(view *disk.View, tests []string, filter string) []string {
 	if filter == "" || !shell.Known(filter) {
 		return tests
 	}
 	selected := slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
 		text, _ := view.Text(file)
-		text = strings.ToLower(disk.Stem(file) + " " + text)
-		return !slices.ContainsFunc(strings.Split(filter, "|"), func(alternative string) bool {
-			return !slices.ContainsFunc(pieces(alternative), func(word string) bool { return !strings.Contains(text, word) })
-		})
+		return !matches(filter, disk.Stem(file)+" "+text)
 	})
 	if len(selected) == 0 {
 		return tests

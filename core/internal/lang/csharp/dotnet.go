@@ -146,7 +146,7 @@ func run(c *tool.Call, args []string) {
 	c.Runs(func(r *tool.Run) {
 		if projects := readProjects(r.Disk, resolve(r.Disk, c.Dir, program)); len(projects) == 1 {
 			a := readAssemblies(r, projects[0])
-			a.follow(buildAndWalk(c, o, a, evidence.RunDirectly), a.entries())
+			a.start(buildAndWalk(c, o, a, evidence.RunDirectly))
 		}
 	})
 	serveProject(c, resolve(c.Disk, c.Dir, program))
@@ -158,14 +158,6 @@ func buildAndWalk(c *tool.Call, o argv.Options, a *assemblies, why evidence.Reas
 		return outputOf(c, o, a.main, "Debug").walk(a)
 	}
 	return a.run.Walk(why)
-}
-
-// entries returns where a project starts. One of tests has no start of its own, and runs them.
-func (a *assemblies) entries() []string {
-	if files := a.paths(func(f *sourceFile) bool { return f.isEntry }); len(files) > 0 || !a.main.hasTests {
-		return files
-	}
-	return a.tests("")
 }
 
 // watch builds and starts a project as run or test does. Its own options may come on either side of the command.
@@ -189,7 +181,7 @@ func runAssembly(c *tool.Call, name string) {
 func builtProgram(r *tool.Run, program string) []string {
 	if p := projectOf(r, program); p != nil {
 		a := readAssemblies(r, p)
-		a.follow(outputHolding(r.Disk, p, program).walk(a), a.entries())
+		a.start(outputHolding(r.Disk, p, program).walk(a))
 	}
 	return nil
 }
@@ -216,7 +208,8 @@ func entityFramework(c *tool.Call) {
 	c.Runs(func(r *tool.Run) {
 		for _, p := range readProjects(r.Disk, c.Folder(o.Value("-p --project"))) {
 			a := readAssemblies(r, p)
-			a.follow(buildAndWalk(c, o, a, evidence.RunDirectly), a.paths(func(f *sourceFile) bool {
+			a.newProcess(buildAndWalk(c, o, a, evidence.RunDirectly))
+			a.load(a.paths(func(f *sourceFile) bool {
 				return r.Said(" migration '" + strings.TrimSuffix(disk.Stem(f.path), ".Designer") + "'")
 			}))
 		}

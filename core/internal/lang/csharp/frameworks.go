@@ -58,7 +58,7 @@ func (a *assemblies) foundByFrameworks() (files []string) {
 	for _, f := range a.files {
 		inUse[f.project] = inUse[f.project] || f.reached
 	}
-	serves := a.requests.Made != nil || a.named["WebApplicationFactory"] || a.named["TestServer"]
+	serves := a.requests.Made != nil || a.process.Named("WebApplicationFactory") || a.process.Named("TestServer")
 	for _, f := range a.files {
 		if f.reached {
 			continue
@@ -73,8 +73,8 @@ func (a *assemblies) foundByFrameworks() (files []string) {
 
 func (a *assemblies) isScannedFor(base baseType) bool {
 	for _, s := range scans {
-		if s.bases.Has(base.name) && (!s.perSubject || a.named[base.firstArgument]) {
-			return slices.ContainsFunc(s.calls.List(), func(call string) bool { return a.named[call] })
+		if s.bases.Has(base.name) && (!s.perSubject || a.process.Named(base.firstArgument)) {
+			return slices.ContainsFunc(s.calls.List(), a.process.Named)
 		}
 	}
 	return false

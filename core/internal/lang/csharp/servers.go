@@ -22,7 +22,7 @@ var kestrel = tool.Framework{
 			if !request.TurnedAway() {
 				a.requests.Made = request.Route.Covers
 			}
-			a.follow(r.Walk(evidence.Served), a.entries())
+			a.start(r.Walk(evidence.Served))
 		}
 	},
 }

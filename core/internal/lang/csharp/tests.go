@@ -8,7 +8,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -52,7 +51,7 @@ func test(c *tool.Call, args []string) {
 		if disk.Ext(named) == ".dll" {
 			if p := projectOf(r, named); p != nil {
 				a := readAssemblies(r, p)
-				a.follow(outputHolding(r.Disk, p, named).walk(a), a.tests(filter))
+				a.test(outputHolding(r.Disk, p, named).walk(a), filter)
 			}
 			return
 		}
@@ -68,7 +67,7 @@ func test(c *tool.Call, args []string) {
 			}
 			if !r.Done() {
 				a := readAssemblies(r, p)
-				a.follow(buildAndWalk(c, o, a, evidence.NamedTest), a.tests(filter))
+				a.test(buildAndWalk(c, o, a, evidence.NamedTest), filter)
 			}
 		}
 	})
@@ -103,19 +102,12 @@ func nameFilter(filters []string) string {
 	return strings.TrimSpace(strings.Join(alternatives, "|"))
 }
 
-// tests returns the main project's tests that a filter may select, and their set-up.
-func (a *assemblies) tests(filter string) []string {
-	tests := symbols.Filtered(a.run.Disk, a.paths(func(f *sourceFile) bool { return f.isTest }), filter)
-	return append(tests, a.paths(func(f *sourceFile) bool { return f.isSetUp })...)
-}
-
 // anyTests runs the tests of the projects that some folders or files belong to.
 func anyTests(r *tool.Run, dir string, names []string) {
 	for _, named := range r.TestTargets(dir, names) {
 		for _, p := range readProjects(r.Disk, named) {
 			if p.hasTests {
-				a := readAssemblies(r, p)
-				a.follow(r.Walk(evidence.NamedTest), a.tests(""))
+				readAssemblies(r, p).test(r.Walk(evidence.NamedTest), "")
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -20,7 +19,7 @@ type assemblies struct {
 	files   []*sourceFile
 	byPath  map[string]*sourceFile
 
-	named    map[string]bool  // the words of the code that was reached
+	process  *symbols.Process
 	requests symbols.Requests // that its tests make
 }
 
@@ -45,7 +44,7 @@ const (
 )
 
 func readAssemblies(r *tool.Run, main *project) *assemblies {
-	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}, named: map[string]bool{}}
+	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}}
 	a.index = symbols.Index{Disk: r.Disk, Read: a.read, Prefer: a.ownProgram}
 	for _, p := range main.withReferences(r.Disk) {
 		for _, file := range p.sources(r) {
@@ -77,9 +76,9 @@ const maxScopes = 500
 // read describes a source for the index, and notes its part.
 func (a *assemblies) read(file, text string) symbols.Source {
 	f, tokens := a.byPath[file], a.scanner.Scan(text, dialect)
-	source := symbols.Source{Sees: []string{""}, Imports: map[string]string{}, Code: tokens}
+	source := symbols.Source{Sees: []string{""}, Imports: map[string]string{}, Code: tokens, Declarations: syntax.Declarations(tokens)}
 	f.bases, f.routes = nil, nil
-	for _, d := range syntax.Declarations(tokens) {
+	for _, d := range source.Declarations {
 		header := d.Header(tokens)
 		switch {
 		case d.Kind == symbols.Namespace:
@@ -91,7 +90,7 @@ func (a *assemblies) read(file, text string) symbols.Source {
 			}
 			clear(header)
 		case d.Kind == symbols.Type && d.Owner == "":
-			name := symbols.Name{Scope: d.Scope, Name: d.Name, Partial: has(header, "partial")}
+			name := symbols.Name{Scope: d.Scope, Name: d.Name, Partial: symbols.Has(header, "partial")}
 			short := symbols.Name{Scope: d.Scope, Name: strings.TrimSuffix(d.Name, "Attribute"), Partial: name.Partial}
 			source.Declares = append(source.Declares, name, short)
 			f.noteType(d.Name, header)
@@ -103,7 +102,7 @@ func (a *assemblies) read(file, text string) symbols.Source {
 			f.noteAttributes(header)
 		case isUsing(header):
 			f.using(&source, tokens[d.First:d.Last+1])
-		case !header.At(0).Is("[") && !has(header, "delegate"):
+		case !header.At(0).Is("[") && !symbols.Has(header, "delegate"):
 			f.isEntry = true
 			source.Declares = append(source.Declares, symbols.Name{Name: "Program", Partial: true})
 		}
@@ -113,16 +112,12 @@ func (a *assemblies) read(file, text string) symbols.Source {
 	return source
 }
 
-func has(tokens scan.Tokens, word string) bool {
-	return slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is(word) })
-}
-
 // extensionMembers returns a method whose first parameter is "this", or the members of a block such as extension(Cart cart) { … }.
 func extensionMembers(tokens scan.Tokens, d symbols.Declaration) []symbols.Declaration {
 	if d.Name == "extension" && d.Last > d.Body {
 		return syntax.Declarations(tokens[d.Body+1 : d.Last])
 	}
-	if header := d.Header(tokens); has(header, "static") && has(header, "this") {
+	if header := d.Header(tokens); symbols.Has(header, "static") && symbols.Has(header, "this") {
 		return []symbols.Declaration{d}
 	}
 	return nil
@@ -179,29 +174,4 @@ func (a *assemblies) paths(test func(*sourceFile) bool) (files []string) {
 		}
 	}
 	return files
-}
-
-// follow walks from some files through the types that they name, and those that frameworks then find.
-func (a *assemblies) follow(w *imports.Walk, files []string) {
-	for len(files) > 0 && !w.Done() {
-		for _, file := range files {
-			a.byPath[file].reached = true
-		}
-		w.Follow(imports.Entries(files...), a.visit)
-		files = a.foundByFrameworks()
-	}
-}
-
-func (a *assemblies) visit(file, text string) imports.Module {
-	f, source := a.byPath[file], a.read(file, text)
-	f.reached = true
-	for _, t := range source.Code {
-		isAddress := f.project.hasTests && (t.Kind == scan.Literal || t.Kind == scan.Template) && strings.Contains(t.Text, "/")
-		if isAddress {
-			a.requests.Add(t.Text)
-		} else if t.Kind == scan.Word {
-			a.named[t.Text] = true
-		}
-	}
-	return a.index.Named(file, source)
 }

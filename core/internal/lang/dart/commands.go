@@ -81,7 +81,9 @@ func run(c *tool.Call, args []string) {
 		if snapshots.Has(disk.Ext(file)) {
 			r.RanArtefact(file)
 		} else if file != "" {
-			newLinker(r.Disk, path.Dir(file), false).follow(r.Walk(evidence.RunDirectly), file)
+			l := newLinker(r, r.Walk(evidence.RunDirectly), path.Dir(file), false)
+			l.Arguments = c.Args
+			l.Load(file)
 		}
 	})
 }
@@ -114,7 +116,7 @@ func compile(c *tool.Call, args []string) {
 	}
 	program := c.Path(cmp.Or(o.Value("-o --output"), strings.TrimSuffix(source, ".dart")+extension))
 	c.Builds(func(r *tool.Run) {
-		files, _ := r.Sources(func(w *imports.Walk) { newLinker(r.Disk, path.Dir(source), false).follow(w, source) })
+		files, _ := r.Sources(func(w *imports.Walk) { newLinker(r, w, path.Dir(source), false).Load(source) })
 		r.Built(program, files...)
 	})
 }
@@ -147,7 +149,7 @@ func flutter(c *tool.Call) {
 		c.MustShow(&appSigns)
 		c.Runs(func(r *tool.Run) {
 			main := c.Path(cmp.Or(o.Value("-t --target"), argv.At(o.Operands, 1), r.ProjectDir(c.Dir)+"/lib/main.dart"))
-			newLinker(r.Disk, c.Dir, browsers.Has(device)).follow(r.Walk(evidence.RunDirectly), main)
+			newLinker(r, r.Walk(evidence.RunDirectly), c.Dir, browsers.Has(device)).Load(main)
 		})
 	}
 }

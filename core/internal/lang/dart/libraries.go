@@ -6,43 +6,81 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // library is a source together with its parts.
 type library struct {
 	imports, exports, parts []string
-	declares                []string        // at its top level, and in its extensions
-	names                   map[string]bool // the words of its code
-	isBarrel                bool            // it only exports
+	declares                []string // at its top level, and in its extensions
+	// offered gives the libraries that reach it through exports, by the names that they declare.
+	// Those that only export are under "".
+	offered map[string][]string
 }
 
 // linker follows the libraries of programs in one package.
 type linker struct {
+	*symbols.Process
 	disk      *disk.View
 	packages  packages
 	forWeb    bool
-	libraries map[string]*library
-	scanner   scan.Scanner
+	libraries map[string]*library // by their own files and their parts'
+	units     map[string]symbols.Unit
 }
 
-func newLinker(view *disk.View, dir string, forWeb bool) *linker {
-	return &linker{disk: view, packages: readPackages(view, dir), forWeb: forWeb, libraries: map[string]*library{}}
+func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
+	l := &linker{disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb, libraries: map[string]*library{}, units: map[string]symbols.Unit{}}
+	l.Process = symbols.NewProcess(r, w, l.unit, caller)
+	return l
 }
 
-// follow walks from entry points through what they import.
-func (l *linker) follow(w *imports.Walk, entries ...string) {
-	w.Follow(imports.Entries(entries...), func(file, _ string) imports.Module {
-		lib := l.library(file)
-		return imports.Entries(slices.Concat(lib.parts, lib.imports, l.exportedTo(lib))...)
-	})
+// unit describes a file, which loads its parts and imports. A package exports all of its code
+// from one file, so of what comes through exports, it loads only what it names.
+func (l *linker) unit(file, _ string) symbols.Unit {
+	lib := l.library(file)
+	offered := l.offeredTo(lib)
+	always := slices.Concat(lib.parts, lib.imports, offered[""])
+	unit := l.units[file]
+	unit.Loads = func(code scan.Tokens) (files []string) {
+		files, always = always, nil
+		for word := range symbols.Words(code) {
+			files = append(files, offered[word]...)
+			if encoders.Has(word) {
+				l.Name("toJson")
+			}
+		}
+		return files
+	}
+	return unit
 }
 
-// exportedTo returns the libraries that reach one through exports, and of which it names something.
-// A package exports all of its code from one file, and importing that runs none of it.
-func (l *linker) exportedTo(user *library) (files []string) {
+// encoders call the toJson of what they are given.
+const encoders argv.Words = "jsonEncode encode JsonEncoder"
+
+// unasked are the members that the language, its core libraries or a test runner call.
+const unasked argv.Words = "main testExecutable operator call toString hashCode noSuchMethod"
+
+func caller(m symbols.Member) symbols.Caller {
+	switch {
+	case m.Name == m.Owner, unasked.Has(m.Name):
+		return symbols.Unasked
+	case symbols.Has(m.Header, "override"):
+		return symbols.BaseType
+	case symbols.IsAnnotated(m.Header), symbols.Has(m.OwnerHeader, "enum"): // its values look like functions
+		return symbols.Unasked
+	}
+	return symbols.ByName
+}
+
+func (l *linker) offeredTo(user *library) map[string][]string {
+	if user.offered != nil {
+		return user.offered
+	}
+	user.offered = map[string][]string{}
 	seen := map[string]bool{}
 	for queue := slices.Clone(user.imports); len(queue) > 0; queue = queue[1:] {
 		for _, file := range l.library(queue[0]).exports {
@@ -50,37 +88,40 @@ func (l *linker) exportedTo(user *library) (files []string) {
 				continue
 			}
 			seen[file], queue = true, append(queue, file)
-			lib := l.library(file)
-			if lib.isBarrel || slices.ContainsFunc(lib.declares, func(name string) bool { return user.names[name] }) {
-				files = append(files, file)
+			names := l.library(file).declares
+			if len(names) == 0 {
+				names = []string{""}
+			}
+			for _, name := range names {
+				user.offered[name] = append(user.offered[name], file)
 			}
 		}
 	}
-	return files
+	return user.offered
 }
 
 func (l *linker) library(file string) *library {
 	if l.libraries[file] != nil {
 		return l.libraries[file]
 	}
-	lib := &library{names: map[string]bool{}}
-	l.libraries[file] = lib
+	lib := &library{}
 	l.read(lib, file)
 	slices.Sort(lib.parts)
 	lib.parts = slices.Compact(lib.parts)
 	for _, part := range lib.parts {
 		l.read(lib, part)
 	}
-	lib.isBarrel = len(lib.declares) == 0
 	return lib
 }
 
 // read adds one file to a library.
 func (l *linker) read(lib *library, file string) {
 	text, _ := l.disk.Text(file)
-	tokens := l.scanner.Scan(text, dialect)
+	tokens := scan.Split(text, dialect)
+	declarations := syntax.Declarations(tokens)
+	l.libraries[file], l.units[file] = lib, symbols.Unit{Code: tokens, Declarations: declarations}
 	extension := "" // the latest type, if it is one
-	for _, d := range syntax.Declarations(tokens) {
+	for _, d := range declarations {
 		keyword := d.First
 		for keyword < d.Body && tokens[keyword].Is("@") {
 			keyword = symbols.AnnotationEnd(tokens, keyword) + 1
@@ -88,15 +129,12 @@ func (l *linker) read(lib *library, file string) {
 		switch {
 		case d.Owner == "" && l.directive(lib, file, tokens[min(keyword, d.Last):d.Last+1]):
 			clear(tokens[d.First : d.Last+1])
-		case d.Owner == "", d.Owner == extension:
+		case d.Name != "" && (d.Owner == "" || d.Owner == extension):
 			lib.declares = append(lib.declares, d.Name)
 		}
 		if d.Kind == symbols.Type && tokens.At(keyword).Is("extension") {
 			extension = d.Name
 		}
-	}
-	for word := range symbols.Words(tokens) {
-		lib.names[word] = true
 	}
 }
 

@@ -49,7 +49,7 @@ func test(c *tool.Call, args []string) {
 		project := r.ProjectDir(c.Dir)
 		follow := func(targets []string) {
 			tests := symbols.Filtered(r.Disk, r.Selected(targets, isTest), strings.Join(o.Values(nameOptions), " "))
-			followTests(r, newLinker(r.Disk, project, browsers.Has(o.Value("-p --platform"))), tests)
+			followTests(r, newLinker(r, r.Walk(evidence.NamedTest), project, browsers.Has(o.Value("-p --platform"))), tests)
 		}
 		if len(o.Operands) == 0 {
 			r.WholeSuite(project, func() { follow(defaultTargets(r, project)) })
@@ -72,9 +72,8 @@ func defaultTargets(r *tool.Run, project string) []string {
 	return []string{project + "/test"}
 }
 
-// followTests follows those that loaded. Each is a program of its own.
+// followTests follows those that loaded.
 func followTests(r *tool.Run, l *linker, tests []string) {
-	w := r.Walk(evidence.NamedTest)
 	var unloaded []string
 	for line := range r.Lines(`Failed to load "`) {
 		_, name, _ := strings.Cut(line, `"`)
@@ -86,13 +85,13 @@ func followTests(r *tool.Run, l *linker, tests []string) {
 			r.Miss(file, evidence.FailedToLoad)
 			continue
 		}
-		l.follow(w, file)
+		l.Load(file)
 		if config := r.Disk.Nearest(path.Dir(file), "flutter_test_config.dart"); config != "" {
-			l.follow(w, config)
+			l.Load(config)
 		}
 	}
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {
-	followTests(r, newLinker(r.Disk, dir, false), r.Selected(r.TestTargets(dir, names), isTest))
+	followTests(r, newLinker(r, r.Walk(evidence.NamedTest), dir, false), r.Selected(r.TestTargets(dir, names), isTest))
 }

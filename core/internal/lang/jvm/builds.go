@@ -47,14 +47,18 @@ func (goals buildGoals) run(r *tool.Run, module string) {
 		mains = javaMains(r, module)
 	}
 	if goals.compiles && len(mains) == 1 {
-		r.Built(classes, withComponents(r, mains)...)
+		r.Built(classes, launch{}.reached(r, mains)...)
 	}
 	ranClasses(r, mains, func(string) string { return module })
 }
 
 // runTests clears some test classes and what they lead to.
-func runTests(r *tool.Run, tests []string) {
-	for _, file := range withComponents(r, tests) {
+func runTests(r *tool.Run, filter string, tests []string) {
+	var l launch
+	if !strings.Contains(filter, "!") {
+		l.filter = strings.ReplaceAll(filter, ",", "|")
+	}
+	for _, file := range l.reached(r, tests) {
 		r.Ran(file, evidence.NamedTest, "")
 	}
 }

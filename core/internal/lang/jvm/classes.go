@@ -13,16 +13,16 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// javaClosure returns some sources and those that they name, in Java or Kotlin, in any module of the working tree.
-func javaClosure(r *tool.Run, files []string) (sources []string, compiled bool) {
+// newIndex returns the names of the sources, in Java or Kotlin, in any module of the working tree that has some files.
+func newIndex(r *tool.Run, files []string) *symbols.Index {
+	index := &symbols.Index{Disk: r.Disk, Read: readSource, Prefer: inOwnModule}
 	if len(files) == 0 {
-		return nil, true
+		return index
 	}
 	near := r.Step.Dir
 	if !r.Disk.Within(near, files[0]) {
 		near = path.Dir(files[0])
 	}
-	index := symbols.Index{Disk: r.Disk, Read: readSource, Prefer: inOwnModule}
 	for _, file := range r.TestFiles(r.WorkTree(near), isSource) {
 		// A Java file is named after its class. A Kotlin file may declare anything.
 		if disk.Ext(file) == ".java" {
@@ -31,9 +31,54 @@ func javaClosure(r *tool.Run, files []string) (sources []string, compiled bool) 
 			index.Add(file)
 		}
 	}
+	return index
+}
+
+// closure returns some sources and all that they name, and whether those compiled.
+func closure(r *tool.Run, index *symbols.Index, files []string) (sources []string, compiled bool) {
 	return r.Sources(func(w *imports.Walk) {
-		w.Follow(imports.Entries(files...), func(file, text string) imports.Module { return index.Named(file, readSource(file, text)) })
+		w.Follow(imports.Entries(files...), func(file, text string) imports.Module {
+			source := readSource(file, text)
+			return imports.Entries(named(index, file, source, source.Code)...)
+		})
 	})
+}
+
+// launch is what a run is told: the arguments of a program, or a filter of tests.
+type launch struct {
+	arguments []string
+	filter    string
+}
+
+// reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
+func (l launch) reached(r *tool.Run, classes []string) []string {
+	index := newIndex(r, classes)
+	read := func(file, text string) symbols.Unit {
+		source := readSource(file, text)
+		loads := func(code scan.Tokens) []string { return named(index, file, source, code) }
+		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Loads: loads}
+	}
+	sources, _ := r.Sources(func(w *imports.Walk) {
+		p := symbols.NewProcess(r, w, read, kotlinCaller)
+		p.Arguments, p.Filter = l.arguments, l.filter
+		p.Load(append(springComponents(r, index, classes), classes...)...)
+	})
+	return sources
+}
+
+// named returns the files that some of a source's code names.
+func named(index *symbols.Index, file string, source symbols.Source, code scan.Tokens) []string {
+	isJava := disk.Ext(file) == ".java"
+	source.Code = slices.Clone(code)
+	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and names being declared.
+	for i, t := range code {
+		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
+		isDeclared := kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
+		if isMethod && source.Imports[t.Text] == "" || isDeclared {
+			source.Code[i] = scan.Token{}
+		}
+	}
+	return index.Named(file, source)
 }
 
 // moduleOf returns the folder above a source's "src", or else its own.
@@ -79,15 +124,8 @@ func readSource(file, text string) symbols.Source {
 	if isJava {
 		source.Declares = []symbols.Name{{Scope: scope, Name: disk.Stem(file)}}
 	} else {
-		source.Declares = kotlinNames(file, scope, tokens)
-	}
-	// Names that cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and those being declared.
-	for i, t := range tokens {
-		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !tokens.At(i+1).Is(".")
-		isDeclared := kotlinDeclarers.Has(tokens.At(i-1).Text) && !tokens.At(i+1).Is(".")
-		if isMethod && source.Imports[t.Text] == "" || isDeclared {
-			tokens[i] = scan.Token{}
-		}
+		source.Declarations = kotlinSyntax.Declarations(tokens)
+		source.Declares = kotlinNames(file, scope, source)
 	}
 	return source
 }

@@ -73,7 +73,7 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 			return ""
 		}
 		follow := func() {
-			runTests(r, r.TestFiles(project, func(file string) bool {
+			runTests(r, filter, r.TestFiles(project, func(file string) bool {
 				return inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && (task != "test" && task != "build" && task != "check" || idleBecause(file) == "")
 			}))
 		}

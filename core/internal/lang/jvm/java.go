@@ -21,7 +21,7 @@ func javac(c *tool.Call) {
 	c.Spares(evidence.OnlyCompiled)
 	c.Builds(func(r *tool.Run) {
 		files := r.Paths(c.Dir, slices.DeleteFunc(slices.Clone(o.Operands), func(name string) bool { return !isSource(name) }))
-		if sources, compiled := javaClosure(r, files); compiled {
+		if sources, compiled := closure(r, newIndex(r, files), files); compiled {
 			r.Built(classes, sources...)
 		}
 	})
@@ -53,8 +53,7 @@ func java(c *tool.Call) {
 				ranClasses(r, javaMains(r, module), func(string) string { return c.Path(o.Value("-jar")) })
 			}
 		case isSource(main):
-			sources, _ := javaClosure(r, []string{c.Path(main)})
-			for _, file := range sources {
+			for _, file := range (launch{}).reached(r, []string{c.Path(main)}) {
 				r.Ran(file, evidence.BuiltInto, c.Path(main))
 			}
 		default:
@@ -68,7 +67,7 @@ func ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) 
 	if len(mains) != 1 {
 		return
 	}
-	for _, file := range withComponents(r, mains) {
+	for _, file := range (launch{arguments: r.Step.Args}).reached(r, mains) {
 		if r.Tracked(file) != nil {
 			r.RanBuilt(file, classes, onDisk(file))
 		}
@@ -84,7 +83,7 @@ func jar(c *tool.Call) {
 	}
 	c.Complains("rror", "xception")
 	c.Builds(func(r *tool.Run) {
-		sources, _ := javaClosure(r, javaClass(r, r.ProjectDir(c.Dir), main))
+		sources := launch{}.reached(r, javaClass(r, r.ProjectDir(c.Dir), main))
 		r.Built(c.Path(file), slices.DeleteFunc(sources, func(file string) bool { return !slices.Contains(r.BuiltInto(classes), r.Disk.Real(file)) })...)
 	})
 }

@@ -45,7 +45,7 @@ func kotlinc(c *tool.Call) {
 		r.Built(classes, files...)
 		mains := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !hasMain(r.Disk, file) })
 		if jar := o.Value("-d"); disk.Ext(jar) == ".jar" && len(mains) == 1 {
-			reached, _ := javaClosure(r, mains)
+			reached := launch{}.reached(r, mains)
 			r.Built(c.Path(jar), slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(reached, r.Disk.Real(file)) })...)
 		}
 	})

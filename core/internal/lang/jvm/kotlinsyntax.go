@@ -74,6 +74,16 @@ func kotlinQuotes(s *scan.Scanner) bool {
 const kotlinOperators argv.Words = "plus minus times div rem unaryMinus not inc dec plusAssign minusAssign get set invoke contains " +
 	"compareTo rangeTo iterator getValue setValue component1 component2"
 
+func kotlinCaller(m symbols.Member) symbols.Caller {
+	switch {
+	case m.Name == "main", symbols.Has(m.Header, "operator"), symbols.IsAnnotated(m.Header):
+		return symbols.Unasked
+	case symbols.Has(m.Header, "override"):
+		return symbols.BaseType
+	}
+	return symbols.ByName
+}
+
 // fileClass returns the class that holds a Kotlin file's own functions, unless @file:JvmName names it.
 func fileClass(file string) string {
 	stem := disk.Stem(file) + "Kt"
@@ -81,14 +91,15 @@ func fileClass(file string) string {
 }
 
 // kotlinNames returns what a file declares at its top level, for other files.
-func kotlinNames(file, scope string, tokens scan.Tokens) []symbols.Name {
+func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
+	tokens := source.Code
 	names := []symbols.Name{{Scope: scope, Name: fileClass(file)}}
 	for i := range tokens {
 		if tokens.Spells(i, "file", ":", "JvmName", "(") {
 			names[0].Name = tokens.At(i + 4).Text
 		}
 	}
-	for _, d := range kotlinSyntax.Declarations(tokens) {
+	for _, d := range source.Declarations {
 		header := d.Header(tokens)
 		at := func(word string) int { return slices.IndexFunc(header, func(t scan.Token) bool { return t.Is(word) }) }
 		if end := max(at("by"), at("get")); d.Kind == symbols.Statement && end > 0 && at(":") < 0 {

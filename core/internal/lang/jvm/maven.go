@@ -68,7 +68,7 @@ func maven(c *tool.Call) {
 	}
 	c.Runs(func(r *tool.Run) {
 		selected := modules(r.Disk)
-		follow := func() { runTests(r, run.tests(r, selected)) }
+		follow := func() { runTests(r, run.filter, run.tests(r, selected)) }
 		if run.filter != "" || len(selected) == 0 {
 			follow()
 			return

@@ -16,7 +16,7 @@ var buildServer = tool.Framework{
 	Name: "jvm", Port: 8080, Broken: []string{"APPLICATION FAILED TO START", "Application run failed", "COMPILATION ERROR", "Compilation failed"},
 	Load: func(r *tool.Run, s *web.Server) {
 		if mains := javaMains(r, s.Dir); len(mains) == 1 {
-			for _, file := range withComponents(r, mains) {
+			for _, file := range (launch{}).reached(r, mains) {
 				r.Ran(file, evidence.Served, "")
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -20,11 +21,11 @@ var springContexts = []struct{ starters, components argv.Words }{
 	{"DataJpaTest", "Entity"},
 }
 
-// withComponents returns the sources that some classes name, and what a Spring context that they start finds by scanning their modules.
-func withComponents(r *tool.Run, files []string) []string {
-	sources, _ := javaClosure(r, files)
+// springComponents returns what a Spring context that some classes start finds by scanning their modules.
+func springComponents(r *tool.Run, index *symbols.Index, files []string) (components []string) {
+	sources, _ := closure(r, index, files)
 	var wanted argv.Words
-	var modules, components []string
+	var modules []string
 	for _, file := range sources {
 		for _, context := range springContexts {
 			if !wanted.Has(context.components.List()[0]) && uses(r, file, context.starters, false) {
@@ -36,13 +37,12 @@ func withComponents(r *tool.Run, files []string) []string {
 		}
 	}
 	if wanted == "" {
-		return sources
+		return nil
 	}
 	for _, module := range modules {
 		components = append(components, r.TestFiles(module+"/src/main", func(file string) bool { return uses(r, file, wanted, true) })...)
 	}
-	sources, _ = javaClosure(r, slices.Concat(files, components))
-	return sources
+	return components
 }
 
 // uses reports whether a source's code has one of some names, if need be as an annotation.

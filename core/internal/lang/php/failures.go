@@ -9,8 +9,8 @@ import (
 
 // failures is what the output says went wrong, by real path.
 type failures struct {
-	broken    map[string]bool // files that failed to compile
-	lastLines map[string]int  // where an uncaught error left each file on its stack
+	broken map[string]bool  // files that failed to compile
+	stack  map[string][]int // the lines of each file that an uncaught error passed through
 }
 
 // The marks of errors, as the interpreter and PHPUnit print them.
@@ -20,7 +20,7 @@ var (
 )
 
 func readFailures(r *tool.Run) failures {
-	f := failures{broken: map[string]bool{}, lastLines: map[string]int{}}
+	f := failures{broken: map[string]bool{}, stack: map[string][]int{}}
 	if !r.Said("rror") {
 		return f
 	}
@@ -38,7 +38,7 @@ func readFailures(r *tool.Run) failures {
 		case placeFollows, compileErrors.Match(line) && !isRunTime(line):
 			f.broken[file], placeFollows = true, false
 		case frames.Match(line):
-			f.lastLines[file] = number
+			f.stack[file] = append(f.stack[file], number)
 		}
 	}
 	return f

@@ -90,7 +90,7 @@ func (p *process) conventional() (files []string) {
 		if p.testing && p.namesAny(migrators) {
 			under("database/migrations", all)
 		}
-		if p.commands["db:seed"] || p.testing && p.named["seed"] {
+		if p.commands["db:seed"] || p.testing && p.calls.Named("seed") {
 			files = append(files, view.First(root, "database/seeders/DatabaseSeeder.php"))
 		}
 	case p.loaded[root+"/bin/console"] && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
@@ -108,7 +108,7 @@ func (p *process) waitsForRequest(s *source, name string, next int) bool {
 }
 
 func (p *process) namesAny(words argv.Words) bool {
-	return slices.ContainsFunc(words.List(), func(word string) bool { return p.named[word] })
+	return slices.ContainsFunc(words.List(), p.calls.Named)
 }
 
 // anyToken reports whether a token of a file that has not been loaded passes a test.
@@ -123,12 +123,44 @@ func (p *process) anyToken(file string, test func(tokens scan.Tokens, i int) boo
 	return false
 }
 
-// isCalledCommand reports whether a file's signature, such as 'posts:prune {--days=}', is that of a command that is called.
+// commandAt returns the name in a console command's signature, such as 'posts:prune {--days=}', if one is at a token.
+func commandAt(tokens scan.Tokens, i int) string {
+	const namers argv.Words = "$signature $name $defaultName name AsCommand Signature setName"
+	if tokens[i].Kind != scan.Literal || !namers.Has(tokens.At(i-2).Text) {
+		return ""
+	}
+	return argv.At(strings.Fields(tokens[i].Text), 0)
+}
+
 func (p *process) isCalledCommand(file string) bool {
 	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
-		isName := argv.Words("$signature $name $defaultName name AsCommand Signature setName").Has(tokens.At(i - 2).Text)
-		return isName && tokens[i].Kind == scan.Literal && p.commands[argv.At(strings.Fields(tokens[i].Text), 0)]
+		name := commandAt(tokens, i)
+		return name != "" && p.commands[name]
 	})
+}
+
+// isIdleCommand reports whether a file is a console command that is only registered.
+func (p *process) isIdleCommand(file string) bool {
+	isCommand := p.anyToken(file, func(tokens scan.Tokens, i int) bool { return commandAt(tokens, i) != "" })
+	return isCommand && !p.isCalledCommand(file) && !p.calls.Named("setDefaultCommand")
+}
+
+// unasked are the methods that frameworks call on classes with no base: middleware, listeners, observers, policies and the like.
+const unasked argv.Words = "run handle terminate subscribe creating created updating updated saving saved deleting deleted restored " +
+	"before viewAny view create update delete index show store edit destroy"
+
+func (p *process) caller(m symbols.Member) symbols.Caller {
+	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
+	isClosure := m.Name == syntax.Function
+	switch {
+	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.isIdleCommand(m.File):
+		return symbols.ByName
+	case isClosure, strings.HasPrefix(m.Name, "__"), p.injects && unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
+		return symbols.Unasked
+	case inherits && !symbols.Has(m.Header, "private"):
+		return symbols.BaseType
+	}
+	return symbols.ByName
 }
 
 // isRequestedController reports whether a test asks for one of a file's #[Route('/path')].
@@ -152,6 +184,8 @@ func (p *process) namedByString(s *source, i int) []string {
 	if s.tokens.At(i - 1).Is("(") {
 		function = s.tokens.At(i - 2).Text
 	}
+	// A string may name a method, as in [Cart::class, 'total'] or 'CartController@show'.
+	p.calls.Name(text[strings.LastIndexAny(text, "@:")+1:])
 	isTest := p.testing && strings.HasSuffix(s.file, "Test.php")
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):

@@ -86,6 +86,7 @@ func script(c *tool.Call, name string, args []string) {
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, c.Dir, evidence.RunDirectly)
 		p.commands[argv.At(argv.Grammar{}.Parse(args).Operands, 0)] = true
+		p.calls.Arguments = append([]string{name}, args...)
 		p.load(file)
 	})
 }

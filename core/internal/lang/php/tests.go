@@ -32,7 +32,7 @@ var testSigns = tool.Signs{
 	Counted: tool.Marks{" / %d (%s%)"},
 	Stopped: tool.Marks{"Parse error: ", "An error occurred inside PHPUnit", `PHPUnit\TextUI\RuntimeException`, "Error in bootstrap script"},
 	Empty:   tool.Marks{"No tests executed", "No tests found"},
-	Hints:   tool.Marks{"Failed asserting", "^PASS ", "^FAIL ", "^✔ ", "^✘ ", "^✓ ", "^FAILURES!", "^ERRORS!"},
+	Hints:   tool.Marks{"Failed asserting", "^PASS ", "^FAIL ", "^✔ ", "^✘ ", "^✓ ", "^FAILURES!", "^ERRORS!", "^Methods: %s Lines: "},
 	Banner:  tool.Marks{"^Runtime: "},
 }
 
@@ -50,7 +50,7 @@ func phpunit(c *tool.Call) {
 			config.bootstrap = c.Path(o.Value("--bootstrap"))
 		}
 		follow := func(tests []string) {
-			followTests(r, c.Dir, config, tests, o.Value("--filter"))
+			followTests(r, c.Dir, config, tests, o)
 		}
 		switch {
 		case len(o.Operands) > 0:
@@ -122,27 +122,53 @@ func (c config) tests(r *tool.Run) (files []string) {
 }
 
 // followTests loads the autoloader, as the runner's own launcher does, then the set-up, and then the tests.
-func followTests(r *tool.Run, dir string, c config, tests []string, filter string) {
+func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Options) {
 	if len(tests) == 0 {
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	p.testing = true
+	p.testing, p.calls.Filter = true, o.Value("--filter")
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
 	isPest := r.Disk.IsFile(p.project + "/tests/Pest.php")
 	if isPest {
 		setUp = append(setUp, r.Disk.First(p.project, "tests/Helpers.php"), r.Disk.First(p.project, "tests/Datasets.php"))
 		setUp = append(setUp, r.TestFiles(p.project+"/tests/Datasets", r.Lang.Has)...)
 	}
-	p.walk.Follow(p.edges(setUp...), p.visit)
+	p.calls.Load(p.compiled(setUp)...)
 	p.walk.Why = evidence.NamedTest
-	p.load(symbols.Filtered(r.Disk, tests, filter)...)
+	p.load(symbols.Filtered(r.Disk, inGroups(r.Disk, tests, o), p.calls.Filter)...)
 	// A filter is applied once all are loaded. Pest's tests are closures, so there loading says nothing of a change.
 	if !isPest {
 		p.onlyLoads(tests...)
 	}
 }
 
+// inGroups returns the files that may have a test in the groups that are asked for, and are not as a whole in one that is left out.
+func inGroups(view *disk.View, tests []string, o argv.Options) []string {
+	wanted, excluded := o.Values("--group"), o.Values("--exclude-group")
+	if len(wanted)+len(excluded) == 0 {
+		return tests
+	}
+	return slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
+		text, _ := view.Text(file)
+		beforeClass, _, isClass := strings.Cut(text, "class "+disk.Stem(file))
+		return len(wanted) > 0 && !hasGroup(text, wanted) || isClass && hasGroup(beforeClass, excluded)
+	})
+}
+
+// hasGroup reports whether a text has "@group slow", #[Group('slow')] or ->group('slow') for one of some lists of groups.
+func hasGroup(text string, lists []string) bool {
+	for _, rest := range strings.Split(strings.ToLower(text), "group")[1:] {
+		line, _, _ := strings.Cut(rest, "\n")
+		for group := range strings.SplitSeq(strings.ToLower(strings.Join(lists, ",")), ",") {
+			if group != "" && strings.Contains(line, group) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func anyTests(r *tool.Run, dir string, names []string) {
-	followTests(r, dir, readConfig(r.Disk, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")), "")
+	followTests(r, dir, readConfig(r.Disk, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")), argv.Options{})
 }

@@ -71,10 +71,13 @@ func (p *process) view(name string) []string {
 	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
 }
 
-// templates returns the views and components that a Blade template uses.
+// templates returns the views and components that a Blade template uses. Any of its words may call a function.
 func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) }) {
+		p.calls.Name(word)
 	}
 	for _, rest := range strings.Split(text, "@")[1:] {
 		directive, arguments, _ := strings.Cut(rest, "(")

@@ -1,0 +1,164 @@
+package php
+
+import (
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+)
+
+// This file reads code for the files that it includes and the classes that it needs.
+
+// includes are the keywords that load a file.
+const includes argv.Words = "require require_once include include_once"
+
+// unit describes a file that has been loaded.
+func (p *process) unit(file, text string) symbols.Unit {
+	p.loaded[file] = true
+	s := readSource(file, text)
+	templates := p.templates(file, text)
+	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
+		s.tokens = code
+		files := append(templates, p.loads(s)...)
+		templates = nil
+		return p.compiled(files)
+	}}
+}
+
+// loads returns the files that the tokens of a source load.
+func (p *process) loads(s *source) (files []string) {
+	skipped := p.unrouted(s)
+	conditional := conditionals(s.tokens)
+	depth, topDepth := 0, 0 // open braces, and how many a namespace accounts for
+	for i := 0; i < len(s.tokens); i++ {
+		t := s.tokens[i]
+		depth += t.Nesting()
+		switch {
+		case skipped[i]:
+		case t.Kind == scan.Literal || t.Kind == scan.Template:
+			files = append(files, p.namedByString(s, i)...)
+		case t.Kind != scan.Word && !t.Is(`\`):
+		case t.Is("namespace") && depth == 0:
+			var next int
+			s.namespace, next = s.name(i + 1)
+			i, topDepth = next-1, s.tokens.At(next).Nesting()
+		case t.Is("use") && depth == topDepth && !s.tokens.At(i+1).Is("("):
+			i = s.use(i + 1)
+		case includes.Has(t.Text):
+			if target, _ := p.value(s, i+1, 0); target != "" && !conditional[i] {
+				files = append(files, p.include(s, target)...)
+			}
+		case t.Is("foreach"):
+			p.noteListing(s, i+2)
+		default:
+			var found []string
+			found, i = p.word(s, i)
+			files = append(files, found...)
+		}
+	}
+	return files
+}
+
+// include returns the files that including a path loads. A relative one is looked for in the working folder, and then beside the source.
+func (p *process) include(s *source, target string) []string {
+	view := p.run.Disk
+	if vendor, ok := strings.CutSuffix(target, "vendor/autoload.php"); ok {
+		for _, dir := range []string{p.dir, path.Dir(s.file)} {
+			if project := view.Abs(dir, vendor+"."); view.IsFile(project + "/composer.json") {
+				return p.autoloader.addComposer(view.Real(project))
+			}
+		}
+		return nil
+	}
+	if strings.Contains(target, "*") {
+		return view.Glob(view.Abs(p.dir, target))
+	}
+	for _, dir := range []string{p.dir, path.Dir(s.file)} {
+		if file := view.Abs(dir, target); view.IsFile(file) {
+			return []string{file}
+		}
+	}
+	return nil
+}
+
+// noteListing reads "glob(PATTERN) as $file" at a token. The variable then stands for every file that matches.
+func (p *process) noteListing(s *source, i int) {
+	if !s.tokens.Spells(i, "glob", "(") {
+		return
+	}
+	if pattern, next := p.value(s, i+2, 0); s.tokens.Spells(next, ")", "as") {
+		p.values[s.tokens.At(next+2).Text] = pattern
+	}
+}
+
+// word reads a name or a variable, and returns the files that it loads and the index of its last token.
+func (p *process) word(s *source, i int) (files []string, last int) {
+	t, tokens := s.tokens[i], s.tokens
+	name, next := s.name(i)
+	switch {
+	case name == "" || tokens.At(i-1).Is("const"):
+		if tokens.At(i+1).Is("=") && !tokens.At(i+2).Is("=") {
+			p.values[t.Text], _ = p.value(s, i+2, 0)
+		}
+	case path.Base(name) == "define" && tokens.At(next+2).Is(","):
+		p.values[tokens.At(next+1).Text], _ = p.value(s, next+3, 0)
+	case path.Base(name) == "spl_autoload_register" && !p.autoloader.projects[""]:
+		// A loader of the project's own may find any class in it.
+		p.autoloader.projects[""] = true
+		p.autoloader.unread = append(p.autoloader.unread, p.project)
+	case p.waitsForRequest(s, name, next):
+		p.forRequests = append(p.forRequests, s.class(name))
+	case p.loadsClass(s, i, next):
+		files = p.class(s.class(name))
+		if tokens.Spells(next, ":", ":", "factory") {
+			files = append(files, p.class("Database/Factories/"+path.Base(name)+"Factory")...)
+		}
+	case t.Is("__DIR__") || pathHelpers.Has(t.Text):
+		files = p.routesAt(s, i)
+	}
+	return files, max(next-1, i)
+}
+
+// class returns the file of a class, the first time that it is named.
+func (p *process) class(name string) []string {
+	if p.classes[name] {
+		return nil
+	}
+	p.classes[name] = true
+	if file := p.autoloader.find(name); file != "" {
+		return []string{file}
+	}
+	p.waiting = append(p.waiting, name)
+	return nil
+}
+
+// mockers make a stand-in for the class that they are given, so that its code does not run.
+const mockers argv.Words = "createMock createStub createConfiguredMock getMockBuilder mock spy prophesize"
+
+// loadsClass reports whether the name between two tokens is that of a class that has to be loaded.
+// A type is not, unless a container builds arguments by their types.
+func (p *process) loadsClass(s *source, start, next int) bool {
+	before, after := s.tokens.At(start-1), s.tokens.At(next)
+	if s.tokens.Spells(next, ":", ":") {
+		return !(before.Is("(") && mockers.Has(s.tokens.At(start-2).Text))
+	}
+	if after.Kind == scan.Word && after.Text[0] == '$' {
+		return p.injects
+	}
+	// In a list such as "implements A, B\C", the keyword comes before the first name.
+	for at := start - 1; at >= max(start-maxListTokens, 0); at-- {
+		t := s.tokens[at]
+		if t.Is("extends") || t.Is("implements") || t.Is("use") || t.Is("new") && at == start-1 {
+			return true
+		}
+		if !before.Is(",") || t.Kind != scan.Word && !t.Is(",") && !t.Is(`\`) {
+			break
+		}
+	}
+	return false
+}
+
+// maxListTokens bounds a list of interfaces or traits.
+const maxListTokens = 100

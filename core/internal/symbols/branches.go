@@ -1,0 +1,124 @@
+package symbols
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// This file finds the code that a run is known, or very likely, not to have come to.
+
+// Names of variables that hold the command line, and of those that may hold its first word.
+const (
+	commandLines argv.Words = "args argv arguments $args $argv"
+	commands     argv.Words = "command cmd $command $cmd"
+)
+
+// maxSwitches bounds those that are looked into, in one file.
+const maxSwitches = 100
+
+// blankUntaken blanks the arms of a switch on the command line that its words do not choose,
+// and the type of what is thrown, unless the output has it. Code that expects an error names it too.
+func (p *Process) blankUntaken(code scan.Tokens) {
+	hasArguments := p.Arguments != nil && !slices.ContainsFunc(p.Arguments, func(arg string) bool { return !shell.Known(arg) })
+	switches := 0
+	for i, t := range code {
+		switch {
+		case t.Is("throw"):
+			thrown := i + 1
+			if code.At(thrown).Is("new") {
+				thrown++
+			}
+			if code.At(thrown+1).Is("(") && !p.wasThrown(code[thrown].Text) {
+				code[thrown] = scan.Token{}
+			}
+		case hasArguments && switches < maxSwitches && Has(code[i:i+1], "switch when match") && code.At(i+1).Is("("):
+			switches++
+			p.blankOtherArms(code, i+1)
+		}
+	}
+}
+
+// wasThrown reports whether the output names a type of error. Long outputs are searched once for each.
+func (p *Process) wasThrown(name string) bool {
+	if _, known := p.thrown[name]; !known {
+		p.thrown[name] = p.run.Said(name)
+	}
+	return p.thrown[name]
+}
+
+// blankOtherArms handles the switch whose subject opens at a token.
+func (p *Process) blankOtherArms(code scan.Tokens, subject int) {
+	open := code.Closer(subject) + 1
+	if !code.At(open).Is("{") || code.Closer(open) == open {
+		return
+	}
+	all := arms(code[open+1 : code.Closer(open)])
+	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
+	anyChosen := slices.ContainsFunc(all, isChosen)
+	onCommandLine := Has(code[subject:open], commandLines) || Has(code[subject:open], commands) && anyChosen
+	if !onCommandLine {
+		return
+	}
+	for _, a := range all {
+		canBeRuledOut := anyChosen
+		if !a.isDefault {
+			canBeRuledOut = len(a.labels) > 0
+		}
+		if canBeRuledOut && !isChosen(a) {
+			clear(a.body)
+		}
+	}
+}
+
+// isArgument reports whether a word is on the command line, perhaps inside an option such as --args="add 1".
+func (p *Process) isArgument(label string) bool {
+	return slices.ContainsFunc(p.Arguments, func(arg string) bool {
+		words := strings.FieldsFunc(arg, func(r rune) bool { return r == ' ' || r == '=' })
+		return slices.ContainsFunc(append(words, arg), func(word string) bool { return strings.EqualFold(word, label) })
+	})
+}
+
+// arm is one branch of a switch.
+type arm struct {
+	labels    []string // the strings that choose it
+	isDefault bool
+	body      scan.Tokens
+}
+
+// arms splits the inside of a switch, whose branches are `case "a": …`, `"a" -> …;` or `"a" => …,`.
+func arms(code scan.Tokens) (found []arm) {
+	for i := 0; i < len(code); {
+		var body, end int
+		if startsCase(code[i]) {
+			body, end = caseBounds(code, i)
+		} else {
+			body = code.Find(i, "-=")
+			end = min(code.Find(body, ";,")+1, len(code))
+		}
+		a := arm{isDefault: Has(code[i:body], "default else null"), body: code[body:end]}
+		for _, t := range code[i:body] {
+			if t.Kind == scan.Literal {
+				a.labels = append(a.labels, t.Text)
+			}
+		}
+		found, i = append(found, a), end
+	}
+	return found
+}
+
+func startsCase(t scan.Token) bool { return t.Is("case") || t.Is("default") }
+
+// caseBounds returns the body that the labels from a token on share.
+func caseBounds(code scan.Tokens, i int) (body, end int) {
+	for body = i; startsCase(code.At(body)); {
+		body = min(code.Find(body, ":")+1, len(code))
+	}
+	for end = body; end < len(code) && !startsCase(code[end]); {
+		end = code.Closer(end) + 1
+	}
+	return body, end
+}
