@@ -3,16 +3,15 @@ package core
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/sparse"
 	"github.com/portao-gate/portao/core/internal/web"
 )
 
@@ -37,7 +36,7 @@ func StateName(session string) string {
 type stateFile struct {
 	Dirty  []string  `json:"sujos"`
 	Warned []string  `json:"avisados"`
-	More   stateMore `json:"portao"`
+	More   stateMore `json:"portao,omitzero"`
 }
 
 type stateMore struct {
@@ -56,7 +55,7 @@ func (g *Gate) DecodeState(text string) (*State, error) {
 	whole := dirty.IsArray() && strings.HasSuffix(strings.TrimSpace(text), "}")
 	more := stateMore{bookkeeping: s.bookkeeping}
 	if object := gjson.Get(text, "portao"); object.Exists() {
-		whole = json.Unmarshal([]byte(object.Raw), &more) == nil && whole
+		whole = sparse.Read(object.Raw, &more) == nil && whole
 	}
 	if more.Calls != nil {
 		s.bookkeeping = more.bookkeeping
@@ -112,30 +111,16 @@ func (m *Mark) upgrade() {
 
 // Encode returns the state's file.
 func (s *State) Encode() string {
-	if s.Empty() && s.LastCall == "" && s.BlocksTurn == "" {
-		return `{"sujos": [], "avisados": []}` + "\n" // as at most stops, which need not pay for reflection
-	}
-	file := stateFile{Dirty: []string{}, Warned: []string{}, More: stateMore{map[string]*Mark{}, s.bookkeeping}}
+	file := stateFile{More: stateMore{map[string]*Mark{}, s.bookkeeping}}
 	for _, m := range s.Marks() {
 		name := s.style.Native(m.File)
 		file.Dirty = append(file.Dirty, name)
 		if m.Warned {
 			file.Warned = append(file.Warned, name)
 		}
-		if !reflect.DeepEqual(m, &Mark{File: m.File, Warned: m.Warned}) {
+		if !sparse.Empty(m) {
 			file.More.Files[name] = m
 		}
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "\t")
-	_ = encoder.Encode(file) // none of its types can fail
-	// The kit writes one line, with a space after each comma and colon.
-	line := strings.ReplaceAll(text.String(), ",\n", ", ")
-	line = strings.ReplaceAll(strings.ReplaceAll(line, "\n", ""), "\t", "")
-	if kit, empty := strings.CutSuffix(line, `, "portao": {}}`); empty {
-		line = kit + "}"
-	}
-	return line + "\n"
+	return string(sparse.Line(file, sparse.Separators{Comma: ", ", Colon: ": "})) // as the kit spaces it
 }

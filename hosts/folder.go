@@ -76,12 +76,17 @@ func (f folder) readRegular(name string, limit int64) (text string, found bool, 
 		return "", false, err
 	}
 	defer file.Close()
-	var data strings.Builder
 	// The file may have been replaced by a larger one since the lstat.
-	if _, err = io.CopyBuffer(&data, io.NewSectionReader(file, 0, limit), make([]byte, info.Size()+512)); err != nil {
-		return "", false, err
+	for size := info.Size() + 1; ; size *= 2 {
+		data := make([]byte, min(size, limit))
+		n, err := file.ReadAt(data, 0)
+		if err != nil && err != io.EOF {
+			return "", false, err
+		}
+		if n < len(data) || size >= limit {
+			return string(data[:n]), true, nil
+		}
 	}
-	return data.String(), true, nil
 }
 
 func (f folder) write(name string, flag int, text string) error {

@@ -1,9 +1,6 @@
 package agent
 
-import (
-	"bytes"
-	"encoding/json"
-)
+import "github.com/portao-gate/portao/core/internal/sparse"
 
 // Answer is what a hook prints. Each agent uses some of its members.
 type Answer struct {
@@ -41,11 +38,7 @@ func (ev *Event) Encode(v Verdict) []byte {
 	if answer == (Answer{}) {
 		return nil
 	}
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(answer) // strings always encode
-	return line.Bytes()
+	return sparse.Line(answer, sparse.Separators{Comma: ",", Colon: ":"})
 }
 
 // StandardAnswer is Claude Code's form, which other agents have adopted.

@@ -1,5 +1,5 @@
 // Package aferofs gives the gate an afero.Fs as its files.
-// It stands apart from package hosts because afero links net/http, which the WASI module cannot afford.
+// It stands apart from package hosts, which then needs no afero.
 package aferofs
 
 import (

@@ -112,9 +112,10 @@ func shebang(head string) []string {
 }
 
 // Extensions returns those of all the languages.
-func (k *Catalog) Extensions() (extensions []string) {
+func (k *Catalog) Extensions() []string {
+	extensions := make([]string, 0, 64) // in one piece, since every event asks
 	for _, l := range k.Languages {
-		extensions = append(extensions, l.Extensions.List()...)
+		extensions = slices.AppendSeq(extensions, strings.FieldsSeq(string(l.Extensions)))
 	}
 	return extensions
 }

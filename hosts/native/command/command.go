@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/hosts/native"
 	"github.com/portao-gate/portao/hosts/native/internal/cli"
+	_ "github.com/portao-gate/portao/hosts/native/internal/stack" // saves start-up time
 )
 
 // Main runs the process's command line.
