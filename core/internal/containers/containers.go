@@ -22,6 +22,9 @@ var Programs = []tool.Program{
 	{Names: "docker-compose podman-compose", Tool: tool.Does(func(c *tool.Call) { compose(c, c.Arguments) })},
 }
 
+// remoteNote is set while a call's engine is on another machine, whose folders its mounts name.
+const remoteNote = "docker remote"
+
 // mapping says that a path in a container holds one of this machine.
 type mapping struct{ outside, inside string }
 
@@ -36,7 +39,7 @@ type container struct {
 	holds string
 
 	entrypoint, command []string
-	detached            bool
+	detached, isService bool
 }
 
 // outside returns this machine's path for one in the container, or "".
@@ -59,6 +62,17 @@ func (k *container) outside(view *tool.Project, inside string) string {
 	return ""
 }
 
+// projectMount returns where the whole project is mounted in an image whose Dockerfile is not known, or "".
+// Such an image is nearly always made to work there.
+func (k *container) projectMount(p *tool.Project) string {
+	for _, m := range k.mounts {
+		if k.isService && k.image.context == "" && m.outside == p.Root {
+			return m.inside
+		}
+	}
+	return ""
+}
+
 func isBelow(dir, file string) bool {
 	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
 }
@@ -68,7 +82,7 @@ func (k *container) run(c *tool.Call) {
 	c.MayExecute()
 	c.RefusesIf(engineErrors...)
 	args := slices.Concat(k.entrypoint, k.command)
-	workDir := cmp.Or(k.workDir, k.image.workDir, "/")
+	workDir := cmp.Or(k.workDir, k.image.workDir, k.projectMount(c.Project), "/")
 	dir := cmp.Or(k.outside(c.Project, workDir), shell.Unknown)
 	for i, arg := range args {
 		args[i] = k.translate(c.Project, arg)
@@ -153,7 +167,7 @@ func (k *container) addVolume(c *tool.Call, dir, spec string) {
 
 func (k *container) addMount(c *tool.Call, dir, source, target string, bind bool) {
 	m := mapping{inside: path.Clean(target)}
-	if bind && shell.Known(source) {
+	if bind && shell.Known(source) && c.Notes[remoteNote] == "" {
 		m.outside = c.Disk.Real(c.Disk.Abs(dir, source))
 	}
 	k.mounts = append(k.mounts, m)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -43,21 +44,39 @@ func docker(c *tool.Call) {
 	if global.Has(argv.Informational + " -v") {
 		return
 	}
-	switch verb, args := argv.At(args, 0), argv.From(args, 1); verb {
+	if host := cmp.Or(global.Value("-H --host --url"), c.Getenv("DOCKER_HOST")); strings.HasPrefix(host, "ssh://") {
+		c.Notes[remoteNote] = host
+		defer delete(c.Notes, remoteNote)
+	}
+	verb, args := argv.At(args, 0), argv.From(args, 1)
+	switch verb {
+	case "tag":
+		c.In(nil).Then(func(r *tool.Run) { r.Built(recordName(argv.At(args, 1)), r.BuiltInto(recordName(argv.At(args, 0)))...) })
 	case "compose":
 		compose(c, args)
 	case "build":
-		o := argv.Grammar{Valued: buildValued}.Parse(args)
-		if im := builtImage(c, o); !o.Has("--help --check") {
-			for _, tag := range o.Values("-t --tag") {
-				c.Notes["docker build "+recordName(tag)] = strings.Join(args, "\x00")
-				im.build(c, recordName(tag))
-			}
-		}
+		build(c, args)
 	case "run":
 		runImage(c, parseRun(args))
 	case "exec":
 		execIn(c, parseRun(args))
+	}
+}
+
+func build(c *tool.Call, args []string) {
+	o := argv.Grammar{Valued: buildValued}.Parse(args)
+	if o.Has("--help --check") {
+		return
+	}
+	im, names := builtImage(c, o), o.Values("-t --tag")
+	if o.Has("-q --quiet") && c.Captured() { // as in: docker run $(docker build -q .)
+		id := "sha256:" + strconv.Itoa(len(c.Notes))
+		c.Print(id + "\n")
+		names = append(names, id)
+	}
+	for _, name := range names {
+		c.Notes["docker build "+recordName(name)] = strings.Join(args, "\x00")
+		im.build(c, recordName(name))
 	}
 }
 

@@ -1,13 +1,15 @@
 package containers
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -32,10 +34,11 @@ func readImage(p *tool.Project, context, file, target string) image {
 	text, _ := manifest.Text(p.Disk, file)
 	stages := map[string]image{}
 	im, stage := image{}, ""
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+	vars := map[string]string{}
+	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
 		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		rest = strings.TrimSpace(rest)
-		o := argv.Grammar{Leading: true}.Parse(strings.Fields(rest))
+		o := argv.Grammar{Leading: true}.Parse(strings.Fields(expandVariables(rest, vars)))
 		switch strings.ToUpper(instruction) {
 		case "FROM":
 			if stage != "" && stage == target {
@@ -44,11 +47,19 @@ func readImage(p *tool.Project, context, file, target string) image {
 			stages[stage] = im
 			im, stage = stages[argv.At(o.Operands, 0)], argv.At(o.Operands, 2)
 			im.context, im.copies = context, slices.Clip(im.copies)
+		case "ENV", "ARG":
+			assigned, _ := argv.Assignments(o.Operands)
+			if len(assigned) == 0 && len(o.Operands) == 2 {
+				vars[o.Operands[0]] = o.Operands[1]
+			}
+			maps.Copy(vars, assigned)
 		case "WORKDIR":
-			im.workDir = im.resolve(rest)
+			im.workDir = im.resolve(strings.Trim(strings.Join(o.Operands, " "), `"`))
 		case "COPY", "ADD":
 			if !o.Has("--from") {
 				im.addCopies(p, o.Operands)
+			} else if len(o.Operands) == 2 {
+				im.addFromStage(stages[o.Value("--from")], o.Operands[0], o.Operands[1])
 			}
 		case "ENTRYPOINT":
 			im.entrypoint, im.command = commandOf(rest), nil
@@ -57,6 +68,43 @@ func readImage(p *tool.Project, context, file, target string) image {
 		}
 	}
 	return im
+}
+
+// expandVariables fills in each $NAME and ${NAME} that ENV or ARG has set to a value of a path's size.
+func expandVariables(text string, vars map[string]string) string {
+	parts := strings.Split(text, "$")
+	for i, part := range parts[1:min(len(parts), maxVariables)] {
+		bare := strings.TrimPrefix(part, "{")
+		rest := strings.TrimLeftFunc(bare, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		if value := strings.Trim(vars[bare[:len(bare)-len(rest)]], `"`); len(value) <= disk.MaxPath {
+			parts[i+1] = value + strings.TrimPrefix(rest, "}")
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// Limits on a Dockerfile: the variables filled in on one line, and the files and folders that it copies.
+const (
+	maxVariables = 16
+	maxCopies    = 1000
+)
+
+// addFromStage follows the project's files that an earlier stage holds at or below a path.
+func (im *image) addFromStage(stage image, source, target string) {
+	source = path.Join("/", source)
+	for _, m := range stage.copies {
+		if isBelow(source, m.inside) {
+			im.add(mapping{m.outside, path.Join(im.resolve(target), strings.TrimPrefix(m.inside, source))})
+		} else if isBelow(m.inside, source) {
+			im.add(mapping{path.Join(m.outside, strings.TrimPrefix(source, m.inside)), im.resolve(target)})
+		}
+	}
+}
+
+func (im *image) add(m mapping) {
+	if len(im.copies) < maxCopies {
+		im.copies = append(im.copies, m)
+	}
 }
 
 // resolve makes a path in the image absolute.
@@ -79,7 +127,7 @@ func (im *image) addCopies(p *tool.Project, names []string) {
 			if !p.Disk.IsDir(source) && (strings.HasSuffix(target, "/") || target == ".") {
 				inside = path.Join(inside, path.Base(source))
 			}
-			im.copies = append(im.copies, mapping{source, inside})
+			im.add(mapping{source, inside})
 		}
 	}
 }
@@ -103,9 +151,9 @@ func (im *image) has(p *tool.Project, file string) bool {
 	name, _ := p.Disk.Rel(im.context, file)
 	patterns, _ := manifest.Text(p.Disk, im.context+"/.dockerignore")
 	ignored := false
-	for _, line := range strings.Fields(patterns) {
-		pattern, kept := strings.CutPrefix(line, "!")
-		if doublestar.MatchUnvalidated(strings.Trim(path.Clean(pattern), "/")+"/**", name) {
+	for line := range strings.Lines(patterns) {
+		pattern, kept := strings.CutPrefix(strings.TrimSpace(line), "!")
+		if pattern != "" && disk.Match(strings.Trim(path.Clean(pattern), "/")+"/**", name) {
 			ignored = !kept
 		}
 	}

@@ -21,16 +21,18 @@ var unreachable = []string{
 	"Unable to connect", "Request timed out", "curl: option ", "curl: (", "Expecting value: line 1 column 1",
 }
 
-// noSuchRoute is in the frameworks' own answers to a path or method for which they have no handler.
+// noSuchRoute is in the frameworks' own answers to a path or method for which they have no handler, or to a missing login.
 var noSuchRoute = []string{
 	`{"detail":"Not Found"}`, `"detail": "Not Found"`, "Method Not Allowed", `"type":"missing","loc"`, `_parsing","loc"`,
 	"<title>404 Not Found</title>", "<title>Page not found at ", "<title>Not Found</title>", "404 page not found",
 	"Cannot GET /", "Cannot POST /", "Cannot PUT /", "Cannot PATCH /", "Cannot DELETE /", "No route matches [",
+	`{"detail":"Not authenticated"}`, "Authentication credentials were not provided", "CSRF verification failed", "<title>401 Unauthorized</title>",
 }
 
 // client is what the arguments of one call say of its output.
 type client struct {
 	prints    bool       // it prints something of an answer, and nothing of its own without one
+	piped     bool       // the next step reads what it prints
 	saves     string     // the file that takes the answer
 	codeOnly  bool       // a bare number in the output is a status
 	follows   bool       // it follows redirects
@@ -48,6 +50,7 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 	if c.OutputFile() != "" {
 		cl.prints, cl.saves = false, cmp.Or(cl.saves, c.OutputFile())
 	}
+	cl.piped = cl.prints && c.Captured()
 	c.In(nil).Then(func(r *tool.Run) {
 		if r.Done() {
 			return
@@ -88,11 +91,24 @@ func (cl client) wasAnswered(r *tool.Run) bool {
 		return true
 	case failed(r), r.Said(unreachable...):
 		return false
+	case cl.piped && matchedNext(r):
+		return true
 	}
 	if info, err := r.Disk.Stat(cl.saves); cl.saves != "" && err == nil && info.Size() > 0 && info.ModTime().After(r.Outcome.Started) {
 		return true
 	}
 	return cl.prints && strings.TrimSpace(withoutEchoes(r)) != ""
+}
+
+// matchedNext reports whether the next step is a grep that found something in its input.
+func matchedNext(r *tool.Run) bool {
+	i := slices.Index(r.Trace.Steps, r.Step) + 1
+	if i == len(r.Trace.Steps) {
+		return false
+	}
+	next := r.Trace.Steps[i]
+	o := argv.Grammar{Cluster: true}.Parse(argv.From(next.Args, 1))
+	return argv.At(next.Args, 0) == "grep" && len(o.Operands) == 1 && r.Trace.ProvenSuccess(next) == shell.Yes
 }
 
 func (cl client) endedOnHTTPError(r *tool.Run) bool {

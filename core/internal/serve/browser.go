@@ -1,9 +1,12 @@
 package serve
 
 import (
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/web"
@@ -11,7 +14,7 @@ import (
 
 // The tools of Playwright's and Chrome DevTools' MCP servers, by what they do to the page.
 const (
-	loadingTools argv.Words = "browser_navigate browser_navigate_back browser_navigate_forward browser_reload navigate_page new_page"
+	loadingTools argv.Words = "browser_navigate browser_navigate_back browser_navigate_forward browser_reload navigate_page new_page navigate"
 	// These act on the page that is open, or look at it.
 	usingTools argv.Words = "browser_click browser_type browser_fill_form browser_press_key browser_hover browser_drag browser_drop " +
 		"browser_select_option browser_file_upload browser_handle_dialog browser_evaluate browser_run_code browser_run_code_unsafe " +
@@ -90,6 +93,9 @@ func (v Visit) Page(before *web.Page) *web.Page {
 func (v Visit) Follow(r *tool.Run) {
 	before := r.Web.Page
 	page := v.Page(before)
+	if loadingTools.Has(v.Tool) && !v.failed() {
+		openFromDisk(r, v.address())
+	}
 	if asked, local := web.Parse(v.Address); page == nil && local && v.failed() {
 		deliver(r, exchange{Request: asked}, 0)
 	}
@@ -106,5 +112,25 @@ func (v Visit) Follow(r *tool.Run) {
 		request.Status = web.Status(status[:min(len(status), 3)])
 	}
 	deliver(r, exchange{Request: request, answered: true, follows: true}, 0)
+	for _, fetched := range requestsIn(v.Code, "localhost:"+strconv.Itoa(page.Port)) {
+		fetched.Browser = strings.Contains(v.Code, ".goto(")
+		deliver(r, exchange{Request: fetched, answered: true, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)
+	}
 	overhear(r, true)
+}
+
+// openFromDisk follows a page with a file: address, as if its folder were served.
+func openFromDisk(r *tool.Run, address string) {
+	name, isFile := strings.CutPrefix(address[:strings.IndexAny(address+"?", "?#")], "file://")
+	if !isFile {
+		return
+	}
+	if r.Disk.Windows {
+		name = strings.TrimPrefix(name, "/")
+	}
+	file := r.Disk.Real(r.Disk.Abs("/", disk.UnescapeURL(name)))
+	request := web.Request{Method: "GET", Route: web.NewRoute(path.Base(name)), Browser: true}
+	for _, s := range withRows(r, []*web.Server{{Kind: StaticFiles, Dir: path.Dir(file), Watches: []string{r.Root}}}) {
+		s.answer(r, exchange{Request: request, answered: true}, 0)
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/web"
 )
@@ -115,47 +114,6 @@ func Browser(c *tool.Call) {
 		send(c, client{prints: true, follows: true}, requests)
 		c.In(nil).Then(func(r *tool.Run) { overhear(r, true) })
 	}
-}
-
-// Watch describes a program that starts a command again whenever a file changes below some folders.
-func Watch(c *tool.Call, command string, dirs []string) {
-	c.Script(command, shell.Child{Unchecked: true})
-	for _, s := range c.InnerServers() {
-		s.Watches = Watched(c, dirs)
-	}
-}
-
-// Watched resolves the files, folders or patterns that a watcher is given. With none, it watches its own folder.
-func Watched(c *tool.Call, names []string) []string {
-	if len(names) == 0 {
-		names = []string{"."}
-	}
-	var dirs []string
-	for _, name := range names {
-		if before, _, isPattern := strings.Cut(name, "*"); isPattern {
-			name = before[:strings.LastIndexByte(before, '/')+1] + "."
-		}
-		dirs = append(dirs, c.Disk.Real(c.Path(name)))
-	}
-	return dirs
-}
-
-// watchexec waits for a command to end before it starts it again, unless it is told to restart it.
-func watchexec(c *tool.Call) {
-	o := argv.Grammar{Valued: "-w --watch -e --exts -i --ignore -f --filter -d --debounce", Leading: true, Cluster: true}.Parse(c.Arguments)
-	if o.Has("-r --restart") {
-		Watch(c, strings.Join(o.Operands, " "), o.Values("-w --watch"))
-	} else if !o.Has(argv.Informational) {
-		c.Script(strings.Join(o.Operands, " "), shell.Child{Unchecked: true})
-	}
-}
-
-// StaticFiles names the kind of server that hands out a folder's files. Its row is that of the language of pages.
-const StaticFiles = "static files"
-
-// Folder describes a call that serves a folder's files as they are.
-func Folder(c *tool.Call, dir string, port int) {
-	c.Starts(&tool.Framework{Name: StaticFiles}, web.Server{Dir: dir, Port: port, Watches: []string{c.Disk.Real(dir)}})
 }
 
 // Opens describes a call that is known to have opened an address in a browser of its own, after the commands that it started.

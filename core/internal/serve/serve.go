@@ -12,13 +12,18 @@ import (
 	"github.com/portao-gate/portao/core/internal/web"
 )
 
-// Programs is the clients that make requests, and the watchers that belong to no language.
+// Programs is the clients that make requests, and the launchers of servers that belong to no language.
 var Programs = []tool.Program{
 	{Names: "curl", Tool: tool.Does(curl)},
 	{Names: "wget", Tool: tool.Does(wget)},
 	{Names: "http https xh xhs", Tool: tool.Does(httpie)},
 	{Names: "chromium chromium-browser google-chrome google-chrome-stable chrome firefox lighthouse", Tool: tool.Does(Browser)},
 	{Names: "watchexec", Tool: tool.Does(watchexec)},
+	{Names: "reflex", Tool: tool.Does(reflex)},
+	{Names: "watchfiles", Tool: tool.Does(watchfiles)},
+	{Names: "tmux", Tool: tool.Does(tmux)},
+	{Names: "screen", Tool: tool.Does(screen)},
+	{Names: "foreman honcho overmind", Tool: tool.Does(procfile)},
 }
 
 // exchange is a request, with what its client showed of the answer.

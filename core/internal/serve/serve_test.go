@@ -120,6 +120,8 @@ func (s *session) play(line string) {
 		s.tool("TaskStop", hosttest.Fields{"task_id": strconv.Itoa(s.tasks)}, "stopped")
 	case "open":
 		s.tool("mcp__playwright__browser_navigate", hosttest.Fields{"url": parts[0]}, "### Page\n- Page URL: "+parts[0]+"\n"+parts[1])
+	case "evaluate":
+		s.tool("mcp__playwright__browser_evaluate", hosttest.Fields{"function": rest}, "### Result\n1")
 	case "tool":
 		s.tool(parts[0], hosttest.Fields{}, parts[1])
 	case "stop":

@@ -21,6 +21,8 @@ type Framework struct {
 	HotPages bool
 	// Reloaded is what it logs on noticing an edit, and Broken what it logs or answers if the code does not load.
 	Reloaded, Broken []string
+	// Watching is what it logs if it reloads, however it was told to.
+	Watching []string
 
 	// Load follows what the server runs when it starts. It may be nil, as may the functions below.
 	Load func(r *Run, s *web.Server)

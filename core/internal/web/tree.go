@@ -28,6 +28,8 @@ func (t Tree) Find(view *disk.View, dir string, request Request) []string {
 	for _, e := range entries {
 		switch file, name := path.Join(dir, e.Name()), routeName(e.Name(), request); {
 		case strings.HasPrefix(e.Name(), "_") && !t.Wrappers.Has(name):
+		case e.IsDir() && strings.HasPrefix(e.Name(), "@"): // a slot, which the layout renders beside the page
+			wrappers = append(wrappers, t.Find(view, file, request)...)
 		case e.IsDir():
 			children = append(children, file)
 		case t.Wrappers.Has(name):

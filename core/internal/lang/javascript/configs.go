@@ -57,14 +57,22 @@ func afterCall(c *tool.Call) {
 		if r.Done() {
 			return
 		}
-		if file := configOf(c); file != "" && gotPastConfig(r, c.Name, file) {
-			early := r.Unvetoed()
-			runConfig(early, file)
-			if argv.At(c.Arguments, 0) == "build" && !r.Said(buildErrors...) {
-				runStyleConfigs(early, path.Dir(file))
-			}
-			early.Finish()
+		file, dir := configOf(c), c.Dir
+		if !gotPastConfig(r, c.Name, file) {
+			return
 		}
+		early := r.Unvetoed()
+		if file != "" {
+			runConfig(early, file)
+			dir = path.Dir(file)
+		}
+		if argv.At(c.Arguments, 0) == "build" && !r.Said(buildErrors...) {
+			runStyleConfigs(early, dir)
+		}
+		if babel := findConfig(r.Disk, dir, "babel"); babel != "" && c.Name == "jest" && r.Said("Tests:") {
+			runConfig(early, babel)
+		}
+		early.Finish()
 	})
 }
 

@@ -2,7 +2,6 @@ package javascript
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 
 var (
 	nextServer = tool.Framework{
-		Name: "next", Port: 3000, HotPages: true, Load: loadConfig, Answer: answerNext,
+		Name: "next", Port: 3000, HotPages: true, Load: loadNext, Answer: answerNext,
 		Reloaded: []string{"✓ Compiled", "Ready in "},
 		Broken:   []string{"⨯ ./", "Module not found: Can't resolve", "source code failed", "Failed to compile", "Failed to load next.config"},
 	}
@@ -36,7 +35,7 @@ var (
 )
 
 var (
-	nextApp    = web.Tree{Leaves: "page route", Wrappers: "layout template"}
+	nextApp    = web.Tree{Leaves: "page route", Wrappers: "layout template loading"}
 	nextPages  = web.Tree{Leaves: "index", Wrappers: "_app _document", NamedFiles: true}
 	svelteTree = web.Tree{Leaves: "+page +page.server +server", Wrappers: "+layout +layout.server"}
 	plainTree  = web.Tree{Leaves: "index", NamedFiles: true}
@@ -73,7 +72,7 @@ func pagedFramework(c *tool.Call) {
 }
 
 // routeExports are the functions that frameworks call in a route's file.
-const routeExports argv.Words = "default middleware proxy handle onRequest load generateMetadata generateStaticParams " +
+const routeExports argv.Words = "default middleware proxy handle onRequest load register generateMetadata generateStaticParams " +
 	"getServerSideProps getStaticProps getStaticPaths GET HEAD POST PUT PATCH DELETE OPTIONS ALL"
 
 // runRoute runs a route's files, and calls what they export: all but the handlers of other methods.
@@ -102,6 +101,13 @@ func routeFiles(r *tool.Run, tree web.Tree, request web.Request, dirs ...string)
 	return nil
 }
 
+func loadNext(r *tool.Run, s *web.Server) {
+	loadConfig(r, s)
+	for _, dir := range []string{s.Dir, s.Dir + "/src"} {
+		runRoute(r, evidence.Served, web.Request{}, sourcesNamed(r.Disk, dir, "instrumentation"))
+	}
+}
+
 func answerNext(r *tool.Run, s *web.Server, request web.Request) {
 	var files []string
 	for _, dir := range []string{s.Dir, s.Dir + "/src"} {
@@ -116,6 +122,12 @@ func answerNext(r *tool.Run, s *web.Server, request web.Request) {
 }
 
 func nextRoute(r *tool.Run, dir string, request web.Request) []string {
+	for _, name := range []string{"sitemap.xml", "robots.txt", "manifest.webmanifest"} {
+		files := slices.Concat(sourcesNamed(r.Disk, dir+"/app", argv.Words(disk.Stem(name))), sourcesNamed(r.Disk, dir+"/src/app", argv.Words(disk.Stem(name))))
+		if request.Route.Matches(name) && len(files) > 0 && !request.TurnedAway() {
+			return files
+		}
+	}
 	if files := routeFiles(r, nextApp, request, dir+"/app", dir+"/src/app"); files != nil {
 		return withoutLayouts(files, disk.Stem(files[len(files)-1]) == "route")
 	}
@@ -198,46 +210,4 @@ func withAutoImports(r *tool.Run, files []string, dirs ...string) []string {
 		})
 	}
 	return files
-}
-
-// prerender follows the pages that a build says it rendered.
-func prerender(r *tool.Run, framework, dir string) {
-	if r.Done() || r.Said(buildErrors...) || r.Said("Error occurred prerendering") {
-		return
-	}
-	var routes []string
-	for line := range strings.Lines(r.Outcome.Output) {
-		// Next marks them with ○ or ●; Astro and Nuxt list them as branches of a tree.
-		words := strings.Fields(line)
-		if i := slices.IndexFunc(words, argv.Words("○ ● ├─ └─").Has); i >= 0 && strings.HasPrefix(argv.At(words, i+1), "/") {
-			routes = append(routes, strings.TrimSuffix(strings.TrimSuffix(words[i+1], "/index.html"), ".html"))
-		}
-	}
-	// With its table cut off, Next's legend still tells whether any page was left for later.
-	if framework == "next" && r.Said("(Static)", "(SSG)") && !r.Said("(Dynamic)", "ƒ /") {
-		routes = append(routes, allNextPages(r, dir)...)
-	}
-	for _, route := range routes {
-		request := web.Request{Method: "GET", Route: web.NewRoute(route)}
-		if framework == "next" {
-			runRoute(r, evidence.Prerendered, request, nextRoute(r, dir, request))
-		} else {
-			runRoute(r, evidence.Prerendered, request, routeFiles(r, plainTree, request, dir+"/src/pages", dir+"/app/pages", dir+"/pages"))
-		}
-	}
-}
-
-// allNextPages returns a route for each page of a project.
-func allNextPages(r *tool.Run, dir string) (routes []string) {
-	for _, tree := range []string{"/app", "/src/app", "/pages", "/src/pages"} {
-		files, _ := r.Disk.Walk(dir+tree, tool.MaxSearched)
-		for _, file := range files {
-			parts := web.Segments(strings.TrimSuffix(strings.TrimPrefix(file, dir+tree), path.Ext(file)))
-			if strings.HasSuffix(tree, "pages") || disk.Stem(file) == "page" {
-				parts = slices.DeleteFunc(parts, func(part string) bool { return part == "page" || part == "index" || part[0] == '(' })
-				routes = append(routes, strings.Join(parts, "/"))
-			}
-		}
-	}
-	return routes
 }

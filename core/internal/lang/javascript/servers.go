@@ -40,9 +40,15 @@ func runScript(r *tool.Run, why evidence.Reason, file string) {
 
 // serveProgram describes a script as a server, if it is left running, and otherwise as a client of one.
 func serveProgram(c *tool.Call, file string) {
+	if c.Disk.IsDir(file) {
+		file = mainScript(c, file)
+	}
 	s := web.Server{Entry: c.Disk.Real(file)}
+	named := argv.Grammar{Valued: "--watch-path"}.Parse(c.Arguments).Values("--watch-path")
 	if argv.Words("nodemon ts-node-dev").Has(c.Name) {
 		s.Watches = serve.Watched(c, argv.Grammar{Valued: "-w --watch"}.Parse(c.Arguments).Values("-w --watch"))
+	} else if len(named) > 0 {
+		s.Watches = serve.Watched(c, named)
 	} else if argv.At(c.Arguments, 0) == "watch" || argv.AnyIn(c.Arguments, "--watch --hot") || c.Name == "nest" && argv.AnyIn(c.Arguments, "-w") {
 		s.Watches = []string{c.Root} // these watch whatever the program imports
 	}

@@ -22,6 +22,7 @@ var usualStarts = []tool.UsualStart{{Files: "manage.py", Command: "python manage
 // What uvicorn, Werkzeug, gunicorn and Django log on noticing an edit, and what Python does if a module does not load.
 var (
 	reloaded = []string{"detected changes in ", "Detected change in ", "Worker reloading: ", " changed, reloading."}
+	watching = []string{"Started reloader process", " * Restarting with "}
 	broken   = []string{
 		"\nSyntaxError: ", "\nIndentationError: ", "in exec_module\n", "Error loading ASGI app", "Application startup failed",
 		"Worker failed to boot", "Exception in thread django-main-thread", "Error: While importing ", "Could not locate a Flask application",
@@ -30,9 +31,9 @@ var (
 
 var (
 	// appServer imports a module, and calls the application in it.
-	appServer = tool.Framework{Name: appServerName, Reloaded: reloaded, Broken: broken, Load: loadApp, Answer: answerApp, Routes: djangoRoutes}
+	appServer = tool.Framework{Name: appServerName, Watching: watching, Reloaded: reloaded, Broken: broken, Load: loadApp, Answer: answerApp, Routes: djangoRoutes}
 	// scriptServer is a program of the project that serves by itself, as with app.run().
-	scriptServer = tool.Framework{Name: "python script", Reloaded: reloaded, Broken: broken, Load: loadScript}
+	scriptServer = tool.Framework{Name: "python script", Watching: watching, Reloaded: reloaded, Broken: broken, Load: loadScript}
 	// streamlitServer runs its script afresh for each page that a browser opens.
 	streamlitServer = tool.Framework{Name: "streamlit", Port: 8501, Answer: func(r *tool.Run, s *web.Server, request web.Request) {
 		if request.Browser {

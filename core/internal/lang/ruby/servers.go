@@ -23,6 +23,9 @@ var railsServer = tool.Framework{
 		process := boot(r, s.Dir, evidence.Served)
 		if file := controllerFor(r, s.Dir, request); file != "" && !request.TurnedAway() {
 			process.Script(file)
+			for _, helper := range r.Disk.Glob(s.Dir + "/app/helpers/" + strings.TrimSuffix(disk.Stem(file), "controller") + "helper.rb") {
+				process.Script(helper)
+			}
 		}
 	},
 }
