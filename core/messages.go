@@ -64,7 +64,7 @@ var functionReasons = []evidence.Reason{evidence.NotCalled, evidence.NotInReport
 // reasons says why each named file is still held, if anything ran since its edit.
 func (g *Gate) reasons(marks []*Mark) string {
 	var reasons []string
-	advice := ""
+	advice, previous := "", ""
 	for _, m := range marks[:min(len(marks), maxNamed)] {
 		why := m.Why.In(g.Config().Lang)
 		if why == "" {
@@ -73,8 +73,13 @@ func (g *Gate) reasons(marks []*Mark) string {
 		if slices.Contains(functionReasons, m.Why) {
 			why = strings.TrimSuffix(why+": "+g.list(g.ChangedFunctions(m), maxFunctions), ": ")
 			advice = g.say(
-				" Conta chamar uma dessas funções, num teste por exemplo, ou mostrar um relatório de cobertura em que ela rodou.",
-				" Calling one of those functions would count, in a test for example, and so would a coverage report in which it ran.")
+				" Conta um teste ou uma requisição que chame uma dessas funções, ou um relatório de cobertura em que ela rodou.",
+				" A test or a request that calls one of those functions would count, and so would a coverage report in which it ran.")
+		}
+		if why == previous {
+			why = g.say("idem", "likewise")
+		} else {
+			previous = why
 		}
 		reasons = append(reasons, g.Name(m.File)+" ("+why+")")
 	}

@@ -29,6 +29,7 @@ func (s *State) noteServers(a *tool.Analysis) {
 	}
 	for _, server := range a.Web.Started {
 		if !server.Brief {
+			server.MaybeKilled = serve.KillsAfter(a, server.Step)
 			s.Web.Add(server)
 		}
 	}
@@ -50,6 +51,7 @@ func (g *Gate) browsed(ev *agent.Event, name string, now time.Time, s *State) De
 		Tool: name, Address: input.Get("url").Str, Code: input.Get("function").Str + input.Get("code").Str,
 		Response: ev.Tool.Response, Failed: ev.Tool.Failed,
 	}
+	visit.ReadConsole(g.Disk, g.dir(ev))
 	d := deed{author: ev.Subagent, ended: now}
 	d.started, d.since = callTimes(ev, nil, now)
 	if s.HasMarks() && !ev.Clipped {

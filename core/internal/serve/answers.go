@@ -31,13 +31,20 @@ var noSuchRoute = []string{
 
 // client is what the arguments of one call say of its output.
 type client struct {
-	prints    bool       // it prints something of an answer, and nothing of its own without one
-	piped     bool       // the next step reads what it prints
-	saves     string     // the file that takes the answer
-	codeOnly  bool       // a bare number in the output is a status
-	follows   bool       // it follows redirects
-	httpError argv.Words // the statuses with which it exits after an answer of 400 or above
+	prints      bool       // it prints something of an answer, and nothing of its own without one
+	piped       bool       // the next step reads what it prints
+	saves       string     // the file that takes the answer
+	showsStatus bool       // it prints the answer's status line
+	codeOnly    bool       // a bare number in the output is a status
+	follows     bool       // it follows redirects
+	httpError   argv.Words // the statuses with which it exits after an answer of 400 or above
 }
+
+// Notes count, by their lengths, a command's requests so far: all, and those whose clients print a status.
+const (
+	requestsNote = "serve requests"
+	statusesNote = "serve statuses"
+)
 
 // send describes a call that makes requests. It needs no prediction, and costs nothing unless a file is dirty.
 func send(c *tool.Call, cl client, requests []web.Request) {
@@ -45,41 +52,51 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 		return
 	}
 	c.Slow()
-	c.Notes[requestsNote] += strings.Repeat("r", len(requests))
-	place := len(c.Notes[requestsNote]) - len(requests)
 	if c.OutputFile() != "" {
 		cl.prints, cl.saves = false, cmp.Or(cl.saves, c.OutputFile())
 	}
 	cl.piped = cl.prints && c.Captured()
+	notes := []string{requestsNote}
+	if cl.showsStatus || cl.codeOnly {
+		notes = append(notes, statusesNote)
+	}
+	places := map[string]int{} // of the call's first request, in each count
+	for _, note := range notes {
+		places[note] = len(c.Notes[note])
+		c.Notes[note] += strings.Repeat("r", len(requests))
+	}
 	c.In(nil).Then(func(r *tool.Run) {
 		if r.Done() {
 			return
 		}
-		statuses, total := statusesIn(r.Outcome.Output, cl.codeOnly), len(r.Notes[requestsNote])
+		statuses := statusesIn(r.Outcome.Output, cl.codeOnly)
 		for i, request := range requests {
-			e := exchange{Request: request, answered: cl.wasAnswered(r), unrouted: occurrences(r, noSuchRoute) >= total}
-			switch {
-			case len(statuses) == total:
-				e.Status = statuses[place+i]
-			case len(statuses) > 0 && total == 1:
-				e.Status = statuses[len(statuses)-1] // after redirects or retries
+			for note, place := range places {
+				if len(statuses) == len(r.Notes[note]) {
+					request.Status = statuses[place+i]
+				}
 			}
-			if e.Status == noStatus {
-				e.answered, e.Status = false, 0
-			} else if e.Status != 0 {
-				e.answered = true
+			if len(statuses) > 0 && len(r.Notes[requestsNote]) == 1 {
+				request.Status = statuses[len(statuses)-1] // after redirects or retries
 			}
-			if e.Status == 0 && !e.answered && cl.endedOnHTTPError(r) {
-				e.answered, e.unrouted = true, true // which error it was is not known
-			}
-			e.follows = cl.follows
-			deliver(r, e, 0)
+			deliver(r, cl.exchange(r, request), 0)
 		}
 	})
 }
 
-// requestsNote counts, by its length, the requests of a command so far.
-const requestsNote = "serve requests"
+// exchange adds to a request what the command's output shows of its answer.
+func (cl client) exchange(r *tool.Run, request web.Request) exchange {
+	e := exchange{Request: request, follows: cl.follows, unrouted: occurrences(r, noSuchRoute) >= len(r.Notes[requestsNote])}
+	switch {
+	case e.Status == noStatus:
+		e.Status = 0
+	case e.Status != 0, cl.wasAnswered(r):
+		e.answered = true
+	case cl.endedOnHTTPError(r):
+		e.answered, e.unrouted = true, true // which error it was is not known
+	}
+	return e
+}
 
 // failed reports whether the step is known to have failed.
 func failed(r *tool.Run) bool { return r.Trace.Succeeded(r.Step) == shell.No }

@@ -46,6 +46,34 @@ type Visit struct {
 	Code     string // that its input gives the page or the browser to run
 	Response string
 	Failed   bool
+
+	console web.Log // what the page logged during the call
+}
+
+// ReadConsole reads the new lines of the page's console, which Playwright saves in a file that it names from dir.
+func (v *Visit) ReadConsole(view *disk.View, dir string) {
+	_, entry, found := strings.Cut(v.Response, "\n- New console entries: ")
+	if !found {
+		return
+	}
+	entry, _, _ = strings.Cut(entry, "\n")
+	name, lines, _ := strings.Cut(entry, "#L")
+	text, _ := view.Text(view.Abs(dir, name))
+	for range tool.Number(lines) - 1 {
+		if _, text, found = strings.Cut(text, "\n"); !found {
+			break
+		}
+	}
+	v.console = web.Log(text)
+}
+
+// loadErrors are what a browser logs if a module's imports cannot be linked. None of the page's modules runs then.
+var loadErrors = []string{"does not provide an export named", "doesn't provide an export named", "Failed to resolve module specifier"}
+
+// loads reports whether the visit loads a page, given the one that was open before.
+func (v Visit) loads(before, page *web.Page) bool {
+	moved := before != nil && (before.Port != page.Port || !slices.Equal(before.Route, page.Route))
+	return loadingTools.Has(v.Tool) || v.Address != "" || moved || web.Log(v.Code).Has(".reload(", ".goto(")
 }
 
 // failures are in the response of a tool that could not do what it was asked, though its call may have succeeded.
@@ -86,7 +114,9 @@ func (v Visit) Page(before *web.Page) *web.Page {
 	case !local:
 		return nil
 	}
-	return &web.Page{Port: request.Port, Route: request.Route, Playwright: v.ofPlaywright()}
+	page := &web.Page{Port: request.Port, Route: request.Route, Playwright: v.ofPlaywright()}
+	page.Broken = v.console.Has(loadErrors...) || before != nil && before.Broken && !v.loads(before, page)
+	return page
 }
 
 // Follow observes what the visit ran.
@@ -105,13 +135,12 @@ func (v Visit) Follow(r *tool.Run) {
 	if page.Playwright != v.ofPlaywright() {
 		return // the page is in another browser, or a name as plain as "click" is of some other tool
 	}
-	moved := before != nil && (before.Port != page.Port || !slices.Equal(before.Route, page.Route))
-	loaded := loadingTools.Has(v.Tool) || v.Address != "" || moved || web.Log(v.Code).Has(".reload(", ".goto(")
+	loaded := v.loads(before, page)
 	request := web.Request{Port: page.Port, Method: "GET", Route: page.Route, Browser: true, Live: !loaded}
 	if _, status, found := strings.Cut(v.Response, "\n- HTTP status: "); found && loaded {
 		request.Status = web.Status(status[:min(len(status), 3)])
 	}
-	deliver(r, exchange{Request: request, answered: true, follows: true}, 0)
+	deliver(r, exchange{Request: request, answered: true, follows: true, brokenPage: page.Broken}, 0)
 	for _, fetched := range requestsIn(v.Code, "localhost:"+strconv.Itoa(page.Port)) {
 		fetched.Browser = strings.Contains(v.Code, ".goto(")
 		deliver(r, exchange{Request: fetched, answered: true, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)

@@ -56,6 +56,7 @@ func curl(c *tool.Call) {
 	cl := client{
 		prints:   !o.Has("-o --output -O --remote-name") && writeOut == "",
 		codeOnly: strings.Contains(writeOut, "_code}"), httpError: "22", follows: o.Has("-L --location"),
+		showsStatus: o.Has("-i --include --show-headers -I --head -v --verbose"),
 	}
 	if o.Has("-o --output") {
 		cl.saves = c.Path(o.Value("-o --output"))

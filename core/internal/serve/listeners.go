@@ -109,6 +109,9 @@ func mentionsPort(r *tool.Run, s *web.Server, port int) bool {
 const killers argv.Words = "kill pkill killall fuser kill-port taskkill Stop-Process"
 
 // Kills reports whether a command may end a process.
-func Kills(a *tool.Analysis) bool {
-	return slices.ContainsFunc(a.Trace.Steps, func(step *shell.Step) bool { return killers.Has(argv.At(step.Args, 0)) })
+func Kills(a *tool.Analysis) bool { return KillsAfter(a, 0) }
+
+// KillsAfter is Kills for the steps from an index on.
+func KillsAfter(a *tool.Analysis, first int) bool {
+	return slices.ContainsFunc(a.Trace.Steps[first:], func(step *shell.Step) bool { return killers.Has(argv.At(step.Args, 0)) })
 }

@@ -29,9 +29,10 @@ var Programs = []tool.Program{
 // exchange is a request, with what its client showed of the answer.
 type exchange struct {
 	web.Request
-	answered bool
-	unrouted bool // the answer is a framework's own page for a path that it does not know
-	follows  bool // the client follows redirects
+	answered   bool
+	unrouted   bool // the answer is a framework's own page for a path that it does not know
+	brokenPage bool // the browser could not load the page's scripts
+	follows    bool // the client follows redirects
 }
 
 // server is a known server with its row and its log.
@@ -67,7 +68,9 @@ func deliver(r *tool.Run, e exchange, hops int) {
 		s.miss(r, evidence.ServerBroken)
 	case !e.answered:
 		s.miss(r, evidence.NoAnswer)
-	case e.Live && !s.HotPages:
+	case e.brokenPage && !e.Live:
+		s.miss(r, evidence.FailedToLoad)
+	case e.Live && (!s.HotPages || e.brokenPage):
 		s.miss(r, evidence.StalePage)
 	default:
 		s.answer(r, e, hops)

@@ -115,6 +115,7 @@ func (c *Call) serves(f *Framework, s *web.Server) {
 			return
 		}
 		s.ID, s.Log = "/(server "+r.Web.Call+" "+strconv.Itoa(r.index)+")", cmp.Or(log, r.Web.Log)
+		s.Step = r.index
 		if !detached {
 			s.Call = r.Web.Call
 		}

@@ -28,7 +28,9 @@ type Server struct {
 	Daemon bool `json:"-"`
 	// Brief is set if the command that starts it also stops it.
 	Brief bool `json:"-"`
-	// MaybeKilled is set once a later command has killed some process.
+	// Step is the index, in its command, of the step that starts it.
+	Step int `json:"-"`
+	// MaybeKilled is set once a later step has killed some process.
 	MaybeKilled bool `json:"maybe_killed,omitempty"`
 }
 
@@ -37,6 +39,8 @@ type Page struct {
 	Port       int   `json:"port"`
 	Route      Route `json:"route,omitempty"`
 	Playwright bool  `json:"playwright,omitempty"` // or else it is Chrome DevTools'
+	// Broken is set if its scripts failed to load, so that it runs nothing until it is loaded again.
+	Broken bool `json:"broken,omitempty"`
 }
 
 // Memory is what a session remembers of servers and browsers, across turns.
