@@ -63,7 +63,7 @@ func TestLanguage(t *testing.T) {
 }
 
 func TestConfiguredRunner(t *testing.T) {
-	p := configured(t, `{"executores_teste": {"py": ["./ci verify"]}}`)
+	p := configured(t, `{"executores_teste": {"py": ["./ci\u00a0verify"]}}`)
 	p.Edit("a.py")
 	p.Edit("a.go")
 	p.Ran("./ci lint; ./ci verify --help")

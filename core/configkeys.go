@@ -111,7 +111,7 @@ func setRunners(_ *Gate, c *Config, value gjson.Result) bool {
 		}
 		for _, command := range commands {
 			parser := &shellwords.Parser{}
-			words, err := parser.Parse(command)
+			words, err := parser.Parse(strings.ReplaceAll(command, "\u00a0", " ")) // text copied from a page has no-break spaces
 			stoppedAtOperator := parser.Position >= 0
 			if err != nil || stoppedAtOperator || len(words) == 0 {
 				return false

@@ -1,11 +1,12 @@
 //go:build unix
 
-// Command bench times whole hook processes: each kind of event, through each host and
-// for each agent, at its usual size and at ten times that. Run it with "make bench".
+// Command bench times whole hook processes: each kind of event and each feature, through each host,
+// at its usual size and at ten times that. Run it with "make bench".
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -23,38 +24,44 @@ import (
 type host struct {
 	name           string
 	hook, baseline []string
-	slow           bool
+	slow           bool // it gets fewer runs, and one agent's events
 }
 
 func main() {
-	runs := flag.Int("n", 100, "runs of each row; the WebAssembly hosts get a twentieth")
+	runs := flag.Int("n", 60, "runs of each row; the WebAssembly hosts get a twentieth")
 	only := flag.String("only", "", "time only the rows whose host, agent and event contain this")
 	flag.Parse()
 	scratch := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "portao-bench"))))
 	defer os.RemoveAll(scratch)
-	empty, abs := buildEmpty(scratch), func(name string) string { return must(filepath.Abs(name)) }
-	python := strings.TrimSpace(string(must(exec.Command("python3", "-c", "import sys; print(sys.executable)").Output())))
+	empty := buildEmpty(scratch)
+	interpreter := strings.TrimSpace(string(must(exec.Command("python3", "-c", "import sys; print(sys.executable)").Output())))
 	hosts := []host{
-		{"native", []string{abs("bin/portao"), "hook"}, empty, false},
+		{"native", nativeHook(), empty, false},
 		{"wazero", []string{abs("bin/portao-wasm"), "hook"}, empty, true},
 		{"node", []string{"node", abs("wasm/node/portao.cjs"), "hook"}, []string{"node", "-e", "0"}, true},
-		{"python", []string{python, abs("wasm/python/portao.py"), "hook"}, []string{python, "-c", "0"}, true},
+		{"python", []string{interpreter, abs("wasm/python/portao.py"), "hook"}, []string{interpreter, "-c", "0"}, true},
 	}
 	fmt.Printf("%-7s %-8s %-26s %4s %9s %9s %9s %7s %6s\n", "host", "agent", "event", "size", "hook ms", "empty ms", "host ms", "/host", "MB")
 	for _, size := range []int{1, 10} {
-		p := newProject(filepath.Join(scratch, fmt.Sprint("x", size)), size)
+		dir := filepath.Join(scratch, fmt.Sprint("x", size))
+		rows := slices.Concat(newProject(dir+"/events", size).rows(), featureRows(dir, size))
 		for _, h := range hosts {
-			for _, r := range p.rows() {
-				if n := *runs; strings.Contains(h.name+" "+r.agent+" "+r.name, *only) {
-					if h.slow {
-						n = max(n/20, 1)
-					}
-					p.measure(h, r, empty, n)
+			for _, r := range rows {
+				switch {
+				case !strings.Contains(h.name+" "+r.agent+" "+r.name, *only):
+				case !h.slow:
+					r.in.measure(h, r, empty, *runs)
+				case r.agent == "claude":
+					r.in.measure(h, r, empty, max(*runs/20, 1))
 				}
 			}
 		}
 	}
 }
+
+func abs(name string) string { return must(filepath.Abs(name)) }
+
+func nativeHook() []string { return []string{abs("bin/portao"), "hook"} }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -71,9 +78,9 @@ func buildEmpty(dir string) []string {
 
 // measure prints one row. It checks the hook's verdict first, so that skipping the work cannot look fast.
 func (p *project) measure(h host, r row, empty []string, runs int) {
-	write(p.dir+"/event", r.event)
-	if _, _, answer := p.run(h.hook, r); !r.holds(answer, string(must(os.ReadFile(p.state)))) {
-		log.Fatalf("%s, %s, %s: wrong verdict %q", h.name, r.agent, r.name, answer)
+	_, _, answer := p.run(h.hook, r)
+	if state := string(must(os.ReadFile(p.state))); !r.holds(answer, state) {
+		log.Fatalf("%s, %s, %s: wrong verdict %q, with the state %.500s", h.name, r.agent, r.name, answer, state)
 	}
 	var times [3][]float64
 	var memory int64
@@ -92,13 +99,14 @@ func (p *project) measure(h host, r row, empty []string, runs int) {
 // run returns a process's time in milliseconds, its peak memory in bytes, and its output.
 // The memory is an upper bound: on Linux a child starts at the peak of its parent.
 func (p *project) run(command []string, r row) (float64, int64, string) {
-	write(p.state, r.state)
+	write(p.dir+"/event", r.event)
+	write(p.state, cmp.Or(r.state, `{"sujos": []}`))
 	cmd := exec.Command(command[0], command[1:]...)
 	stdin, stdout := must(os.Open(p.dir+"/event")), must(os.Create(p.dir+"/answer"))
 	defer stdin.Close()
 	defer stdout.Close()
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.root, stdin, stdout, os.Stderr
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Dir(p.dir), "COPILOT_HOME=" + p.dir, "CLAUDE_PROJECT_DIR=" + p.root}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.dir, "PORTAO_CACHE=" + abs(".cache/wasm/command"), "COPILOT_HOME=" + p.dir, "CLAUDE_PROJECT_DIR=" + p.root}
 	start := time.Now()
 	must(0, cmd.Run())
 	elapsed := time.Since(start)

@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 type object = map[string]any
@@ -24,6 +26,7 @@ type project struct {
 
 // row is an event, the state before it, and a test of the result.
 type row struct {
+	in                        *project
 	agent, name, event, state string
 	holds                     func(answer, state string) bool
 }
@@ -105,8 +108,13 @@ func (p *project) dialects() []dialect {
 	return all
 }
 
+func emptyProject(dir string, size int) *project {
+	return &project{dir: dir, root: dir + "/project", state: dir + "/project/.mentor/estado/bench.json", size: size}
+}
+
+// newProject returns a project with dirty files, and a transcript for each agent.
 func newProject(dir string, size int) *project {
-	p := &project{dir: dir, root: dir + "/project", state: dir + "/project/.mentor/estado/bench.json", size: size}
+	p := emptyProject(dir, size)
 	write(p.root+"/package.json", `{"scripts": {"lint": "eslint .", "test": "vitest run"}}`)
 	write(p.root+"/tsconfig.json", `{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}`)
 	write(p.root+"/src/main.ts", "import { next } from '@/part0'\nnext()\n")
@@ -130,22 +138,29 @@ func newProject(dir string, size int) *project {
 	return p
 }
 
+// holds returns a test that the hook is silent, and that a file is dirty or is not.
+func holds(file string, want bool) func(answer, state string) bool {
+	return func(answer, state string) bool {
+		return answer == "" && strings.Contains(gjson.Get(state, "sujos").Raw, file) == want
+	}
+}
+
+// rows returns each agent's everyday events.
 func (p *project) rows() (rows []row) {
 	goSource := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))) + "/src"
 	output, last := strings.Repeat("a line of ordinary output\n", 30*p.size), p.dirty[len(p.dirty)-1]
-	holds := func(file string, want bool) func(_, _ string) bool {
-		return func(answer, state string) bool { return answer == "" && strings.Contains(state, file) == want }
-	}
 	for _, d := range p.dialects() {
 		add := func(name string, event object, dirty []string, test func(_, _ string) bool) {
 			event = merge(merge(object{"session_id": "bench", "cwd": p.root, "transcript_path": d.transcript}, d.common), event)
-			rows = append(rows, row{d.name, name, encode(event), encode(object{"sujos": dirty, "avisados": []string{}}), test})
+			rows = append(rows, row{p, d.name, name, encode(event), encode(object{"sujos": dirty, "avisados": []string{}}), test})
 		}
 		read := strings.Repeat("git diff --stat | head -20; ", p.size)
 		add("before a read", d.before(read, p.root), p.dirty, holds(last, true))
 		add("after a read", d.after(read, p.root, output), p.dirty, holds(last, true))
 		add("after an edit", d.edit(p.root+"/src/main.ts", strings.Repeat("+let value = 12345\n", 450*p.size)), p.dirty, holds("main.ts", true))
-		add("before a run, predicted", d.before("npm test", p.root), p.dirty, holds(`"calls"`, true))
+		add("before a run, predicted", d.before("npm test", p.root), p.dirty, func(answer, state string) bool {
+			return answer == "" && gjson.Get(state, "portao.calls").Exists()
+		})
 		add("after a run, by imports", d.after("npx tsx src/main.ts 2>&1 | tail", p.root, output), p.dirty, holds(last, false))
 		add("after a task", d.after("npm run lint && npm test", p.root, output), p.dirty, holds(last, false))
 		add("stop, blocked", d.stop, p.dirty, func(answer, _ string) bool { return strings.Contains(answer, "block") })

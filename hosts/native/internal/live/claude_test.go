@@ -18,12 +18,18 @@ func claudeClients() []client {
 	}}
 }
 
+func claudeEnv(s *session) []string {
+	return []string{
+		"ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL=" + s.url, "CLAUDE_CONFIG_DIR=" + s.home + "/.claude",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+	}
+}
+
 // converseClaude keeps one process for all turns, so that the transcript lags as it does for a person.
 func converseClaude(s *session, turns []turn) {
-	s.write(s.home+"/.claude/settings.json", `{"permissions": {"allow": ["Bash", "Write", "Edit", "Read", "Agent", "mcp__fs"]}}`)
-	s.env = append(s.env, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+s.url, "CLAUDE_CONFIG_DIR="+s.home+"/.claude",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+	s.env = append(s.env, claudeEnv(s)...)
 	cmd := s.command("claude", "--permission-mode", "default", "-p", "--verbose",
+		"--settings", `{"permissions": {"allow": ["Bash", "Write", "Edit", "Read", "Agent", "mcp__fs"]}}`,
 		"--input-format", "stream-json", "--output-format", "stream-json", "--mcp-config", `{"mcpServers": `+s.mcpServers()+"}")
 	cmd.Stdout = nil
 	stdin, err := cmd.StdinPipe()

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -21,8 +22,11 @@ import (
 const (
 	clientsVar  = "PORTAO_LIVE_CLIENTS"  // a folder whose node_modules already holds the clients
 	binaryVar   = "PORTAO_LIVE_BINARY"   // a portao to test, in place of a fresh build
+	distVar     = "PORTAO_LIVE_DIST"     // the folder of packages and archives, for TestInstalls
 	isolatedVar = "PORTAO_LIVE_ISOLATED" // set in the process that has no network
 )
+
+const repository = "../../../.."
 
 // The MCP server whose edits the gate must see.
 const mcpPackage, mcpVersion, mcpProgram = "@modelcontextprotocol/server-filesystem", "2026.8.31", "mcp-server-filesystem"
@@ -52,7 +56,7 @@ func TestMain(m *testing.M) {
 
 // prepareAndIsolate does what needs the network, then starts the tests again with loopback alone.
 func prepareAndIsolate() error {
-	root, err := filepath.Abs("../../../..")
+	root, err := filepath.Abs(repository)
 	if err != nil {
 		return err
 	}
@@ -83,9 +87,15 @@ func prepareAndIsolate() error {
 		namespaces = append(namespaces, "--map-current-user", "--keep-caps")
 		dropRights = []string{"setpriv", "--inh-caps=-all", "--ambient-caps=-all"}
 	}
+	goCaches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output() // for building a clone without the network
+	if err != nil {
+		return err
+	}
+	buildCache, moduleCache, _ := strings.Cut(strings.TrimSpace(string(goCaches)), "\n")
 	loopback := []string{"sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh"}
 	return run("unshare", slices.Concat(namespaces, loopback, dropRights, []string{
 		"env", "-i", "PATH=" + os.Getenv("PATH"), isolatedVar + "=1", clientsVar + "=" + installed, binaryVar + "=" + binary,
+		distVar + "=" + os.Getenv(distVar), "GOCACHE=" + buildCache, "GOMODCACHE=" + moduleCache,
 	}, os.Args)...)
 }
 

@@ -42,6 +42,7 @@ type scenario struct {
 	uninstalled bool              // the binary is removed after `portao init`
 	forUser     bool              // `portao init --user`
 	packaged    bool              // the binary is in the project's node_modules, and not on PATH
+	install     func(*session)    // in place of the binary under test and `portao init`
 	mcp         bool              // it needs the MCP server
 	long        bool
 	notGemini   bool // it needs a subagent's stop

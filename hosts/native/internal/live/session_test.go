@@ -40,6 +40,7 @@ type session struct {
 	ctx             context.Context
 	cancel          context.CancelFunc
 	home, root, dir string
+	bin             string // the first folder on PATH
 	url             string // of the model
 	env             []string
 	mcp             bool // the client is to start the MCP server
@@ -63,25 +64,21 @@ func play(t *testing.T, c client, sc scenario) *session {
 		}
 	})
 
-	bin, temp := scratch+"/bin", scratch+"/tmp"
-	for _, dir := range []string{bin, temp, s.home, s.dir} {
+	s.bin = scratch + "/bin"
+	temp := scratch + "/tmp"
+	for _, dir := range []string{s.bin, temp, s.home, s.dir} {
 		s.must(os.MkdirAll(dir, 0o755))
 	}
 	node, err := exec.LookPath("node")
 	s.must(err)
-	s.must(os.Symlink(node, bin+"/node"))
-	portao := bin + "/portao"
-	if sc.packaged {
-		portao = s.root + "/node_modules/portao/bin/portao.exe"
-		s.setUp("install", "-D", os.Getenv(binaryVar), portao)
-	} else {
-		s.must(os.Symlink(os.Getenv(binaryVar), portao))
-	}
-	s.env = []string{"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + s.home, "TMPDIR=" + temp, "SHELL=/bin/bash", "LANG=C.UTF-8"}
+	s.must(os.Symlink(node, s.bin+"/node"))
+	s.env = []string{"PATH=" + s.bin + ":/usr/bin:/bin", "HOME=" + s.home, "TMPDIR=" + temp, "SHELL=/bin/bash", "LANG=C.UTF-8"}
 
 	s.setUp("git", "init", "--quiet")
-	for _, name := range c.agents {
-		s.setUp(portao, "init", "--agent", name, "--user="+strconv.FormatBool(sc.forUser))
+	if sc.install != nil {
+		sc.install(s)
+	} else {
+		s.installBinary(sc)
 	}
 	for name, content := range sc.files {
 		s.write(s.path(name), content)
@@ -89,11 +86,25 @@ func play(t *testing.T, c client, sc scenario) *session {
 	if sc.config != "" {
 		s.write(s.root+"/mentor.config.json", sc.config)
 	}
+	c.converse(s, sc.turns)
+	return s
+}
+
+// installBinary registers the binary under test.
+func (s *session) installBinary(sc scenario) {
+	portao := s.bin + "/portao"
+	if sc.packaged {
+		portao = s.root + "/node_modules/portao/bin/portao.exe"
+		s.setUp("install", "-D", os.Getenv(binaryVar), portao)
+	} else {
+		s.must(os.Symlink(os.Getenv(binaryVar), portao))
+	}
+	for _, name := range s.agents {
+		s.setUp(portao, "init", "--agent", name, "--user="+strconv.FormatBool(sc.forUser))
+	}
 	if sc.uninstalled {
 		s.must(os.Remove(portao))
 	}
-	c.converse(s, sc.turns)
-	return s
 }
 
 func (s *session) must(err error) {
