@@ -16,8 +16,9 @@ bin/portao:
 demo: bin/portao
 	@sh mk/demo.sh bin/portao
 
+# `make lint` runs vet.
 test:
-	go test -trimpath ./...
+	go test -trimpath -vet=off ./...
 
 test-race:
 	CGO_ENABLED=1 go test -race ./...

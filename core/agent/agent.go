@@ -43,6 +43,8 @@ type Agent struct {
 	FindReport func(ev *Event, view *disk.View, task string) (Report, bool)
 	// NewReader, if set, starts a replay at a transcript line with the given "type". It returns nil for another agent's line.
 	NewReader func(r *Replay, kind, line string) Reader
+	// Bookkeeping lists the types of line that the transcript of a session with no message may hold.
+	Bookkeeping []string
 }
 
 // Getenv looks up a variable in the hook's environment.

@@ -31,7 +31,8 @@ type Replay struct {
 	// Tasks is what goes on in the background, by id: each command's text, and "" for a subagent.
 	Tasks map[string]string
 
-	reader Reader
+	reader  Reader
+	strange bool // it has a line that no agent is known to write
 }
 
 // Reader is one agent's part of a replay.
@@ -40,8 +41,8 @@ type Reader interface {
 	Line(kind, line string) []*Event
 }
 
-// Unread reports whether the transcript is not in a form that Replay knows.
-func (r *Replay) Unread() bool { return r.reader == nil }
+// Unread reports whether the transcript is not in a form that Replay knows. One with no message yet is known, and has no Agent.
+func (r *Replay) Unread() bool { return r.reader == nil && r.strange }
 
 // maxUnchecked is how many brackets a line may hold for gjson's check, which recurses without a limit.
 const maxUnchecked = 10_000
@@ -58,6 +59,7 @@ func (r *Replay) Line(line string) (events []*Event, ok bool) {
 		ok = gjson.Valid(line)
 	}
 	if !ok || line[0] != '{' {
+		r.strange = true
 		return nil, false
 	}
 	kind := gjson.Get(line, "type").Str
@@ -65,6 +67,7 @@ func (r *Replay) Line(line string) (events []*Event, ok bool) {
 		r.findReader(kind, line)
 	}
 	if r.reader == nil {
+		r.strange = r.strange || !slices.ContainsFunc(r.Agents, func(a *Agent) bool { return slices.Contains(a.Bookkeeping, kind) })
 		return nil, true
 	}
 	return r.reader.Line(kind, line), true

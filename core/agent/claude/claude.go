@@ -14,4 +14,5 @@ var Agent = &agent.Agent{
 	Settings:  &settings,
 	Recognise: recognise, Decode: decode, Encode: encode,
 	ReadEntry: readEntry, FindTranscript: findTranscript, FindReport: findReport, NewReader: newReader,
+	Bookkeeping: []string{"summary", "file-history-snapshot", "queue-operation"},
 }

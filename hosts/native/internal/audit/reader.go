@@ -77,7 +77,7 @@ func (r *reader) close(t *thread, err error) {
 	r.SkippedCalls += t.Missed
 	if err != nil || t.Unread() {
 		r.Unread = append(r.Unread, t.file.Name())
-	} else if t.Subagent == "" {
+	} else if t.Agent != nil && t.Subagent == "" {
 		r.Sessions++
 	}
 }

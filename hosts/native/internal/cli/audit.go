@@ -85,7 +85,7 @@ func noSessions(report audit.Report) error {
 	case len(report.Unread) > 0:
 		return failure{fmt.Errorf("%s is not a transcript that audit can read", report.Unread[0]), "It reads the UTF-8 .jsonl files that Claude Code and Codex write."}
 	}
-	return failure{errors.New("there is no .jsonl file there"), "Transcripts are in ~/.claude/projects and ~/.codex/sessions."}
+	return failure{errors.New("there is no .jsonl file with a message there"), "Transcripts are in ~/.claude/projects and ~/.codex/sessions."}
 }
 
 func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
@@ -99,7 +99,7 @@ func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
 		p.line("%s ended with unrun code (%.0f%%).", bold(fmt.Sprintf("%d of %s", r.UnrunTurns, count(r.EditingTurns, "editing turn"))),
 			100*float64(r.UnrunTurns)/float64(r.EditingTurns))
 	} else if r.Sessions > 0 {
-		p.line("No turn edited code.")
+		p.line("No finished turn edited code.")
 	}
 	for i, reason := range r.Reasons {
 		if i == 0 {
