@@ -32,18 +32,28 @@ func effective(gate *core.Gate) effectiveConfig {
 
 func checkConfig(gate *core.Gate) []check {
 	c := gate.Config()
+	switches := []string{setting("prediction", c.Prediction), setting("strict", c.Strict), setting("coverage", c.Coverage), setting("language", c.Lang)}
 	checks := append(configFaults(gate),
-		check{passed, "config", fmt.Sprintf("previsao %t, rigoroso %t, cobertura %t, idioma %s", c.Prediction, c.Strict, c.Coverage, c.Lang), ""},
-		check{passed, "config", "extensoes_codigo: " + strings.Join(c.Extensions, " "), ""},
-		check{passed, "config", "pastas_ignoradas: " + strings.Join(c.Ignored, " "), ""})
+		check{passed, "config", strings.Join(switches, ", "), ""},
+		check{passed, "config", bothNames("code_extensions") + ": " + strings.Join(c.Extensions, " "), ""},
+		check{passed, "config", bothNames("ignored_folders") + ": " + strings.Join(c.Ignored, " "), ""})
 	for _, r := range c.Runners {
-		checks = append(checks, check{passed, "config", fmt.Sprintf("executores_teste: `%s` runs every %s file", strings.Join(r.Words, " "), r.Extension), ""})
+		runs := fmt.Sprintf("%s: `%s` runs every %s file", bothNames("test_runners"), strings.Join(r.Words, " "), r.Extension)
+		checks = append(checks, check{passed, "config", runs, ""})
 	}
 	if len(c.Extensions) == 0 {
-		checks = append(checks, check{warning, "config", "extensoes_codigo is empty, so no file is tracked", "Remove the key to get the default list."})
+		checks = append(checks, check{warning, "config", bothNames("code_extensions") + " is empty, so no file is tracked", "Remove the key to get the default list."})
 	}
 	return checks
 }
+
+// bothNames spells a config key in English and in Portuguese, since the person may know either.
+func bothNames(name string) string {
+	key, _ := core.FindConfigKey(name)
+	return key.English + "/" + key.Name
+}
+
+func setting(name string, value any) string { return fmt.Sprint(bothNames(name), " ", value) }
 
 // configFaults lists what in the config file has no effect.
 func configFaults(gate *core.Gate) (checks []check) {
