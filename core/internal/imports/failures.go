@@ -128,6 +128,9 @@ func (f *Failures) Broke(file string) bool {
 	return ok
 }
 
+// Any reports whether the output names a file that did not compile, an import that was not found, or a crash.
+func (f *Failures) Any() bool { return len(f.broken)+len(f.missing)+len(f.crashed) > 0 }
+
 // Missing reports whether an import, as written, was not found.
 func (f *Failures) Missing(name string) bool { return f.missing[name] }
 

@@ -150,6 +150,11 @@ func (c *Call) Failed(key string) {
 	c.sh.sign("failed "+key, 1, c.sh.unless(c.when, c.own))
 }
 
+// Succeeded says that the output shows the success of this call, with all that it has started, or that of another with the same key.
+func (c *Call) Succeeded(key string) {
+	c.sh.sign("succeeded "+key, 1, c.sh.and(c.when, c.sh.and(c.inner, c.own)))
+}
+
 // Setenv sets a variable in the calling shell, as a sourced file would.
 func (c *Call) Setenv(name, value string) { c.sh.set(name, str(value), c.when) }
 

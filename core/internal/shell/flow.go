@@ -180,10 +180,14 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, f frame) cond {
 	for _, link := range rest {
 		stmts = append(stmts, link.Y)
 	}
+	heard := ""
+	if sh.cmd.Outcome.Whole && sh.cmd.Outcome.Ending == Exited {
+		heard = sh.cmd.Outcome.Output
+	}
 	reaches := make([]reach, len(stmts))
 	reaches[len(rest)] = f.out.reach
 	for i := len(rest) - 1; i >= 0; i-- {
-		reaches[i] = reaches[i+1].through(stmts[i+1])
+		reaches[i] = reaches[i+1].through(stmts[i+1], heard)
 	}
 	all, ok, in := always, always, f.in
 	for i, stmt := range stmts {

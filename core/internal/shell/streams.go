@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -31,7 +32,8 @@ const (
 )
 
 // through returns the reach of a stream that is piped into stmt, whose own output has reach r.
-func (r reach) through(stmt *syntax.Stmt) reach {
+// The output is all that the command printed, or "" if that is not known.
+func (r reach) through(stmt *syntax.Stmt, output string) reach {
 	call, ok := stmt.Cmd.(*syntax.CallExpr)
 	if !ok || len(call.Args) == 0 || len(stmt.Redirs) > 0 {
 		return hidden
@@ -39,12 +41,27 @@ func (r reach) through(stmt *syntax.Stmt) reach {
 	switch name := call.Args[0].Lit(); {
 	case name == "tee" || name == "cat":
 		return r
+	case (name == "tail" || name == "head") && r == whole && output != "" && strings.Count(output, "\n")+1 < linesKept(call.Args[1:]):
+		return whole // it had nothing to cut
 	case name == "tail" && r == whole:
 		return tailOnly
 	case name == "head" && r == whole:
 		return headOnly
 	}
 	return hidden
+}
+
+// linesKept returns the N of head's or tail's -N, -nN or -n N, their default, or 0 for any other options.
+func linesKept(args []*syntax.Word) int {
+	if len(args) == 0 {
+		return 10
+	}
+	option := ""
+	for _, arg := range args {
+		option += arg.Lit()
+	}
+	n, _ := strconv.ParseUint(strings.TrimPrefix(strings.TrimPrefix(option, "-n"), "-"), 10, 31)
+	return int(n)
 }
 
 // output is a command's standard output.

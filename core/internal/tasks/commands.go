@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,17 +17,19 @@ const makeValued argv.Words = "-C --directory -E --eval -f --file --makefile -I 
 // How each task runner tells its own errors from those of a command.
 var (
 	makeLauncher = tool.Launcher{
-		Errors: tool.Marks{":%d: *** ", "No targets specified and no makefile", "Report bugs to <bug-make"},
+		Errors: tool.Marks{":%d: *** ", "No targets specified and no makefile", "Report bugs to <bug-make", "akefile:%d: %s: No such file"},
 		Passed: tool.Marks{"] Error %d", "%d passed", "^ok "},
 	}
 	justLauncher = tool.Launcher{
-		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv", "For more information, try '--help'"},
+		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv", "could not be run because", "For more information, try '--help'"},
 		Passed: tool.Marks{"^error: Recipe `%s` failed", "^error: recipe `%s` failed"},
+		Own:    "1 2",
 	}
-	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}}
+	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}, Own: "1 2"}
 	taskLauncher = tool.Launcher{
-		Errors: tool.Marks{"^task: Failed to ", "^task: Missing schema", "precondition not met", "cancelled because", "^unknown flag: ", "^unknown shorthand flag: "},
+		Errors: tool.Marks{"^task: Failed to ", "^task: Missing schema", "^task: Invalid schema", "precondition not met", "cancelled because", "^unknown flag: ", "^unknown shorthand flag: "},
 		Passed: tool.Marks{"exit status %d", "^task: ["},
+		Own:    "1 2 100 101 102 103 104 105 106 107 108 109 110 200 202 203 204 205 206 207",
 	}
 )
 
@@ -70,14 +73,25 @@ func gnuMake(c *tool.Call) {
 	r.runAll(targets)
 }
 
+const justValued argv.Words = "-f --justfile -d --working-directory --shell --shell-arg --color --command-color --dotenv-filename " +
+	"-E --dotenv-path --tempdir --ceiling --timestamp-format --set"
+
 func just(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f --justfile -d --working-directory --shell --shell-arg --color --dotenv-filename -E --dotenv-path --tempdir --ceiling", Leading: true}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: justValued, Leading: true}.Parse(c.Arguments)
+	overrides := map[string]string{}
+	for o.Value("--set") != "" && len(o.Operands) > 0 { // it takes a name and a value
+		overrides[o.Value("--set")] = o.Operands[0]
+		flags := slices.DeleteFunc(o.Flags, func(flag [2]string) bool { return flag[0] == "--set" })
+		o = argv.Grammar{Valued: justValued, Leading: true}.Parse(o.Operands[1:])
+		o.Flags = append(flags, o.Flags...)
+	}
 	if o.Has(argv.Informational + " -l --list -n --dry-run -s --show --summary --evaluate --dump --fmt --variables --init -V -h") {
 		return
 	}
 	c.Complains("error: ")
 	c.MustLaunch(justLauncher)
 	vars, args := argv.LeadingAssignments(o.Operands)
+	maps.Copy(vars, overrides)
 	c.RefusesIf("does not contain recipe `"+argv.At(args, 0)+"`", "No justfile found")
 	file := c.Disk.Nearest(c.Dir, "justfile", "Justfile", ".justfile")
 	if name := o.Value("-f --justfile"); name != "" {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -106,6 +107,8 @@ type action struct {
 	veto evidence.Reason
 	// proof returns such a reason, or "", once the whole command has been followed.
 	proof func() evidence.Reason
+	// ownStatuses are those with which a launcher may have failed before it started its command.
+	ownStatuses argv.Words
 	// sparing says why the files that the step names are not run by it.
 	sparing evidence.Reason
 	// writes is the files that it authors, by redirection or otherwise.
@@ -130,6 +133,9 @@ func Analyse(p *Project, cmd shell.Command) *Analysis {
 		if act.veto == "" && act.proof != nil {
 			act.veto = act.proof()
 		}
+	}
+	if cmd.Outcome.Code != 0 {
+		a.doubtFailedLaunches()
 	}
 	return a
 }

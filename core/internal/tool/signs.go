@@ -1,7 +1,7 @@
 package tool
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -59,7 +59,7 @@ func (c *Call) MustShow(s *Signs) {
 func (c *Call) ShareProof() {
 	for _, step := range c.Since() {
 		if act := c.actions[step]; act != nil && act.proof == nil {
-			act.proof = c.act.proof
+			act.proof, act.veto = c.act.proof, cmp.Or(act.veto, c.act.veto)
 		}
 	}
 }
@@ -67,10 +67,7 @@ func (c *Call) ShareProof() {
 // judge returns why a call does not count, or "". It needs the whole command to have been followed.
 func (s *Signs) judge(c *Call) evidence.Reason {
 	succeeded := c.Trace.ProvenSuccess(c.Step)
-	status := ""
-	if succeeded == shell.No && c.Outcome.Ending == shell.Exited {
-		status = strconv.Itoa(c.Outcome.Code)
-	}
+	status := c.failingStatus(c.Step)
 	summaries := c.Count(s.Summary)
 	// With fewer summaries than calls, the one that is missing may be this call's.
 	mayLackSummary := summaries > 0 && summaries < c.runnerCalls[s.Runner] && succeeded != shell.Yes
@@ -88,6 +85,14 @@ func (s *Signs) judge(c *Call) evidence.Reason {
 		return ""
 	}
 	return evidence.NoSignOfStart
+}
+
+// failingStatus returns the status of a step that is known to have failed, or "".
+func (a *Analysis) failingStatus(step *shell.Step) string {
+	if a.Outcome.Ending != shell.Exited || a.Trace.ProvenSuccess(step) != shell.No {
+		return ""
+	}
+	return strconv.Itoa(a.Outcome.Code)
 }
 
 // cutStatuses are those of a program that timeout or a signal ended.
@@ -121,7 +126,7 @@ func (s *Signs) needsNoSign(c *Call, status string) bool {
 // isTrivial reports whether an output is a word or two, such as "ok".
 func isTrivial(output string) bool {
 	words := len(strings.Fields(output))
-	return 0 < words && words <= 2 && !strings.ContainsAny(output, ":/")
+	return 0 < words && words <= 2 && !strings.ContainsAny(output, ":/{}")
 }
 
 // anyRunner is for tests whose runner is not known, by what most runners print.
@@ -142,29 +147,4 @@ func (c *Call) mustShowAnyTests() {
 	if c.act.proof == nil {
 		c.act.proof = func() evidence.Reason { return anyRunner.judge(c) }
 	}
-}
-
-// Launcher is how a wrapper or task runner shows whether it got as far as its command.
-type Launcher struct {
-	Errors Marks // it speaks of a failure
-	Passed Marks // that failure is the command's, which therefore started
-}
-
-// MustLaunch says that the call starts nothing if it was misused, or if it reports an error that is not its command's.
-// It must come before the commands are followed.
-func (c *Call) MustLaunch(l Launcher) {
-	misused := Marks{
-		"^Usage: " + c.Name + " [", "^Usage: " + c.Name + " run ", "^Try '" + c.Name + " --help'",
-		"^" + c.Name + ": unrecognized option", "^" + c.Name + ": invalid option", "^" + c.Name + ": illegal option",
-	}
-	if c.Shows(slices.Concat(misused, l.Errors)) && !c.Shows(l.Passed) {
-		c.RanNothing(evidence.NotStarted)
-		c.MayRefuse(c.Name + " gave up")
-	}
-}
-
-// OpensWith reports whether the first line of the output has one of the marks. A program's own errors come before its script's.
-func (a *Analysis) OpensWith(marks Marks) bool {
-	line, _, _ := strings.Cut(strings.TrimSpace(a.Outcome.Output), "\n")
-	return marks.Match(line)
 }

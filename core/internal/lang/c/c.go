@@ -1,4 +1,4 @@
-// Package c knows the compilers of C and C++, CMake, and includes.
+// Package c knows the compilers of C and C++, CMake, Meson, and includes.
 package c
 
 import (
@@ -24,7 +24,7 @@ var Language = tool.Language{
 	Outline:    outline,
 	Versioned:  "gcc g++ clang clang++",
 	Sources:    cSources,
-	Make:       cmakeMake,
+	Make:       generatedMake,
 	Programs:   programs,
 }
 
@@ -32,6 +32,8 @@ var programs = []tool.Program{
 	{Names: "cc gcc g++ c++ clang clang++ ar", Tool: tool.Does(cc)},
 	{Names: "cmake", Tool: tool.Does(cmake)},
 	{Names: "ctest", Tool: tool.Does(ctest)},
+	{Names: "meson", Tool: tool.Does(meson)},
+	{Names: "ninja", Tool: tool.Does(ninja)},
 	{Names: "gcovr lcov", Tool: tool.Does(collectCounters)},
 	{Names: "clang-format clang-tidy cppcheck", Tool: tool.Spares(evidence.OnlyChecked)},
 }
@@ -41,12 +43,3 @@ func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
 
 // isHeader reports whether a file is only ever included.
 func isHeader(file string) bool { return headers.Has(disk.Ext(file)) }
-
-// cmakeMake handles "make" in a CMake build folder.
-func cmakeMake(c *tool.Call, dir string, targets []string) bool {
-	generated := cmakeProject(c.Analysis, dir) != "" && c.Disk.First(dir, "CMakeLists.txt") == ""
-	if generated {
-		cmakeBuild(c, dir, targets)
-	}
-	return generated
-}

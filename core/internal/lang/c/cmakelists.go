@@ -10,38 +10,21 @@ import (
 	"github.com/portao-gate/portao/core/internal/manifest"
 )
 
-// CMake is the targets of a CMake project.
-type CMake struct {
-	// Tests lists the name and the target of each test.
-	Tests   [][2]string
-	Targets map[string]*CMakeTarget
-
-	settings settings // of all targets together
-	view     *disk.View
-	work     int
+// cmakeReader reads the CMakeLists.txt files of one project.
+type cmakeReader struct {
+	*project
+	view *disk.View
+	work int
 }
 
-// CMakeTarget is an executable or a library.
-type CMakeTarget struct {
-	Executable     bool
-	sources, links []string
-}
-
-// ReadCMake reads the CMakeLists.txt in a folder, and those that it adds.
-func ReadCMake(view *disk.View, dir string) *CMake {
-	c := &CMake{Targets: map[string]*CMakeTarget{}, view: view}
-	c.settings.includeDirs = []string{dir + "/include"}
+// readCMake reads the CMakeLists.txt in a folder, and those that it adds.
+func readCMake(view *disk.View, dir string) *project {
+	c := cmakeReader{project: newProject(dir), view: view}
 	c.read(dir, map[string]string{"CMAKE_SOURCE_DIR": dir, "PROJECT_SOURCE_DIR": dir})
-	return c
+	return c.project
 }
 
-// Limits on a project.
-const (
-	maxCMakeWords  = 1_000_000
-	maxIncludeDirs = 256
-)
-
-func (c *CMake) read(dir string, vars map[string]string) {
+func (c *cmakeReader) read(dir string, vars map[string]string) {
 	text, _ := manifest.Text(c.view, dir+"/CMakeLists.txt")
 	c.work += 1000 + len(text)/8
 	var code strings.Builder
@@ -53,7 +36,7 @@ func (c *CMake) read(dir string, vars map[string]string) {
 	for statement := range strings.SplitSeq(code.String(), ")") {
 		name, rest, _ := strings.Cut(statement, "(")
 		args := strings.Fields(strings.ReplaceAll(manifest.Substitute(rest, "${", "}", func(name string) string { return vars[name] }), `"`, " "))
-		if c.work += len(args) + 1; c.work > maxCMakeWords {
+		if c.work += len(args) + 1; c.work > maxWords {
 			return
 		}
 		if len(args) > 0 && len(args[len(args)-1]) < 4096 {
@@ -62,7 +45,7 @@ func (c *CMake) read(dir string, vars map[string]string) {
 	}
 }
 
-func (c *CMake) command(name string, args []string, dir string, vars map[string]string) {
+func (c *cmakeReader) command(name string, args []string, dir string, vars map[string]string) {
 	switch name {
 	case "project":
 		vars["PROJECT_NAME"] = args[0]
@@ -86,10 +69,10 @@ func (c *CMake) command(name string, args []string, dir string, vars map[string]
 	case "add_subdirectory":
 		c.read(c.view.Abs(dir, args[0]), maps.Clone(vars))
 	case "add_executable", "add_library", "target_sources", "target_link_libraries":
-		if c.Targets[args[0]] == nil {
-			c.Targets[args[0]] = &CMakeTarget{Executable: name == "add_executable"}
+		if c.targets[args[0]] == nil {
+			c.targets[args[0]] = &target{executable: name == "add_executable"}
 		}
-		target := c.Targets[args[0]]
+		target := c.targets[args[0]]
 		for _, arg := range args[1:] {
 			if name == "target_link_libraries" {
 				target.links = append(target.links, arg)
@@ -100,9 +83,7 @@ func (c *CMake) command(name string, args []string, dir string, vars map[string]
 	case "include_directories", "target_include_directories":
 		for _, arg := range args {
 			folder := c.view.Abs(dir, strings.TrimSuffix(strings.TrimPrefix(arg, "$<BUILD_INTERFACE:"), ">"))
-			if len(c.settings.includeDirs) < maxIncludeDirs && c.view.IsDir(folder) {
-				c.settings.includeDirs = append(c.settings.includeDirs, folder)
-			}
+			c.addIncludeDir(c.view, folder)
 		}
 	case "add_definitions", "add_compile_definitions", "target_compile_definitions":
 		for _, arg := range args {
@@ -110,27 +91,11 @@ func (c *CMake) command(name string, args []string, dir string, vars map[string]
 		}
 	case "add_test":
 		if i := slices.Index(args, "COMMAND"); i > 1 && i+1 < len(args) {
-			c.Tests = append(c.Tests, [2]string{args[1], strings.TrimSuffix(strings.TrimPrefix(args[i+1], "$<TARGET_FILE:"), ">")})
+			c.tests = append(c.tests, test{args[1], strings.TrimSuffix(strings.TrimPrefix(args[i+1], "$<TARGET_FILE:"), ">")})
 		} else if len(args) > 1 {
-			c.Tests = append(c.Tests, [2]string{args[0], args[1]})
+			c.tests = append(c.tests, test{args[0], args[1]})
 		}
 	case "gtest_discover_tests", "catch_discover_tests", "doctest_discover_tests":
-		c.Tests = append(c.Tests, [2]string{args[0], args[0]})
+		c.tests = append(c.tests, test{args[0], args[0]})
 	}
-}
-
-// Sources returns the sources of a target and of the libraries that it links.
-func (c *CMake) Sources(name string) (sources []string) {
-	for names, i := []string{name}, 0; i < len(names); i++ {
-		if target := c.Targets[names[i]]; target != nil {
-			sources = append(sources, target.sources...)
-			for _, link := range target.links {
-				if len(names) < 128 && !slices.Contains(names, link) {
-					names = append(names, link)
-				}
-			}
-		}
-	}
-	slices.Sort(sources)
-	return slices.Compact(sources)
 }

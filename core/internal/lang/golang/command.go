@@ -15,27 +15,23 @@ import (
 
 const goValued argv.Words = "-C -o -p -tags -ldflags -gcflags -asmflags -mod -modfile -overlay -buildmode -exec -toolexec -pgo " +
 	"-run -skip -bench -benchtime -count -timeout -parallel -cpu -coverprofile -covermode -coverpkg -cpuprofile -memprofile " +
-	"-blockprofile -mutexprofile -trace -outputdir -fuzz -fuzztime -list -shuffle -vet -f"
+	"-blockprofile -mutexprofile -trace -outputdir -fuzz -fuzztime -list -shuffle -vet -f " +
+	"-fuzzminimizetime -blockprofilerate -memprofilerate -mutexprofilefraction -compiler -gccgoflags -installsuffix -pkgdir"
 
 // goComplaints are in whatever the go command prints when it fails.
 var goComplaints = []string{".go:", "go: ", "vet: ", "# ", "package ", "stat ", "pattern ", "no Go files", "ld: ", "FAIL", "exit status"}
 
 func goCommand(c *tool.Call) {
-	dir, args := c.Dir, slices.Clone(c.Arguments)
+	dir, args := c.Dir, withSingleDashes(c.Arguments)
 	if argv.At(args, 0) == "-C" {
 		dir, args = c.Path(argv.At(args, 1)), argv.From(args, 2)
 	}
 	verb := argv.At(args, 0)
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "--") && len(arg) > 2 {
-			args[i] = arg[1:]
-		}
-	}
 	o := argv.Grammar{Valued: goValued, Final: "-args", Leading: verb == "run" || verb == "tool"}.Parse(append(strings.Fields(c.Getenv("GOFLAGS")), argv.From(args, 1)...))
 	if o.Has("-C") {
 		dir = c.Path(o.Value("-C"))
 	}
-	tags := strings.FieldsFunc(o.Value("-tags"), func(r rune) bool { return r == ',' || r == ' ' })
+	tags := strings.FieldsFunc(o.Value("-tags"), isTagSeparator)
 	if c.Getenv("CGO_ENABLED") != "0" {
 		tags = append(tags, "cgo")
 	}
@@ -71,17 +67,18 @@ func goCommand(c *tool.Call) {
 	}
 }
 
-func gotestsum(c *tool.Call) {
-	o := argv.Grammar{Valued: "-f --format --junitfile --jsonfile --packages --hide-summary"}.Parse(c.Arguments)
-	if !o.Has(argv.Informational) && argv.At(o.Own(), 0) != "tool" {
-		args := append(slices.Clone(o.Operands), strings.Fields(o.Value("--packages"))...)
-		if len(args) == 0 {
-			args = []string{"./..."}
+// withSingleDashes turns each --flag into -flag, which Go's programs take for the same.
+func withSingleDashes(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "--") && len(arg) > 2 {
+			args[i] = arg[1:]
 		}
-		c.Showed("gotestsum", c.LinesWith("DONE ", " tests"))
-		c.As("go", append([]string{"test"}, args...))
 	}
+	return args
 }
+
+func isTagSeparator(r rune) bool { return r == ',' || r == ' ' }
 
 func newGo(a *tool.Analysis, dir string, tags []string, workspace bool) *Go {
 	g := &Go{Disk: a.Disk, OS: a.OS, Arch: a.Arch, Tags: tags}

@@ -21,7 +21,7 @@ var Language = tool.Language{
 	Outline:       outline,
 	TypesOnly:     typesOnly,
 	Versioned:     "go",
-	ProjectCopies: "gotestsum",
+	ProjectCopies: "gotestsum ginkgo",
 	Tests:         namedTests,
 	Sources:       goSources,
 	Command:       installedCommand,
@@ -36,6 +36,7 @@ var programs = []tool.Program{
 	{Names: "wails", Tool: tool.Does(wails)},
 	{Names: "air", Tool: tool.Does(air)},
 	{Names: "gotestsum", Tool: tool.Does(gotestsum)},
+	{Names: "ginkgo", Tool: tool.Does(ginkgo)},
 	{Names: "gofmt goimports gofumpt golangci-lint staticcheck govulncheck gosec revive", Tool: tool.Spares(evidence.OnlyChecked)},
 }
 

@@ -43,7 +43,7 @@ func deno(c *tool.Call) {
 		denoTask(c, target, o.Operands[1:], map[string]bool{})
 	case (verb == "run" || verb == "serve") && target != "":
 		c.MustShow(&denoRunSigns)
-		jsProgram(c, c.Dir, o.Values("--preload"), c.Path(target))
+		jsProgram(c, c.Dir, o.Values("--preload"), c.Path(target), o.Operands[1:])
 	case verb == "check":
 		c.Spares(evidence.OnlyChecked)
 		checksTypesAt(c, c.Paths(c.Dir, append(o.Operands, cmp.Or(target, "."))))

@@ -15,6 +15,12 @@ func readFailures(f *imports.Failures, lines []string) {
 		return strings.Contains(line, "TSError") || strings.Contains(line, "Test suite failed to run")
 	})
 	previous := ""
+	if slices.Contains(lines, "TAP version 13") { // node --test passes on what a test file printed as comments
+		lines = slices.Clone(lines)
+		for i, line := range lines {
+			lines[i] = strings.TrimSpace(strings.TrimPrefix(line, "#"))
+		}
+	}
 	for i, line := range lines {
 		frame, isTopLevel := imports.CutAnyPrefix(line, "at Object.<anonymous> (", "at <anonymous> (", "at ")
 		switch {

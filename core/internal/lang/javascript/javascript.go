@@ -57,11 +57,14 @@ var programs = []tool.Program{
 	{Names: "fnm", Tool: tool.Wrapper{Needs: "exec", Valued: "--using"}},
 	{Names: "volta", Tool: tool.Wrapper{Needs: "run", Valued: "--node --npm --pnpm --yarn --env"}},
 	{Names: "corepack", Tool: tool.Wrapper{}},
-	{Names: "c8 nyc", Tool: tool.Wrapper{Valued: "-r --reporter -x --exclude -n --include -o --reports-dir --require"}},
+	{Names: "c8 nyc", Tool: tool.Wrapper{Valued: coverageToolValued}},
 	{Names: "eslint prettier biome oxlint stylelint dprint knip tsd standard xo", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "svelte-check", Tool: tool.Does(svelteCheck)},
 	{Names: "rimraf", Tool: tool.Spares(evidence.OnlyRead)},
 }
+
+const coverageToolValued argv.Words = "-r --reporter -x --exclude -n --include -e --extension -o --reports-dir --report-dir --require --src " +
+	"--branches --functions --lines --statements -c --config --temp-directory --temp-dir --resolve --wrapper-length"
 
 // isSource reports whether a file is in the language.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }

@@ -1,12 +1,16 @@
 package javascript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -20,7 +24,7 @@ var monorepoLauncher = tool.Launcher{
 	Passed: tool.Marks{"cache miss", "cache bypass", "^Tasks: %s%d total", "nx run ", "Failed tasks:", "Test Files "},
 }
 
-// monorepoRunner covers Turborepo, Nx and Lerna, as far as they run the packages' own scripts.
+// monorepoRunner covers Turborepo, Nx and Lerna.
 func monorepoRunner(c *tool.Call) {
 	o := argv.Grammar{Valued: monorepoValued, Lists: "-t --target --targets -p --projects --exclude"}.Parse(c.Arguments)
 	if o.Has(argv.Informational + " --dry --dry-run --graph") {
@@ -49,6 +53,9 @@ func monorepoRunner(c *tool.Call) {
 		if len(selected) == 0 && len(filters) == 0 && !byGit && !c.Shows(allReplayed) {
 			c.JudgeByName(tool.Task{Name: name, Dir: dir, Args: args})
 		}
+		if len(selected) == 0 && len(filters) == 1 && c.Name == "nx" {
+			nxTarget(c, members, filters[0], name)
+		}
 		hasRun := c.Outcome.Ending != shell.Unreported || c.Outcome.Output != ""
 		onlyNamed := hasRun && (byGit || someReplayedUnseen(c, root))
 		selected = slices.DeleteFunc(selected, func(p Package) bool {
@@ -60,6 +67,47 @@ func monorepoRunner(c *tool.Call) {
 		})
 		c.Each(len(selected), func(i int) { scriptBody(c, selected[i], name, args) })
 	}
+	if allTasksPassed(c) {
+		c.Succeeded(c.Name)
+	}
+}
+
+// nxTarget follows a target that is no package's script: by its command in project.json, or else by its name.
+func nxTarget(c *tool.Call, members []Package, name, target string) {
+	root := path.Dir(cmp.Or(c.Disk.Nearest(c.Dir, "nx.json"), c.Dir+"/"))
+	for _, file := range slices.Concat(c.Disk.Glob(root+"/*/project.json"), c.Disk.Glob(root+"/*/*/project.json")) {
+		text, _ := manifest.Text(c.Disk, file)
+		members = append(slices.Clip(members), Package{gjson.Parse(text), path.Dir(file), cmp.Or(gjson.Get(text, "name").Str, path.Base(path.Dir(file)))})
+	}
+	// A project.json overrules the package.json beside it.
+	for _, project := range slices.Backward(members) {
+		if project.Name != name {
+			continue
+		}
+		settings := project.Get("targets." + gjson.Escape(target))
+		switch command := cmp.Or(settings.Get("command").Str, settings.Get("options.command").Str); {
+		case replayed(c, project, target):
+			c.Checks(evidence.Replayed, project.Dir)
+		case command == "":
+			c.JudgeByName(tool.Task{Name: target, Dir: project.Dir})
+		default:
+			inProject := strings.NewReplacer("{projectRoot}", project.Dir, "{workspaceRoot}", root)
+			c.Body(project.Dir+" "+target, tool.Task{Name: target, Dir: project.Dir}, func() {
+				dir := c.Disk.Abs(root, inProject.Replace(settings.Get("options.cwd").Str))
+				c.Script(inProject.Replace(command), shell.Child{Dir: dir, FromFile: true, Announced: true})
+			})
+		}
+		return
+	}
+}
+
+// allTasksPassed reports whether the summary, which may be all that is left of the output, says so.
+func allTasksPassed(c *tool.Call) bool {
+	for line := range c.Lines("^Tasks: %s%d successful, %d total") {
+		passed, total, _ := strings.Cut(line, ",")
+		return tool.Number(passed) == tool.Number(total)
+	}
+	return c.Shows(tool.Marks{"Successfully ran target"})
 }
 
 // monorepoTargets returns the scripts that a command line names, and the filters that choose their packages.

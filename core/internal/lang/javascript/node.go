@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/serve"
@@ -30,7 +31,7 @@ func node(c *tool.Call) {
 	o := argv.Grammar{Valued: valued, Leading: true}.Parse(args)
 	stdin, file := c.Stdin()
 	preloads := o.Values("-r --require --import")
-	if c.Shows(tool.Marks{c.Args[0] + ": bad option", "^" + c.Args[0] + ": -", "^" + c.Args[0] + ": %s: not found"}) {
+	if c.Shows(tool.Marks{"node: bad option", "^" + c.Args[0] + ": -", "^" + c.Args[0] + ": %s: not found"}) {
 		c.Veto(evidence.NotStarted)
 	}
 	for _, name := range preloads {
@@ -50,9 +51,9 @@ func node(c *tool.Call) {
 	case o.Has("-e --eval -p --print"):
 		jsCode(c, c.Dir, o.Value("-e --eval -p --print"), o.Operands)
 	case len(o.Operands) > 0 && o.Operands[0] != "-":
-		jsProgram(c, c.Dir, preloads, c.Path(o.Operands[0]))
+		jsProgram(c, c.Dir, preloads, c.Path(o.Operands[0]), o.Operands[1:])
 	case file != "":
-		jsProgram(c, c.Dir, preloads, file)
+		jsProgram(c, c.Dir, preloads, file, nil)
 	default:
 		jsCode(c, c.Dir, stdin, nil)
 	}
@@ -61,7 +62,11 @@ func node(c *tool.Call) {
 // transpiled is the name under which a TypeScript build is recorded, wherever it writes.
 const transpiled = "/(javascript)"
 
-func jsProgram(c *tool.Call, dir string, preloads []string, file string) {
+func jsProgram(c *tool.Call, dir string, preloads []string, file string, args []string) {
+	if name := installedTool(c, file); name != "" {
+		c.As(name, args)
+		return
+	}
 	c.NoteScript(file)
 	c.PatchScript(file)
 	if !c.Disk.Exists(file) {
@@ -69,6 +74,9 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string) {
 	}
 	if Unresolved(c.Outcome.Output) || c.Said("code: 'ERR_MODULE_NOT_FOUND'") && !c.Said("Error") {
 		c.Veto(evidence.FailedToLoad)
+	}
+	if c.Shows(runtimeRefusals) || diedInLoader(c) {
+		c.Veto(evidence.NotStarted)
 	}
 	c.Runs(func(r *tool.Run) {
 		r.RanArtefact(file)
@@ -80,6 +88,32 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string) {
 		j.Script(append(entries, cmp.Or(j.File(file), file))...)
 	})
 	serveProgram(c, file)
+}
+
+// runtimeRefusals are what Node, Bun and Deno say of an option or a config.
+var runtimeRefusals = tool.Marks{"^error: preload not found", "failed to load bunfig", "^Usage: deno ", "ERR_INVALID_PACKAGE_CONFIG", "^path: '%spackage.json'"}
+
+// diedInLoader reports whether Node crashed while it loaded modules, and its report names none of the project's.
+func diedInLoader(c *tool.Call) bool {
+	crashed := c.Said("\nNode.js v") && c.Said("node:internal/modules/")
+	opensWithCrash := c.OpensWith(tool.Marks{"^node:internal/", "/node_modules/%s:%d$"})
+	return crashed && opensWithCrash && !c.HasOwnFrame() && !c.Said("Require stack:")
+}
+
+// installedTool returns the known program that a script in node_modules is, as in "node node_modules/jest/bin/jest.js", or "".
+func installedTool(c *tool.Call, file string) string {
+	at := strings.LastIndex(file, "/node_modules/")
+	if at < 0 {
+		return ""
+	}
+	// The script is named after the program, or else its package or that package's scope is.
+	inside := strings.Split(file[at+len("/node_modules/"):], "/")
+	for _, name := range []string{strings.TrimPrefix(disk.Stem(file), "_"), strings.TrimSuffix(strings.TrimPrefix(inside[0], "@"), "-cli")} {
+		if name != c.Name && name != "test" && c.Knows(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func jsCode(c *tool.Call, dir, code string, args []string) {
@@ -109,7 +143,7 @@ func bunItself(c *tool.Call, dir string, o argv.Options) bool {
 	case verb == "build":
 		c.As("esbuild", append(o.Operands[1:], "--bundle"))
 	case isSource(verb):
-		jsProgram(c, dir, o.Values("-r --preload"), c.Paths(dir, o.Operands)[0])
+		jsProgram(c, dir, o.Values("-r --preload"), c.Paths(dir, o.Operands)[0], o.Operands[1:])
 	default:
 		return false
 	}
@@ -126,7 +160,7 @@ func jsFramework(c *tool.Call) {
 	case verb == "test" || verb == "run" && c.Name == "cypress":
 		c.GuessSuite(c.Dir, o.Operands[1:])
 	case c.Name == "nest" && verb == "start":
-		jsProgram(c, c.Dir, nil, c.Path("src/main.ts"))
+		jsProgram(c, c.Dir, nil, c.Path("src/main.ts"), nil)
 	case c.Name == "nest" && verb == "build":
 		c.As("tsc", nil)
 	case argv.Words("start serve").Has(verb) && argv.Words("react-scripts ng webpack").Has(c.Name):

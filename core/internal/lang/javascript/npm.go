@@ -18,7 +18,8 @@ const managerCommands argv.Words = "install i ci add remove rm uninstall update 
 	"root bin prefix pkg set get fund explain doctor import patch approve-builds licenses env setup"
 
 var managerLauncher = tool.Launcher{
-	Errors: tool.Marks{"npm error code E", "npm ERR! code E", "ERR_PNPM_", "^Usage Error: ", "^Internal Error: "},
+	Errors: tool.Marks{"npm error code E", "npm ERR! code E", "ERR_PNPM_", "^Usage Error: ", "^Internal Error: ",
+		"^ERROR  This project is configured", "^For help, run: pnpm help", "Corepack must currently be enabled", "^Expected version: "},
 	Passed: tool.Marks{"Lifecycle script", "ELIFECYCLE", "_FIRST_FAIL", "_RECURSIVE_FAIL", "^> ", "^$ ", "%d passed", "%d failed"},
 }
 
@@ -82,7 +83,11 @@ func packageManager(c *tool.Call) {
 		args = args[1:]
 	}
 	c.RefusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST")
-	c.MustLaunch(managerLauncher)
+	launcher := managerLauncher
+	if (c.Name == "pnpm" || c.Name == "yarn") && !o.Has("-s --silent") {
+		launcher.Own = "1"
+	}
+	c.MustLaunch(launcher)
 	if (c.Name == "pnpm" || c.Name == "bun") && !o.Has("-s --silent") { // npm and newer yarns can fail without a word
 		c.Complains("ELIFECYCLE", "ERR_PNPM", "error: ", "xited with code")
 	}
@@ -174,7 +179,7 @@ func packageScript(c *tool.Call, dir, name string, args []string, hooks bool) {
 			}
 		}
 	case c.Name == "bun" && (isSource(name) || c.Disk.Exists(c.Disk.Abs(dir, name)) && !tool.IsTestTask(name)):
-		jsProgram(c, dir, nil, c.Disk.Abs(dir, name))
+		jsProgram(c, dir, nil, c.Disk.Abs(dir, name), args)
 	case c.Name != "npm" && c.Knows(name):
 		packageBinary(c, dir, append([]string{name}, args...))
 	case file == "":

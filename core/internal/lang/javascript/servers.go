@@ -74,7 +74,7 @@ func electron(c *tool.Call) {
 	if c.Disk.IsDir(script) {
 		script = mainScript(c, script)
 	}
-	jsProgram(c, c.Dir, nil, script)
+	jsProgram(c, c.Dir, nil, script, nil)
 }
 
 const frameworkValued argv.Words = "--port -p --mode -m --config -c --hostname -H --base --logLevel -l --outDir --root --cwd"

@@ -22,6 +22,8 @@ type testRunner struct {
 
 	fileLines tool.Marks // name a file whose tests ran
 	fileTotal string     // marks the line that ends with how many files ran
+	// If the summary has failedFiles and no failedTests, some file did not load.
+	failedFiles, failedTests tool.Marks
 }
 
 // operandKind is how a runner reads the words that select tests.
@@ -61,13 +63,15 @@ var (
 				"--snapshotSerializers --testMatch --testPathIgnorePatterns --testPathPattern --testPathPatterns --testRegex " +
 				"--transformIgnorePatterns --unmockedModulePathPatterns --watchPathIgnorePatterns",
 		},
-		partial:   "-o --onlyChanged -f --onlyFailures --lastCommit --changedSince --changedFilesWithAncestor --shard --watch --filter --ignoreProjects",
-		bail:      "-b --bail",
-		configs:   "jest.config" + scriptConfig,
-		include:   "**/{*.,}{test,spec}.* **/__tests__/**",
-		operands:  asRegexps,
-		fileLines: tool.Marks{"^PASS ", "^FAIL "},
-		fileTotal: "Test Suites: ",
+		partial:     "-o --onlyChanged -f --onlyFailures --lastCommit --changedSince --changedFilesWithAncestor --shard --watch --filter --ignoreProjects",
+		bail:        "-b --bail",
+		configs:     "jest.config" + scriptConfig,
+		include:     "**/{*.,}{test,spec}.* **/__tests__/**",
+		operands:    asRegexps,
+		fileLines:   tool.Marks{"^PASS ", "^FAIL "},
+		fileTotal:   "Test Suites: ",
+		failedFiles: tool.Marks{"Test Suites: %d failed"},
+		failedTests: tool.Marks{"Tests:%s %d failed"},
 	}
 
 	vitest = testRunner{
@@ -85,13 +89,15 @@ var (
 			"--maxWorkers --minWorkers --environment --shard --testTimeout --hookTimeout --bail --retry --exclude --project --diff " +
 			"--slowTestThreshold --teardownTimeout --maxConcurrency --configLoader --tagsFilter --workspace --browser.name --sequence.seed " +
 			"--coverage.provider --coverage.include --coverage.exclude --coverage.reportsDirectory --coverage.reporter"},
-		partial:   "--changed --shard",
-		bail:      "--bail",
-		configs:   "{vitest.workspace,vitest.config,vite.config}" + scriptConfig,
-		include:   testsAndSpecs,
-		operands:  asSubstrings,
-		fileLines: tool.Marks{"^✓ ", "^× ", "^❯ %s test", "^FAIL "},
-		fileTotal: "Test Files ",
+		partial:     "--changed --shard",
+		bail:        "--bail",
+		configs:     "{vitest.workspace,vitest.config,vite.config}" + scriptConfig,
+		include:     testsAndSpecs,
+		operands:    asSubstrings,
+		fileLines:   tool.Marks{"^✓ ", "^× ", "^❯ %s test", "^FAIL "},
+		fileTotal:   "Test Files ",
+		failedFiles: tool.Marks{"^Test Files %s%d failed"},
+		failedTests: tool.Marks{"^Tests %s%d failed"},
 	}
 
 	mocha = testRunner{
@@ -113,14 +119,15 @@ var (
 		Signs: tool.Signs{
 			Runner:  "node",
 			Summary: tool.Marks{"^# pass %d", "^# fail %d", "^ℹ pass %d", "^ℹ fail %d"},
-			Empty:   tool.Marks{"^# pass 0", "^ℹ pass 0", "^Could not find '"},
+			Empty:   tool.Marks{"^# tests 0", "^ℹ tests 0", "^# skipped %d", "^ℹ skipped %d", "^Could not find '"},
 			Hints:   tool.Marks{"^ok %d", "^not ok %d", "^✔ ", "^✖ ", " duration_ms", "^# tests %d", "^ℹ tests %d", "AssertionError", "^operator: ", "<testcase "},
 			Banner:  tool.Marks{"^TAP version"},
 		},
-		grammar: argv.Grammar{Valued: nodeValued},
-		renamed: [][2]string{{"-r", "require"}},
-		partial: "--test-shard --test-rerun-failures",
-		include: "**/*[._-]test.* **/test{-*,}.* **/test/**",
+		grammar:     argv.Grammar{Valued: nodeValued},
+		renamed:     [][2]string{{"-r", "require"}},
+		partial:     "--test-shard --test-rerun-failures",
+		include:     "**/*[._-]test.* **/test{-*,}.* **/test/**",
+		failedFiles: tool.Marks{"^'test failed'$"},
 	}
 
 	bunTest = testRunner{
@@ -134,13 +141,14 @@ var (
 		},
 		grammar: argv.Grammar{Valued: "--timeout --rerun-each --retry --seed --coverage-reporter --coverage-dir -t --test-name-pattern " +
 			"--reporter --reporter-outfile --max-concurrency --path-ignore-patterns --shard -r --preload --env-file --environment"},
-		renamed:   [][2]string{{"-r", "preload"}, {"--path-ignore-patterns", "ignore"}},
-		partial:   "--changed --shard",
-		bail:      "--bail",
-		configs:   "bunfig.toml",
-		include:   "**/*[._]{test,spec}.*",
-		operands:  asSubstrings,
-		fileLines: tool.Marks{"s:$", "sx:$"},
+		renamed:     [][2]string{{"-r", "preload"}, {"--path-ignore-patterns", "ignore"}},
+		partial:     "--changed --shard",
+		bail:        "--bail",
+		configs:     "bunfig.toml",
+		include:     "**/*[._]{test,spec}.*",
+		operands:    asSubstrings,
+		fileLines:   tool.Marks{"s:$", "sx:$"},
+		failedFiles: tool.Marks{"^%d error$", "^%d errors$"},
 	}
 
 	denoTest = testRunner{
@@ -181,12 +189,13 @@ var (
 	otherRunner = testRunner{
 		Signs: tool.Signs{
 			Runner:  "javascript",
-			Summary: tool.Marks{"%d test%s passed", "%d test%s failed", "^%d spec%s failure", "^# %spass: %d"},
-			Empty:   tool.Marks{"find any files to test", "No specs found", "No tests found"},
+			Summary: tool.Marks{"%d test%s passed", "%d test%s failed", "^%d spec%s failure", "^# %spass: %d", "^# pass %d", "^# fail %d"},
+			Empty:   tool.Marks{"find any files to test", "No specs found", "^0 specs", "No tests found"},
 			Hints:   tool.Marks{"^✔ ", "^ok %d", "^not ok %d", "^PASS ", "^FAIL ", "AssertionError"},
 		},
-		grammar: argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout -R --reporter -g --grep --filter --config --require"},
-		include: usualTests + " **/test/*",
+		grammar:     argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout -R --reporter -g --grep --filter --config --require"},
+		include:     usualTests + " **/test/*",
+		failedFiles: tool.Marks{"^%d uncaught exception"},
 	}
 
 	// unknownRunner is for a task whose body does not say.

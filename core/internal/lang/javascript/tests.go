@@ -66,6 +66,10 @@ func (s *suite) describe(c *tool.Call) {
 		return
 	}
 	c.MustShow(&s.runner.Signs)
+	// Some file did not load, and the part of the output that says which is gone.
+	if c.Shows(s.runner.failedFiles) && !c.Shows(s.runner.failedTests) && !c.AllHeard() && !c.Failures().Any() && c.Strict {
+		c.RanNothing(evidence.NoSignOfStart)
+	}
 	c.Runs(func(r *tool.Run) {
 		s.open(r)
 		run := func() { s.load(s.tests()) }

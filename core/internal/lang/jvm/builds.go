@@ -19,6 +19,21 @@ type buildGoals struct {
 	main           string
 }
 
+// noJava is how the launchers of both say that they cannot start.
+const noJava = "JAVA_HOME %s variable"
+
+// runSigns tells a program that a build started and that failed, from a build that failed before it.
+var runSigns = tool.Signs{
+	Runner: "java build",
+	Counted: tool.Marks{
+		"^Exception in thread ", "finished with non-zero exit value", "terminated with exit code", "Application run failed",
+		"at %s.main (", "at %s.main(", "Started %s in %s seconds",
+	},
+	Stopped: tool.Marks{"BUILD FAILED", "BUILD FAILURE", "[Help 1]", "Unable to parse command line", noJava},
+	Open:    true,
+	Own:     "1",
+}
+
 // describe applies the goals to the folders of some modules.
 func (goals buildGoals) describe(c *tool.Call, modules func(*disk.View) []string) {
 	if goals.compiles {
@@ -30,6 +45,7 @@ func (goals buildGoals) describe(c *tool.Call, modules func(*disk.View) []string
 		})
 	}
 	if goals.runs {
+		c.MustShow(&runSigns)
 		c.Runs(func(r *tool.Run) {
 			for _, module := range modules(r.Disk) {
 				goals.run(r, module)

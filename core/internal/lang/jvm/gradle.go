@@ -17,7 +17,7 @@ const gradleValued argv.Words = "--tests -x --exclude-task -p --project-dir --ar
 var gradleSigns = tool.Signs{
 	Runner:  "gradle",
 	Counted: tool.Marks{"%d test%s completed", "There were failing tests", " > %s FAILED$", " > %s PASSED$"},
-	Stopped: tool.Marks{"BUILD FAILED"},
+	Stopped: tool.Marks{"BUILD FAILED", noJava},
 	Empty:   tool.Marks{"No tests found for given includes"},
 	Hints:   tool.Marks{"BUILD SUCCESSFUL"},
 }

@@ -18,7 +18,7 @@ const mavenValued argv.Words = "-b --builder --color -D --define -f --file -gs -
 var mavenSigns = tool.Signs{
 	Runner:  "maven",
 	Counted: tool.Marks{"Tests run: %d", "There are test failures", "There were test failures"},
-	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line", "Produce execution debug output"},
+	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line", "Produce execution debug output", noJava},
 	Empty:   tool.Marks{"No tests to run", "Tests are skipped", "Tests run: 0", "No tests were executed"},
 	Hints:   tool.Marks{"BUILD SUCCESS", "] Finished at: ", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
 }
@@ -62,12 +62,19 @@ func maven(c *tool.Call) {
 	signs := mavenSigns
 	signs.Quiet = o.Has("-q --quiet")
 	c.MustShow(&signs)
+	// Surefire also speaks of test failures when its JVM did not start.
+	if c.Said("The forked VM terminated") && !c.Shows(tool.Marks{"Tests run: %d", "Crashed tests:"}) {
+		c.Veto(evidence.NotStarted)
+	}
 	run := surefire{
 		filter: strings.Trim(properties["test"]+","+properties["it.test"], ","), allHeard: c.AllHeard(),
 		integration: argv.AnyIn(o.Operands, "verify install integration-test"), goesOn: o.Has("-fae --fail-at-end -fn --fail-never"),
 	}
 	c.Runs(func(r *tool.Run) {
 		selected := modules(r.Disk)
+		if !r.Shows(mavenSigns.Counted) {
+			selected = slices.DeleteFunc(selected, func(m mavenModule) bool { return m.skipsTests })
+		}
 		follow := func() { runTests(r, run.filter, run.tests(r, selected)) }
 		if run.filter != "" || len(selected) == 0 {
 			follow()
@@ -99,6 +106,7 @@ type mavenModule struct {
 	dependencies       []string
 	includes, excludes []string // Surefire's patterns, its parent's included
 	hasFailsafe        bool
+	skipsTests         bool
 }
 
 // readReactor returns the module in a folder, and then those that it lists.
@@ -118,6 +126,8 @@ func readReactor(view *disk.View, dir string, seen map[string]bool) []mavenModul
 			own.includes = append(own.includes, e.Text)
 		case place == "excludes/exclude" && plugin == "maven-surefire-plugin":
 			own.excludes = append(own.excludes, e.Text)
+		case place == "properties/skipTests", place == "properties/maven.test.skip":
+			own.skipsTests = e.Text == "true" && e.Parent.Parent.Name == "project"
 		case place == "modules/module" && !seen[view.Abs(dir, e.Text)]:
 			children = append(children, readReactor(view, view.Abs(dir, e.Text), seen)...)
 		}
@@ -126,6 +136,7 @@ func readReactor(view *disk.View, dir string, seen map[string]bool) []mavenModul
 		child := &children[i]
 		child.includes, child.excludes = append(child.includes, own.includes...), append(child.excludes, own.excludes...)
 		child.hasFailsafe = child.hasFailsafe || own.hasFailsafe
+		child.skipsTests = child.skipsTests || own.skipsTests
 	}
 	return append([]mavenModule{own}, children...)
 }

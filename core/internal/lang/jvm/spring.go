@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
@@ -42,7 +43,35 @@ func springComponents(r *tool.Run, index *symbols.Index, files []string) (compon
 	for _, module := range modules {
 		components = append(components, r.TestFiles(module+"/src/main", func(file string) bool { return uses(r, file, wanted, true) })...)
 	}
-	return components
+	packages := scannedPackages(r, slices.Concat(sources, components))
+	return slices.DeleteFunc(components, func(file string) bool {
+		return len(packages) > 0 && !slices.ContainsFunc(packages, func(folder string) bool { return strings.Contains(file, folder) })
+	})
+}
+
+// scannedPackages returns, as parts of a path, the packages that some sources have Spring search: their own, and those that they name.
+// It returns none if that cannot be told.
+func scannedPackages(r *tool.Run, files []string) (folders []string) {
+	const scanners argv.Words = "SpringBootApplication ComponentScan EntityScan"
+	for _, file := range files {
+		if !uses(r, file, scanners, true) {
+			continue
+		}
+		text, _ := r.Disk.Text(file)
+		tokens := scan.Split(text, scan.CLike)
+		at := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Is("package") })
+		if at < 0 || strings.Contains(text, "asePackageClasses") {
+			return nil
+		}
+		for _, name := range append(scan.Strings(text, scan.CLike), symbols.Dotted(tokens, at+1)) {
+			folders = append(folders, "/"+strings.ReplaceAll(strings.TrimSuffix(name, ".*"), ".", "/")+"/")
+		}
+	}
+	// Kotlin's folders need not be named after their packages.
+	if slices.ContainsFunc(files, func(file string) bool { return disk.Ext(file) != ".java" }) {
+		return nil
+	}
+	return folders
 }
 
 // uses reports whether a source's code has one of some names, if need be as an annotation.

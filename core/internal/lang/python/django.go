@@ -42,7 +42,7 @@ func django(c *tool.Call, dir, manage string, args []string) {
 			site.check()
 		}
 		if command == "migrate" || command == "test" {
-			site.applyMigrations()
+			site.applyMigrations(p.run.Said("Creating test database", "Destroying test database"))
 		}
 	})
 	stdin, _ := c.Stdin()
@@ -190,20 +190,29 @@ func (s *djangoSite) loadURLs() {
 	}
 }
 
-// serveTests loads what a request goes through, if one of the tests makes any.
+// serveTests loads what some tests make Django load: the commands that they call, and what their requests go through.
 func (s *djangoSite) serveTests(tests []string) {
-	requests := slices.ContainsFunc(tests, func(file string) bool {
-		source, _ := s.Disk.Text(file)
-		return strings.Contains(source, "client.") || strings.Contains(source, "Client(")
-	})
-	if !requests {
-		return
-	}
 	why := s.Why
 	s.Why = evidence.ByConvention
-	s.loadURLs()
-	s.answer()
+	for _, file := range tests {
+		source, _ := s.Disk.Text(file)
+		for _, call := range strings.Split(source, "call_command(")[1:] {
+			s.inEachApp("management.commands." + argv.At(scan.Strings(call[:min(len(call), 200)], scan.HashComments), 0))
+		}
+	}
+	if s.anyMentions(tests, "client.", "Client(") {
+		s.loadURLs()
+		s.answer()
+	}
 	s.Why = why
+}
+
+// anyMentions reports whether one of the files has one of the texts.
+func (s *djangoSite) anyMentions(files []string, texts ...string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		source, _ := s.Disk.Text(file)
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(source, text) })
+	})
 }
 
 // middleware returns the names in the settings that a request goes through.

@@ -15,10 +15,9 @@ import (
 // A migration's tool loads them all, and runs only those that it applies. Its output says which.
 
 // applyMigrations follows those of a Django site's migrations that a command applied or took back.
-func (s *djangoSite) applyMigrations() {
+// A new test database gets them all.
+func (s *djangoSite) applyMigrations(all bool) {
 	r := s.run
-	// A test database gets them all.
-	all := r.Said("Creating test database", "Destroying test database")
 	for _, file := range r.Unsettled() {
 		if path.Base(path.Dir(file)) != "migrations" {
 			continue

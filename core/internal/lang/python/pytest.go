@@ -60,7 +60,7 @@ func pytest(c *tool.Call) {
 		c.VetoIf(evidence.NoTests, "file or directory not found: "+name+"\n")
 	}
 	// With no trace of the error, any file that a test imports may be the one that did not compile.
-	if c.Said("during collection") && !c.Said("ERROR collecting", "in <module>", "SyntaxError") {
+	if c.Said("during collection") && !c.Said("ERROR collecting") && !c.Failures().Any() {
 		c.RanNothing(evidence.FailedToLoad)
 	}
 	roots, settings, allHeard := c.SearchPath(c.Getenv("PYTHONPATH")), c.Getenv("DJANGO_SETTINGS_MODULE"), c.AllHeard()
@@ -219,7 +219,12 @@ func (s *session) load() {
 		p.Plugin(plugin)
 	}
 	if s.djangoSettings != "" {
-		setUpDjango(p, s.djangoSettings).serveTests(tests)
+		site := setUpDjango(p, s.djangoSettings)
+		site.serveTests(tests)
+		makesDatabase := site.anyMentions(tests, "django_db", "(TestCase)", "APITestCase)", "TransactionTestCase)", "(db)", "(db,", " db)")
+		if makesDatabase && !s.Has("--nomigrations --no-migrations --reuse-db") {
+			site.applyMigrations(true)
+		}
 	}
 	conftests := map[string]bool{} // whether each one loaded
 	for test := range r.MostPromising(tests) {

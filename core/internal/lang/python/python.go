@@ -2,13 +2,9 @@
 package python
 
 import (
-	"path"
-	"strings"
-
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -48,7 +44,9 @@ var programs = []tool.Program{
 	{Names: "jupyter", Tool: tool.Does(jupyter)},
 	{Names: "uv", Tool: tool.Does(uv)},
 	{Names: "uvx", Tool: tool.Wrapper{Valued: uvValued}},
-	{Names: "poetry pipenv pdm hatch rye pixi pipx", Tool: tool.Wrapper{Needs: "run", Valued: "-C --directory -P --project -e --environment --spec", Chdir: "-C --directory", Adjust: inEnvironment}},
+	{Names: "pdm", Tool: tool.Does(pdm)},
+	{Names: "hatch", Tool: tool.Does(hatch)},
+	{Names: "poetry pipenv rye pixi pipx", Tool: tool.Does(poetry)},
 	{Names: "conda mamba micromamba", Tool: tool.Wrapper{Needs: "run", Valued: "-n --name -p --prefix --cwd", Chdir: "--cwd", Adjust: inEnvironment}},
 	{Names: "pyenv", Tool: tool.Wrapper{Needs: "exec"}},
 	{Names: "mypy pyright basedpyright ty", Tool: tool.Does(typeChecker)},
@@ -61,24 +59,4 @@ func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
 
 func namedTests(r *tool.Run, dir string, names []string) {
 	newSession(r, dir, append([]string{"--"}, r.TestTargets(dir, names)...)).load()
-}
-
-// inEnvironment adjusts a command that runs in the project's environment, where a script or module needs no "python".
-func inEnvironment(o argv.Options, child *shell.Child) {
-	child.Env[tool.InEnvironment] = "1"
-	if o.Has("-m --module") {
-		child.Args = append([]string{"python", "-m"}, child.Args...)
-	} else if isSource(argv.At(child.Args, 0)) {
-		child.Args = append([]string{"python"}, child.Args...)
-	}
-}
-
-// installedCommand runs one of the project's console scripts, from its environment's PATH or folder.
-func installedCommand(c *tool.Call) bool {
-	installed := c.Getenv(tool.InEnvironment) != ""
-	if strings.ContainsAny(c.Args[0], `/\`) {
-		dir := path.Dir(c.Path(c.Args[0]))
-		installed = path.Base(dir) == "bin" && strings.Contains(dir, "env")
-	}
-	return installed && consoleScript(c, c.Name)
 }

@@ -7,12 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
-	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -91,6 +89,11 @@ func isKitTool(c *tool.Call, file string) bool {
 }
 
 func pythonScript(c *tool.Call, file string, args []string) {
+	// An environment's launcher, as in "python .venv/bin/pytest", is that tool.
+	if name := path.Base(file); path.Base(path.Dir(file)) == "bin" && name != c.Name && c.Knows(name) && (strings.Contains(file, "env") || !c.InProject(file)) {
+		c.As(name, args)
+		return
+	}
 	if c.Disk.IsDir(file) {
 		file += "/__main__.py"
 	}
@@ -183,22 +186,6 @@ func coverageCommand(c *tool.Call) {
 	}
 }
 
-const uvValued argv.Words = "--with --with-editable --with-requirements --python -p --directory --project --package --extra " +
-	"--group --only-group --no-group --env-file --from --index --cache-dir --color --config-file"
-
-func uv(c *tool.Call) {
-	if argv.At(c.Arguments, 0) == "tool" {
-		c.Arguments = c.Arguments[1:]
-	}
-	name := argv.At(argv.Grammar{Valued: uvValued, Leading: true}.Parse(argv.From(c.Arguments, 1)).Operands, 0)
-	c.RefusesIf("Failed to spawn: `"+name+"`", "No solution found when resolving", "error: Failed to fetch", "Failed to build `")
-	// Its errors have the form that many programs use, but come before any of theirs.
-	if c.OpensWith(tool.Marks{"^error: ", "^× "}) {
-		c.RefusesIf("error: ", "× ")
-	}
-	tool.Wrapper{Needs: "run", Valued: uvValued, Chdir: "--directory", Adjust: inEnvironment}.Describe(c)
-}
-
 func jupyter(c *tool.Call) {
 	if argv.At(c.Arguments, 0) == "execute" || argv.At(c.Arguments, 0) == "nbconvert" && slices.Contains(c.Arguments, "--execute") {
 		notebooks := c.Paths(c.Dir, argv.Grammar{Valued: "--to --output --output-dir"}.Parse(c.Arguments[1:]).Operands)
@@ -208,28 +195,4 @@ func jupyter(c *tool.Call) {
 			}
 		})
 	}
-}
-
-// consoleScript runs one of the project's own commands, and reports whether there is one of that name.
-func consoleScript(c *tool.Call, name string) bool {
-	module, function, declared := strings.Cut(declaredScript(c.Disk, c.Dir, name), ":")
-	if declared {
-		runsPython(c, path.Dir(c.Disk.Nearest(c.Dir, "pyproject.toml")), func(p *Python) {
-			p.run.Finally(func() { p.graph.Start() })
-			p.Import(module)
-			file, _ := p.Find(module)
-			p.Enter(file, function)
-		})
-	}
-	return declared
-}
-
-// declaredScript returns the "module:function" of a command in the nearest pyproject.toml, or "".
-func declaredScript(view *disk.View, dir, name string) string {
-	file := view.Nearest(dir, "pyproject.toml")
-	if text, _ := view.Text(file); !strings.Contains(text, name) {
-		return ""
-	}
-	project, _ := manifest.TOML(view, file)
-	return cmp.Or(project.Get("project", "scripts", name).Str(), project.Get("tool", "poetry", "scripts", name).Str())
 }

@@ -47,6 +47,9 @@ func tox(c *tool.Call) {
 		commands, readable := config.commands(envs[i], o.Operands[len(o.Own()):])
 		followSession(c, tool.Task{Name: envs[i], Dir: config.dir, Args: o.Operands[len(o.Own()):]}, commands, readable)
 	})
+	if c.Said("congratulations :)") {
+		c.Succeeded("tox")
+	}
 }
 
 // followAnnounced follows the commands that tox or nox printed, and reports whether those are all that it ran.

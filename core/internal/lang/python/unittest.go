@@ -14,8 +14,9 @@ import (
 var unittestSigns = tool.Signs{
 	Runner:  "unittest",
 	Summary: tool.Marks{"Ran %d test%s in "},
+	Stopped: tool.Marks{"^SystemCheckError: "},
 	Empty:   tool.Marks{"Ran 0 tests", "NO TESTS RAN", "Found 0 test(s)"},
-	Hints:   tool.Marks{"^OK$", "^OK (", "^FAILED (", " ... ok", " ... FAIL", " ... ERROR", "^FAIL: ", "AssertionError", "^Destroying test database", `File "%stest%s", line %d, in `},
+	Hints:   tool.Marks{"^OK$", "^OK (", "^FAILED (", " ... ok", " ... FAIL", " ... ERROR", "^FAIL: ", "AssertionError", "^Destroying test database", `.py", line %d, in test`, `.py", line %d, in setUp`},
 	Banner:  tool.Marks{"Found %d test(s)", "^Creating test database"},
 	Idle:    "5",
 }
@@ -85,8 +86,12 @@ func discover(r *tool.Run, p *Python, label, pattern string) []string {
 	if !r.Disk.IsDir(target) && !isSource(label) {
 		p.Import(label)
 		target = r.Disk.Abs(p.Dir, strings.ReplaceAll(label, ".", "/"))
-		if !r.Disk.Exists(target) {
+		if module, _ := p.Find(label); !r.Disk.Exists(target) {
+			// The label may go on to a class and a method.
 			target += ".py"
+			if module != "" && path.Base(module) != "__init__.py" {
+				target = module
+			}
 		}
 	}
 	return r.Selected([]string{target}, func(file string) bool {

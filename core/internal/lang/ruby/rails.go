@@ -3,9 +3,11 @@ package ruby
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -28,7 +30,10 @@ func (r *Ruby) bootRails(root string) {
 	}
 	r.rails = root
 	r.due = append(r.due, r.Disk.Glob(root+"/config/initializers/**/*.rb")...)
-	r.due = append(r.due, r.Disk.First(root, "config/routes.rb"), r.Disk.First(root, "config/environments/"+cmp.Or(r.environment, "development")+".rb"))
+	environment := r.Disk.First(root, "config/environments/"+cmp.Or(r.environment, "development")+".rb")
+	r.due = append(r.due, r.Disk.First(root, "config/routes.rb"), environment)
+	settings, _ := r.Disk.Text(environment)
+	eager := slices.ContainsFunc(strings.Split(settings, "\n"), tool.Marks{"config.eager_load = true$"}.Match)
 	files, _ := r.Disk.Walk(root+"/app", tool.MaxListed)
 	if strings.Contains(application, "autoload_lib") || strings.Contains(application, "load_paths") {
 		inLib, _ := r.Disk.Walk(root+"/lib", tool.MaxListed)
@@ -37,6 +42,9 @@ func (r *Ruby) bootRails(root string) {
 	for _, file := range files {
 		if !isSource(file) {
 			continue
+		}
+		if eager {
+			r.due = append(r.due, file)
 		}
 		name := plain(disk.Stem(file))
 		r.loadOn(byConstant+name, file)
@@ -47,6 +55,27 @@ func (r *Ruby) bootRails(root string) {
 			r.loadOn(byRequest+singular(strings.TrimSuffix(name, "controller")), file)
 		case strings.HasPrefix(inside, "helpers/"):
 			r.loadOn("ActionController", file) // every controller has every helper
+		}
+	}
+	r.readRoutes(root)
+}
+
+// readRoutes lets a route such as `get "/about", to: "pages#about"` lead to its controller, whose name its address need not have.
+func (r *Ruby) readRoutes(root string) {
+	routes, _ := r.Disk.Text(root + "/config/routes.rb")
+	for line := range strings.Lines(routes) {
+		texts := scan.Strings(line, dialect)
+		controller, _, isRoute := strings.Cut(argv.At(texts, len(texts)-1), "#")
+		if !isRoute {
+			continue
+		}
+		address, _, _ := strings.Cut(strings.TrimPrefix(texts[0], "/"), "/")
+		file := r.Disk.First(root, "app/controllers/"+controller+"_controller.rb")
+		if strings.HasPrefix(strings.TrimSpace(line), "root") {
+			address = "root"
+		}
+		if file != "" && address != "" {
+			r.loadOn(byRequest+singular(plain(address)), file)
 		}
 	}
 }
@@ -70,6 +99,9 @@ func (r *Ruby) mentionForRails(st scan.Tokens, inTests bool) {
 			}
 		case (t.Kind == scan.Literal || t.Kind == scan.Template) && strings.HasPrefix(t.Text, "/"):
 			address, _, _ := strings.Cut(name, "?")
+			if address == "/" && t.Kind == scan.Literal {
+				address = "root"
+			}
 			for segment := range strings.SplitSeq(strings.TrimSuffix(address, path.Ext(address)), "/") {
 				r.mention(byRequest + singular(segment))
 			}

@@ -36,7 +36,12 @@ var programs = []tool.Program{
 	{Names: "gem", Tool: tool.Spares(evidence.OnlyRead)},
 }
 
-var bundler = tool.Launcher{Errors: tool.Marks{"Could not locate Gemfile", "^bundler: command not found", "Run `bundle install`", "Bundler::GemNotFound", "^Your Ruby version is"}}
+var bundler = tool.Launcher{
+	Errors: tool.Marks{
+		"Could not locate Gemfile", "^bundler: command not found", "Run `bundle install`", "Bundler::GemNotFound", "^Your Ruby version is",
+		"There was an error parsing `Gemfile`", "/bundler/setup.rb:%d:in ",
+	},
+}
 
 // isSource reports whether a file is in the language.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }

@@ -115,7 +115,8 @@ func testTask(c *tool.Call, name string, files []string) {
 	c.Runs(func(r *tool.Run) {
 		// Rails has a task for each folder, as in test:models, and leaves system tests out of the plain one.
 		folder := r.Disk.Abs(c.Dir, strings.ReplaceAll(name, ":", "/"))
-		withSystem := name == "test:all" || !r.Disk.IsFile(c.Dir+"/config/application.rb")
+		isRails := r.Disk.IsFile(c.Dir + "/config/application.rb")
+		withSystem, specs := name == "test:all" || !isRails, name == "spec"
 		switch {
 		case len(files) > 0:
 			loadAnyTests(r, c.Dir, r.Selected(r.Paths(c.Dir, withoutLines(files)), isTest))
@@ -124,7 +125,8 @@ func testTask(c *tool.Call, name string, files []string) {
 		default:
 			r.WholeSuite(r.ProjectDir(c.Dir), func() {
 				loadAnyTests(r, c.Dir, r.TestFiles(c.Dir, func(file string) bool {
-					return isTest(file) && (withSystem || !strings.Contains(file, "/test/system/")) && (name != "spec" || isSpec(file))
+					rightKind := isSpec(file) == specs || !specs && (!isRails || name == "")
+					return isTest(file) && rightKind && (withSystem || !strings.Contains(file, "/test/system/"))
 				}))
 			})
 		}

@@ -35,6 +35,7 @@ var runSigns = tool.Signs{
 		"error: could not compile", "^error[E", "error: no %s target", "could not determine which binary", "could not find `Cargo.toml`",
 		"did not match any packages", "^Usage: cargo", "error: no such command", "a bin target must be available", "error: failed to %s`",
 		"^error: %spackage %sfeature", "^error: %slock file", "^error: toolchain ", "^error: no matching package", "^error: package(s) ",
+		"^error: rustc %s is not supported",
 	},
 	Open: true,
 	Own:  "101",
@@ -50,6 +51,7 @@ func cargo(c *tool.Call) {
 		verb = "test"
 	}
 	c.Complains("error")
+	c.VetoIf(evidence.FailedToLoad, "failed to run custom build command", "panicked at build.rs:")
 	build := cargoBuild{o: o, dir: dir}
 	if verb == "bench" {
 		build.kinds = "lib bin bench"
@@ -58,6 +60,10 @@ func cargo(c *tool.Call) {
 	case o.Has(argv.Informational+" -h -V --list") || argv.Words("test t").Has(verb) && slices.Contains(o.Operands, "--list"):
 	case argv.Words("run r").Has(verb):
 		c.MustShow(&runSigns)
+		// Cargo announces the program, so an error with no such line before it is cargo's own.
+		if c.AllHeard() && !o.Has("-q --quiet") && c.Shows(tool.Marks{"^error: "}) && !c.Shows(runSigns.Summary) {
+			c.Veto(evidence.NotStarted)
+		}
 		c.Runs(build.run)
 		c.MayServe(&cargoServer, web.Server{Dir: dir, Entry: dir + "/src/main.rs"})
 	case verb == "tauri":

@@ -19,7 +19,7 @@ var testSigns = tool.Signs{
 		"^test %s ... ok", "^test %s ... FAILED", "^PASS [ ", "^FAIL [ ",
 	},
 	Stopped: tool.Marks{"error: could not compile", "^error[E", "^error: Unrecognized option"},
-	Empty:   tool.Marks{"%d filtered out", "%d ignored", "error: no tests to run"},
+	Empty:   tool.Marks{"%d filtered out", "%d ignored", "error: no tests to run", " 0 tests run"},
 	Hints:   tool.Marks{"test result: ", "^running %d test", "panicked at", "^failures:", "^error: test failed", "^Doc-tests ", " time: %s[", "% coverage, ", "^TOTAL "},
 	Failing: "100",
 }

@@ -28,6 +28,11 @@ func bats(c *tool.Call) {
 		return
 	}
 	c.MustShow(&batsSigns)
+	// A file that cannot be set up is reported as one failed test.
+	setUpFailures := c.Count(tool.Marks{"^not ok %d setup_file failed"}) + c.Count(tool.Marks{"^not ok %d bats-gather-tests", "^not ok %d setup_suite"})
+	if setUpFailures > 0 && setUpFailures == c.Count(tool.Marks{"^not ok %d "}) && !c.Shows(tool.Marks{"^ok %d "}) {
+		c.RanNothing(evidence.NoTests)
+	}
 	var tests []string
 	for _, target := range c.Paths(c.Dir, o.Operands) {
 		below := c.Disk.Files(target)

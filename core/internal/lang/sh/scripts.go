@@ -23,6 +23,8 @@ func posixShell(c *tool.Call) {
 	stdin, file := c.Stdin()
 	switch {
 	case o.Has(argv.Informational):
+	case len(o.Flags) > 0 && c.OpensWith(tool.Marks{"^" + c.Name + ": -%s: invalid option", ": invalid option name", "^" + c.Name + ": 0: Illegal option"}):
+		c.Veto(evidence.NotStarted)
 	case o.Has("-n") || slices.Contains(o.Values("-o"), "noexec"):
 		c.Complains("rror", "unexpected", "No such file")
 		c.Spares(evidence.OnlyChecked)
