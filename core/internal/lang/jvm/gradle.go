@@ -36,6 +36,9 @@ func gradle(c *tool.Call) {
 	for _, operand := range o.Operands {
 		split := strings.LastIndex(operand, ":") + 1
 		dir, name := c.Disk.Abs(root, strings.Trim(strings.ReplaceAll(operand[:split], ":", "/"), "/")), operand[split:]
+		if describePrograms(c, dir, name) {
+			continue
+		}
 		tests := tool.IsTestTask(name) && name != "testClasses" || strings.HasSuffix(name, "Test") || argv.Words("check build allTests").Has(name)
 		buildGoals{
 			runs:     argv.Words("run bootRun").Has(name),

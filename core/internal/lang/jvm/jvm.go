@@ -26,6 +26,7 @@ var Language = tool.Language{
 	Coverage:      jacoco,
 	Servers:       []*tool.Framework{&buildServer},
 	Programs:      programs,
+	Command:       installedProgram,
 }
 
 var programs = []tool.Program{

@@ -18,9 +18,11 @@ import (
 // framework is what a process asks of one.
 type framework struct {
 	testing  bool
-	injects  bool             // a container builds arguments by their types
-	requests symbols.Requests // that tests make
-	commands map[string]bool  // console commands that are called
+	injects  bool              // a container builds arguments by their types
+	requests symbols.Requests  // that tests make
+	verbs    map[string]bool   // of those requests, in lower case; nil if they are not known
+	commands map[string]bool   // console commands that are called
+	bindings map[string]string // the class that the container builds for each of the project's interfaces
 
 	registered  []string // files that are loaded only to be listed, as every console command is
 	forRequests []string // classes that are loaded at the first request
@@ -139,30 +141,6 @@ func (p *process) isCalledCommand(file string) bool {
 	})
 }
 
-// isIdleCommand reports whether a file is a console command that is only registered.
-func (p *process) isIdleCommand(file string) bool {
-	isCommand := p.anyToken(file, func(tokens scan.Tokens, i int) bool { return commandAt(tokens, i) != "" })
-	return isCommand && !p.isCalledCommand(file) && !p.calls.Named("setDefaultCommand")
-}
-
-// unasked are the methods that frameworks call on classes with no base: middleware, listeners, observers, policies and the like.
-const unasked argv.Words = "run handle terminate subscribe creating created updating updated saving saved deleting deleted restored " +
-	"before viewAny view create update delete index show store edit destroy"
-
-func (p *process) caller(m symbols.Member) symbols.Caller {
-	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
-	isClosure := m.Name == syntax.Function
-	switch {
-	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.isIdleCommand(m.File):
-		return symbols.ByName
-	case isClosure, strings.HasPrefix(m.Name, "__"), p.injects && unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
-		return symbols.Unasked
-	case inherits && !symbols.Has(m.Header, "private"):
-		return symbols.BaseType
-	}
-	return symbols.ByName
-}
-
 // isRequestedController reports whether a test asks for one of a file's #[Route('/path')].
 func (p *process) isRequestedController(file string) bool {
 	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
@@ -187,6 +165,7 @@ func (p *process) namedByString(s *source, i int) []string {
 	// A string may name a method, as in [Cart::class, 'total'] or 'CartController@show'.
 	p.calls.Name(text[strings.LastIndexAny(text, "@:")+1:])
 	isTest := p.testing && strings.HasSuffix(s.file, "Test.php")
+	p.noteVerb(s, text) // as in json('POST', …)
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)

@@ -97,7 +97,12 @@ func (p *process) noteListing(s *source, i int) {
 func (p *process) word(s *source, i int) (files []string, last int) {
 	t, tokens := s.tokens[i], s.tokens
 	name, next := s.name(i)
+	if name != "" && tokens.At(next).Is("(") {
+		p.noteCall(s, path.Base(name))
+	}
 	switch {
+	case argv.Words("bind singleton scoped").Has(name) && tokens.At(next).Is("("):
+		return nil, p.noteBinding(s, i)
 	case name == "" || tokens.At(i-1).Is("const"):
 		if tokens.At(i+1).Is("=") && !tokens.At(i+2).Is("=") {
 			p.values[t.Text], _ = p.value(s, i+2, 0)
@@ -121,17 +126,17 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	return files, max(next-1, i)
 }
 
-// class returns the file of a class, the first time that it is named.
-func (p *process) class(name string) []string {
-	if p.classes[name] {
-		return nil
+// class returns the file of a class, and of those that are bound to it, the first time that it is named.
+func (p *process) class(name string) (files []string) {
+	for ; name != "" && !p.classes[name]; name = p.bindings[name] {
+		p.classes[name] = true
+		if file := p.autoloader.find(name); file != "" {
+			files = append(files, file)
+		} else {
+			p.waiting = append(p.waiting, name)
+		}
 	}
-	p.classes[name] = true
-	if file := p.autoloader.find(name); file != "" {
-		return []string{file}
-	}
-	p.waiting = append(p.waiting, name)
-	return nil
+	return files
 }
 
 // mockers make a stand-in for the class that they are given, so that its code does not run.

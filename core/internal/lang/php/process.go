@@ -29,7 +29,7 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		values:     map[string]string{}, classes: map[string]bool{}, loaded: map[string]bool{},
-		framework: framework{commands: map[string]bool{}},
+		framework: framework{commands: map[string]bool{}, bindings: map[string]string{}},
 	}
 	p.calls = symbols.NewProcess(r, p.walk, p.unit, p.caller)
 	p.calls.Stack = func(file string) []int { return p.failures.stack[file] }

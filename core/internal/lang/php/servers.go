@@ -3,6 +3,7 @@ package php
 import (
 	"cmp"
 	"path"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -27,6 +28,9 @@ var builtInServer = tool.Framework{
 		p := newProcess(r, path.Dir(file), evidence.Served)
 		if !request.TurnedAway() {
 			p.requests.Made = request.Route.Covers
+		}
+		if request.Method != "" {
+			p.verbs = map[string]bool{strings.ToLower(request.Method): true}
 		}
 		p.load(file)
 	},

@@ -127,7 +127,7 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	p.testing, p.calls.Filter = true, o.Value("--filter")
+	p.testing, p.verbs, p.calls.Filter = true, map[string]bool{}, o.Value("--filter")
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
 	isPest := r.Disk.IsFile(p.project + "/tests/Pest.php")
 	if isPest {

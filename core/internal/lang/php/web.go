@@ -47,12 +47,33 @@ func (p *process) unrouted(s *source) []bool {
 			groups = append(groups, group{route, tokens.Find(i, ";")})
 		} else if verbs.Has(tokens[i].Text) {
 			end := tokens.Find(i, ";")
-			for isAsked := p.isAskedFor(route, tokens[i:end]); i < end; i++ {
+			isAsked := p.mayUse(tokens[i].Text) && p.isAskedFor(route, tokens[i:end])
+			if isAsked {
+				p.nameActions(tokens[i].Text)
+			}
+			for ; i < end; i++ {
 				marked[i] = !isAsked
 			}
 		}
 	}
 	return marked
+}
+
+// mayUse reports whether a request may have had the verb of a route. Any can be followed by a GET.
+func (p *process) mayUse(verb string) bool {
+	return p.verbs == nil || p.verbs[verb] || !argv.Words("post put patch delete options").Has(verb)
+}
+
+// nameActions names those of a route for a whole resource, by the verbs that may have been used.
+func (p *process) nameActions(routeVerb string) {
+	if !argv.Words("resource apiResource singleton").Has(routeVerb) {
+		return
+	}
+	for _, pair := range strings.Fields("get:index get:show get:create get:edit post:store put:update patch:update delete:destroy") {
+		if verb, action, _ := strings.Cut(pair, ":"); p.mayUse(verb) {
+			p.calls.Name(action)
+		}
+	}
 }
 
 // isAskedFor reports whether a test asks for a route by its path, or by the name that its statement gives it.

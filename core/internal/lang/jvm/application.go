@@ -1,0 +1,104 @@
+package jvm
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+	"github.com/portao-gate/portao/core/internal/tool"
+)
+
+// This file is the programs that Gradle's scripts declare: that of the application plugin, and tasks of type JavaExec.
+
+// installFolder is where installDist puts a module's program, with a launcher at NAME/bin/NAME.
+const installFolder = "/build/install"
+
+// program is a main class, and the module whose script names it.
+type program struct{ module, main string }
+
+// describePrograms describes a task that starts or installs the programs of the modules at or below a folder.
+// It reports whether the task is one.
+func describePrograms(c *tool.Call, dir, task string) bool {
+	if task == "installDist" {
+		for _, p := range declaredPrograms(c, dir, "run") {
+			c.Builds(func(r *tool.Run) {
+				r.Built(p.module+installFolder, launch{}.reached(r, javaClass(r, p.module, p.main))...)
+			})
+		}
+		return true
+	}
+	programs := declaredPrograms(c, dir, task)
+	if len(programs) > 0 && c.Shows(tool.Marks{"Execution failed for task '%s:compile"}) {
+		c.Veto(evidence.FailedToLoad)
+	}
+	for _, p := range programs {
+		buildGoals{compiles: true, runs: true, main: p.main}.describe(c, func(*disk.View) []string { return []string{p.module} })
+	}
+	return len(programs) > 0
+}
+
+// declaredPrograms returns those that a task starts, in the module at a folder or else in the modules below it.
+func declaredPrograms(c *tool.Call, dir, task string) (programs []program) {
+	for _, depth := range []string{"", "/*", "/*/*"} {
+		for _, script := range c.Disk.Glob(dir + depth + "/build.gradle*") {
+			text, _ := c.Disk.Text(script)
+			if main := mainClassOf(joinLines(scan.Split(text, scriptDialect)), task); main != "" {
+				programs = append(programs, program{path.Dir(script), main})
+			}
+		}
+		if len(programs) > 0 || c.Disk.First(dir, "settings.gradle", "settings.gradle.kts") == "" {
+			break
+		}
+	}
+	return programs
+}
+
+// scriptDialect reads both Groovy's scripts and Kotlin's, well enough to find statements and strings.
+var scriptDialect = &scan.Dialect{SlashComments: true, EndsStatement: mayEndStatement}
+
+// mainClassOf returns the class that a script has a task start, or "".
+func mainClassOf(script scan.Tokens, task string) string {
+	for i := 0; i < len(script); {
+		statement := script[i:script.Find(i, ";")]
+		i += len(statement) + 1
+		header := statement[:statement.Find(0, "{")]
+		isApplication := task == "run" && symbols.Has(header[:min(len(header), 1)], "application mainClassName")
+		// The task's name is a string, or follows the first word, as in "task seed(…)" and "val seed by …".
+		isNamed := header.At(1).Is(task) || slices.ContainsFunc(header, func(t scan.Token) bool { return t.Kind == scan.Literal && t.Text == task })
+		isTask := isNamed && symbols.Has(header, "JavaExec")
+		at := slices.IndexFunc(statement, func(t scan.Token) bool { return t.Is("mainClass") || t.Is("mainClassName") })
+		if at < 0 || !isApplication && !isTask {
+			continue
+		}
+		for _, t := range statement[at:statement.Find(at, ";")] {
+			if t.Kind == scan.Literal {
+				return t.Text
+			}
+		}
+	}
+	return ""
+}
+
+// installedProgram describes a call of the launcher that installDist wrote, and reports whether it is one.
+func installedProgram(c *tool.Call) bool {
+	launcher := c.Path(c.Args[0])
+	module, _, isInstalled := strings.Cut(launcher, installFolder+"/")
+	if !isInstalled {
+		return false
+	}
+	programs := declaredPrograms(c, module, "run")
+	if len(programs) == 0 {
+		return false
+	}
+	c.Runs(func(r *tool.Run) {
+		// The launcher is not rewritten with each build, so its own time says nothing.
+		for _, file := range (launch{arguments: c.Args}).reached(r, javaClass(r, module, programs[0].main)) {
+			r.RanBuilt(file, module+installFolder, "")
+		}
+	})
+	return true
+}

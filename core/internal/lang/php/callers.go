@@ -1,0 +1,68 @@
+package php
+
+import (
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
+)
+
+// This file says who calls a function, where frameworks do so without naming it.
+
+// unasked are the methods that frameworks call on classes with no base: middleware, listeners, observers, policies and the like.
+const unasked argv.Words = "run handle terminate subscribe creating created updating updated saving saved deleting deleted restored " +
+	"before viewAny view create update delete"
+
+func (p *process) caller(m symbols.Member) symbols.Caller {
+	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
+	isClosure := m.Name == syntax.Function
+	// Laravel's routes name their actions, and its queries their scopes.
+	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
+	switch {
+	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.isIdleCommand(m.File):
+		return symbols.ByName
+	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header):
+		return symbols.Unasked
+	case isAction, strings.HasPrefix(m.Name, "scope") && symbols.Has(m.OwnerHeader, "Model"):
+		return symbols.ByName
+	case p.injects && unasked.Has(m.Name):
+		return symbols.Unasked
+	case inherits && !symbols.Has(m.Header, "private"):
+		return symbols.BaseType
+	}
+	return symbols.ByName
+}
+
+// isIdleCommand reports whether a file is a console command that is only registered.
+func (p *process) isIdleCommand(file string) bool {
+	isCommand := p.anyToken(file, func(tokens scan.Tokens, i int) bool { return commandAt(tokens, i) != "" })
+	return isCommand && !p.isCalledCommand(file) && !p.calls.Named("setDefaultCommand")
+}
+
+// noteCall reads the name of something that is called, which may be an Eloquent scope or the verb of a test's request.
+func (p *process) noteCall(s *source, name string) {
+	p.calls.Name("scope" + studly(name))
+	p.noteVerb(s, strings.TrimSuffix(name, "Json"))
+}
+
+func (p *process) noteVerb(s *source, word string) {
+	if p.testing && verbs.Has(strings.ToLower(word)) && p.run.InTestFolder(s.file) {
+		p.verbs[strings.ToLower(word)] = true
+	}
+}
+
+// noteBinding reads "bind(Mailer::class, SmtpMailer::class)" at a token, which loads neither until the first is asked for.
+// It returns the index of the last token that it has read, which is i if there is no such binding.
+func (p *process) noteBinding(s *source, i int) int {
+	contract, comma := s.name(i + 2)
+	class, end := s.name(comma + 4)
+	isBinding := s.tokens.Spells(comma, ":", ":", "class", ",") && s.tokens.Spells(end, ":", ":", "class")
+	contract = s.class(contract)
+	// A framework asks for its own contracts unseen.
+	if !isBinding || p.classes[contract] || p.autoloader.find(contract) == "" {
+		return i
+	}
+	p.bindings[contract] = s.class(class)
+	return end + 2
+}
