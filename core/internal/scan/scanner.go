@@ -30,9 +30,10 @@ type Dialect struct {
 }
 
 // Dialects that are near enough for finding names and strings in many languages.
+// They are values, so that a language that points to one needs no set-up at start.
 var (
-	HashComments = &Dialect{HashComments: true, TripleQuotes: true}
-	CLike        = &Dialect{SlashComments: true, TripleQuotes: true, Characters: true, LongStrings: true}
+	HashComments = Dialect{HashComments: true, TripleQuotes: true}
+	CLike        = Dialect{SlashComments: true, TripleQuotes: true, Characters: true, LongStrings: true}
 )
 
 // Limits on one text. Past them, scanning is Unsure.

@@ -111,7 +111,7 @@ func (c *Call) PatchScript(file string) {
 
 func (c *Call) dialect() *scan.Dialect {
 	if c.Lang == nil || c.Lang.Dialect == nil {
-		return scan.HashComments
+		return &scan.HashComments
 	}
 	return c.Lang.Dialect
 }

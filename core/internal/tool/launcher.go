@@ -84,7 +84,7 @@ func (a *Analysis) showsStart(step *shell.Step) bool {
 			source, _ = a.Disk.Text(shell.Resolve(a.Disk, step.Dir, arg))
 		}
 		isNamed := lang != nil && a.Said(path.Base(arg)+":")
-		return isNamed || slices.ContainsFunc(scan.Strings(source, scan.HashComments), a.printed)
+		return isNamed || slices.ContainsFunc(scan.Strings(source, &scan.HashComments), a.printed)
 	})
 }
 

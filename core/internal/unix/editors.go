@@ -22,7 +22,7 @@ func streamEditor(c *tool.Call) {
 		if slices.Contains(c.Arguments, "inplace") {
 			files = c.Arguments
 		} else if script := strings.Join(c.Arguments, "\n"); strings.Contains(script, ">") {
-			c.MayRewrite(c.Paths(c.Dir, scan.Strings(script, scan.HashComments)), false) // as in: print > "a.py"
+			c.MayRewrite(c.Paths(c.Dir, scan.Strings(script, &scan.HashComments)), false) // as in: print > "a.py"
 		}
 	case "sed", "gsed":
 		if slices.ContainsFunc(c.Arguments, func(arg string) bool {

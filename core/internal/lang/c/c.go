@@ -19,7 +19,7 @@ var Language = tool.Language{
 	Name:       "C and C++",
 	Extensions: extensions,
 	Manifests:  "CMakeLists.txt meson.build",
-	Dialect:    scan.CLike,
+	Dialect:    &scan.CLike,
 	Coverage:   gcov,
 	Outline:    outline,
 	Versioned:  "gcc g++ clang clang++",

@@ -110,7 +110,7 @@ func (p *preprocessor) read(file string, depth int) {
 
 // directives returns the tokens after the # of each directive.
 func directives(source string) (lines []scan.Tokens) {
-	tokens := scan.Split(source, scan.CLike)
+	tokens := scan.Split(source, &scan.CLike)
 	for i, t := range tokens {
 		if !t.Is("#") || tokens.At(i-1).Line == t.Line {
 			continue

@@ -88,7 +88,7 @@ func readMeson(view *disk.View, dir string) *project {
 func (m *mesonReader) read(dir string) {
 	text, _ := manifest.Text(m.view, dir+"/meson.build")
 	m.work += 1000
-	for tokens := scan.Split(text, scan.HashComments); len(tokens) > 0 && m.work < maxWords; {
+	for tokens := scan.Split(text, &scan.HashComments); len(tokens) > 0 && m.work < maxWords; {
 		end := tokens.Closer(0) + 1
 		for end < len(tokens) && tokens[end].Line == tokens[end-1].Line {
 			end = tokens.Closer(end) + 1

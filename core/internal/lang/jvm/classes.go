@@ -101,7 +101,7 @@ func inOwnModule(user string, files []string) []string {
 // readSource describes a file in either language, which write packages and imports alike.
 func readSource(file, text string) symbols.Source {
 	isJava := disk.Ext(file) == ".java"
-	tokens := scan.Split(text, scan.CLike)
+	tokens := scan.Split(text, &scan.CLike)
 	if !isJava {
 		tokens = joinLines(scan.Split(text, kotlinDialect))
 	}

@@ -21,7 +21,7 @@ var Language = tool.Language{
 	Outline:       outline,
 	Interpreters:  "kotlin",
 	Manifests:     "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
-	Dialect:       scan.CLike,
+	Dialect:       &scan.CLike,
 	ProjectCopies: "gradlew mvnw",
 	Coverage:      jacoco,
 	Servers:       []*tool.Framework{&buildServer},
@@ -45,7 +45,7 @@ func outline(file, source string) change.Outline {
 	if disk.Ext(file) != ".java" {
 		return kotlinOutline(source)
 	}
-	return change.Read(source, scan.CLike, javaSyntax.Functions, nil)
+	return change.Read(source, &scan.CLike, javaSyntax.Functions, nil)
 }
 
 var javaSyntax = symbols.Syntax{Types: "class interface enum record"}

@@ -58,12 +58,12 @@ func scannedPackages(r *tool.Run, files []string) (folders []string) {
 			continue
 		}
 		text, _ := r.Disk.Text(file)
-		tokens := scan.Split(text, scan.CLike)
+		tokens := scan.Split(text, &scan.CLike)
 		at := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Is("package") })
 		if at < 0 || strings.Contains(text, "asePackageClasses") {
 			return nil
 		}
-		for _, name := range append(scan.Strings(text, scan.CLike), symbols.Dotted(tokens, at+1)) {
+		for _, name := range append(scan.Strings(text, &scan.CLike), symbols.Dotted(tokens, at+1)) {
 			folders = append(folders, "/"+strings.ReplaceAll(strings.TrimSuffix(name, ".*"), ".", "/")+"/")
 		}
 	}
@@ -80,7 +80,7 @@ func uses(r *tool.Run, file string, names argv.Words, asAnnotation bool) bool {
 	if !slices.ContainsFunc(names.List(), func(name string) bool { return strings.Contains(text, name) }) {
 		return false
 	}
-	tokens := scan.Split(text, scan.CLike)
+	tokens := scan.Split(text, &scan.CLike)
 	for i, t := range tokens {
 		if t.Kind != scan.Word || !names.Has(t.Text) || tokens.At(i+1).Is(";") {
 			continue

@@ -60,7 +60,7 @@ func django(c *tool.Call, dir, manage string, args []string) {
 
 func stringsIn(a *tool.Analysis, file string) []string {
 	source, _ := a.Disk.Text(file)
-	return scan.Strings(source, scan.HashComments)
+	return scan.Strings(source, &scan.HashComments)
 }
 
 // djangoSite is a Django project whose settings and apps have loaded. If they failed to, it has none.
@@ -105,7 +105,7 @@ func setUpDjango(p *Python, settings string) *djangoSite {
 func (s *djangoSite) settingsStrings(file string, seen map[string]bool) []string {
 	seen[file] = true
 	source, _ := s.Disk.Text(file)
-	names := scan.Strings(source, scan.HashComments)
+	names := scan.Strings(source, &scan.HashComments)
 	for line := range strings.Lines(source) {
 		words := strings.Fields(line)
 		if argv.At(words, 0) != "from" || argv.At(words, 3) != "*" {
@@ -181,7 +181,7 @@ func (s *djangoSite) loadURLs() {
 		}
 		seen[file] = true
 		source, _ := s.Disk.Text(file)
-		tokens := scan.Split(source, scan.HashComments)
+		tokens := scan.Split(source, &scan.HashComments)
 		for i, t := range tokens {
 			if t.Kind == scan.Literal && (tokens.Spells(i-2, "include", "(") || tokens.Spells(i-3, "include", "(", "(")) {
 				pending = append(pending, t.Text)
@@ -197,7 +197,7 @@ func (s *djangoSite) serveTests(tests []string) {
 	for _, file := range tests {
 		source, _ := s.Disk.Text(file)
 		for _, call := range strings.Split(source, "call_command(")[1:] {
-			s.inEachApp("management.commands." + argv.At(scan.Strings(call[:min(len(call), 200)], scan.HashComments), 0))
+			s.inEachApp("management.commands." + argv.At(scan.Strings(call[:min(len(call), 200)], &scan.HashComments), 0))
 		}
 	}
 	if s.anyMentions(tests, "client.", "Client(") {

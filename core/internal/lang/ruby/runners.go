@@ -53,10 +53,12 @@ func ruby(c *tool.Call) {
 	c.InlineEdits(code, o.Operands)
 }
 
-var rakeGrammar = argv.Grammar{Valued: "-f --rakefile -C --directory -I --libdir -r --require -R --rakelibdir -E --execute-continue -p -e -b"}
+const rakeValued argv.Words = "-f --rakefile -C --directory -I --libdir -r --require -R --rakelibdir -E --execute-continue -p -e -b"
+
+var rakeGrammar = argv.Grammar{Valued: rakeValued}
 
 // railsGrammar adds the options of "rails test", where -n is not a dry run.
-var railsGrammar = argv.Grammar{Valued: rakeGrammar.Valued + " -n --name -i --include --exclude -s --seed --environment"}
+var railsGrammar = argv.Grammar{Valued: rakeValued + " -n --name -i --include --exclude -s --seed --environment"}
 
 // testsByDefault reports whether the Rakefile's default task is the tests, as it is in Rails.
 func testsByDefault(c *tool.Call) bool {

@@ -20,7 +20,7 @@ const extensions argv.Words = ".sh .bash .bats"
 var Language = tool.Language{
 	Name:         "Shell",
 	Extensions:   extensions,
-	Dialect:      scan.HashComments,
+	Dialect:      &scan.HashComments,
 	Outline:      outline,
 	Interpreters: "bash sh zsh dash ksh bats",
 	Programs:     programs,
