@@ -131,6 +131,12 @@ func (r *registration) isRoute() bool {
 	return r.verb != "route" || r.decorator
 }
 
+func (r *registration) isMount() bool {
+	return mountVerbs.Has(r.verb) && !r.decorator && !r.isRoute() && !r.mentions("func")
+}
+
+func (r *registration) isGroup() bool { return r.hasPath && groupVerbs.Has(r.verb) }
+
 func (r *registration) mentions(word string) bool {
 	return slices.ContainsFunc(r.args, func(t scan.Token) bool { return t.Is(word) })
 }
