@@ -164,3 +164,40 @@ func TestAFaultAtAnyCallOfAClientsTurn(t *testing.T) {
 		}
 	}
 }
+
+// TestAFaultAtAnyCallOfARequestLosesNoMark covers a server's log, its routes, a page's console and a container's files.
+func TestAFaultAtAnyCallOfARequestLosesNoMark(t *testing.T) {
+	files := map[string]string{
+		"main.py":      "app = FastAPI()\n\n\n@app.get('/a')\ndef a():\n    return 1\n",
+		"unused.py":    "print(1)\n",
+		"Dockerfile":   "FROM python\nWORKDIR /app\nCOPY . .\n",
+		"compose.yaml": "services:\n  app: {build: ., volumes: ['.:/app']}\n",
+		"/log":         "Uvicorn running on http://127.0.0.1:8000\n",
+		"/console":     "a warning\n",
+	}
+	for _, call := range []string{
+		`"Bash", "tool_input": {"command": "curl localhost:8000/a"}, "tool_response": {"stdout": "1"}`,
+		`"Bash", "tool_input": {"command": "docker compose run --build app python main.py"}`,
+		`"mcp__p__browser_navigate", "tool_input": {"url": "localhost:8000/a"}, "tool_response": "\n- New console entries: /console#L1"`,
+	} {
+		for n, reached := 1, true; reached; n++ {
+			p := hosttest.New(t, files)
+			p.Run(hosttest.Run{
+				Command: "uvicorn main:app --reload",
+				After:   hosttest.Fields{"tool_response": hosttest.Fields{"backgroundTaskId": "1", "backgroundOutputPath": "/log"}},
+			})
+			p.Edit("main.py")
+			p.Edit("unused.py")
+			p.Wait(time.Second)
+			host, faulty := p.Host, &faultyFs{Fs: p.Fs, n: n}
+			host.Files = aferofs.Files{Fs: faulty}
+			var stderr bytes.Buffer
+			host.Hook(nil, strings.NewReader(`{"session_id": "s", "cwd": "/project", "hook_event_name": "PostToolUse", "tool_name": `+call+"}"), io.Discard, &stderr)
+			reached = faulty.calls >= n
+			held := p.Held()
+			if held != "unused.py" && (!reached || held != "main.py unused.py") || strings.Contains(p.Faults()+stderr.String(), "internal") {
+				t.Errorf("%s\nwith a fault at call %d, holds %q and reports %q", call, n, held, p.Faults()+stderr.String())
+			}
+		}
+	}
+}

@@ -30,12 +30,29 @@ func archives(t *testing.T, folder string, play func(t *testing.T, comment strin
 		if err != nil {
 			t.Fatal(err)
 		}
-		files := map[string]string{}
-		for _, file := range archive.Files {
-			files[file.Name] = string(file.Data)
-		}
-		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) { play(t, string(archive.Comment), files) })
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) { play(t, string(archive.Comment), filesOf(archive)) })
 	}
+}
+
+func filesOf(archive *txtar.Archive) map[string]string {
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
+}
+
+type turn struct {
+	title string
+	lines []string
+}
+
+func turnsIn(comment string) (turns []turn) {
+	for _, text := range strings.Split(comment, "\n# ")[1:] {
+		lines := strings.Split(strings.TrimSpace(text), "\n")
+		turns = append(turns, turn{lines[0], lines[1:]})
+	}
+	return turns
 }
 
 // TestRecordings replays what a real client sent while it ran real servers and browsers.
@@ -75,11 +92,10 @@ func TestRecordings(t *testing.T) {
 // TestTurns plays turns that are written out. Each starts at a comment, in a fresh project.
 func TestTurns(t *testing.T) {
 	archives(t, "turns", func(t *testing.T, comment string, files map[string]string) {
-		for _, turn := range strings.Split(comment, "\n# ")[1:] {
-			title, script, _ := strings.Cut(turn, "\n")
-			t.Run(title, func(t *testing.T) {
+		for _, turn := range turnsIn(comment) {
+			t.Run(turn.title, func(t *testing.T) {
 				s := &session{Project: hosttest.New(t, files)}
-				for line := range strings.Lines(strings.TrimSpace(script)) {
+				for _, line := range turn.lines {
 					s.play(strings.TrimSpace(line))
 				}
 			})

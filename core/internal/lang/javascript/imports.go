@@ -143,6 +143,9 @@ func (j *JavaScript) importsOf(file, source string, tokens scan.Tokens) (m impor
 			add(l.name, tokens[l.start].Line)
 		}
 	}
+	if strings.Contains(source, "import.meta") {
+		m.Edges = append(m.Edges, j.bundlerImports(file, scan.Split(source, dialectOf(file)))...)
+	}
 	return m
 }
 

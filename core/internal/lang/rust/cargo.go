@@ -202,6 +202,9 @@ func (b cargoBuild) build(r *tool.Run) {
 		profile = "release"
 	}
 	for _, crate := range b.crates(r) {
+		if script := crate.Dir + "/build.rs"; r.Said("Finished ") || r.Trace.ProvenSuccess(r.Step) == shell.Yes {
+			r.Ran(script, evidence.ToolConfig, "")
+		}
 		out := path.Join(r.Disk.Abs(crate.Workspace().Dir, cmp.Or(b.o.Value("--target-dir"), "target")), b.o.Value("--target"), profile)
 		for _, target := range b.targets(crate, "bin") {
 			if folder, runnable := map[string]string{"bin": "", "example": "examples"}[target.Kind]; runnable {
