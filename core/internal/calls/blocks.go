@@ -1,9 +1,6 @@
 package calls
 
 import (
-	"math/bits"
-	"strings"
-
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -48,6 +45,9 @@ func (r *Reader) keyword(i int) int {
 		}
 	}
 	r.regions = append(r.regions, block)
+	if r.Tokens[i].Is("except") { // naming the errors that it handles makes none
+		return block.first
+	}
 	return i + 1
 }
 
@@ -72,100 +72,6 @@ func (r *Reader) exit(block region) string {
 // testsForError recognises a condition that ends in "err != nil".
 func (r *Reader) testsForError(keyword, block int) bool {
 	return block-4 > keyword && r.Tokens.Spells(block-4, "err", "!", "=", "nil")
-}
-
-// choice reads a block that a value selects, as in `case "add":` or `if command == "add"`.
-// Such a block is likely if running code uses that value, and otherwise not. It reports whether this is one.
-func (r *Reader) choice(keyword int, block region) bool {
-	var values []*Symbol
-	isCase := r.Tokens[keyword].Is("case")
-	for i := keyword + 1; i < block.first; i++ {
-		previous := r.Tokens[i-1]
-		compared := isCase && (previous.Is("case") || previous.Is(",") || previous.Is("|")) || previous.Is("=") && r.isEquality(i-1)
-		if value := r.valueAt(i); compared && value != nil {
-			values = append(values, value)
-		}
-	}
-	if len(values) == 0 {
-		return false
-	}
-	unchosen := Doubts.Unchosen
-	if isCase {
-		unchosen += Doubts.ManyCases * Doubt(bits.Len(uint(r.cases)))
-		r.cases++
-	} else {
-		unchosen = Doubts.Compared
-		r.read(keyword+1, block.first-1)
-		if r.exit(block) == "return" {
-			block.exits, block.doubt = true, 0
-			r.regions = append(r.regions, block)
-		}
-	}
-	body := r.Branch(block.first, block.last)
-	body.chosenBy = values
-	for _, value := range values {
-		r.LinkIf(value, body, Doubts.Chosen)
-	}
-	r.Link(body, unchosen)
-	return true
-}
-
-// isEquality reports whether the "=" at i ends "==" or "===".
-func (r *Reader) isEquality(i int) bool {
-	return r.Tokens.At(i-1).Is("=") && r.Tokens[i].Glued && !r.Tokens.At(i-2).Is("!")
-}
-
-// valueAt returns the string or named constant at i, as something that other code may use, or nil.
-func (r *Reader) valueAt(i int) *Symbol {
-	switch t := r.Tokens[i]; t.Kind {
-	case scan.Literal:
-		if words := wordsOf(t.Text); len(words) > 0 {
-			return r.word(words[len(words)-1])
-		}
-	case scan.Word:
-		end := r.chainEnd(i)
-		if r.isCalledAt(end) {
-			return nil
-		}
-		if s, _ := r.resolve(i); s != nil && (s.Kind == Value || end > i+1) {
-			return r.word(constant + r.Tokens[end-1].Text)
-		}
-	}
-	return nil
-}
-
-// CaseBlock returns the statements of the "case" or "default" at i, in a language where they run up to the next.
-func CaseBlock(tokens scan.Tokens, keyword int) (first, last int) {
-	first = tokens.Find(keyword, ":;") + 1
-	if tokens.Spells(first-1, ":", "=") {
-		first = tokens.Find(first, ":;") + 1
-	}
-	if !tokens.At(first - 1).Is(":") {
-		return 0, 0
-	}
-	for tokens.At(first).Is("case") {
-		first = tokens.Find(first, ":;") + 1
-	}
-	for last = first; last < len(tokens) && tokens[last].Nesting() >= 0; last = tokens.Closer(last) + 1 {
-		if (tokens[last].Is("case") || tokens[last].Is("default")) && !tokens[last-1].Is(".") {
-			break
-		}
-	}
-	return first, last - 1
-}
-
-// constant comes before the name of one, as a word.
-const constant = "="
-
-// saysValue notes that the tokens from first up to end give a value that a block may be chosen by.
-func (r *Reader) saysValue(text string, first, end int) {
-	compared := r.Tokens.At(first-1).Is("=") && r.Tokens[first-1].Glued && strings.Contains("=!", r.Tokens.At(first-2).Text) || r.Tokens.Spells(end, "=", "=")
-	switch {
-	case r.File.IsTest:
-		r.Link(r.word(text), 0)
-	case r.function.Kind == Function && !r.Symbol.AtLoad && !compared:
-		r.Link(r.word(text), Doubts.SaidInCode)
-	}
 }
 
 // operands weighs what follows "&&" at i, or both sides of "a ? b : c".

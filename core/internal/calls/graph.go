@@ -6,9 +6,7 @@
 package calls
 
 import (
-	"cmp"
 	"path"
-	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -31,41 +29,19 @@ type Graph struct {
 	Done func() bool
 
 	files   map[string]*File
-	words   map[string]*Symbol
+	words   [roles]map[string]*Symbol
 	queue   [][]*Symbol // by their doubt
 	current *Symbol     // whose links are being followed
 	loaded  []loading   // files whose top level has yet to be followed
 	started bool        // a person started the program, with any input
+	testing bool        // a group of tests is being followed
+	byTests []*Symbol   // what it has reached
 	mocks
 
 	// Memory that is used again for each function's body, and for each symbol's links.
 	bodyScanner scan.Scanner
 	newLinks    []link
 	noScope     scope // of a top level
-}
-
-// progress is what the graph knows of a symbol.
-type progress struct {
-	reached, read, told bool
-	doubt               Doubt
-	from                *Symbol
-	uses, pending       int // by tests
-	preparing, isMain   bool
-	links               []link
-	waiting             []waiter // links of others that need this one
-	load                func()   // loads files
-}
-
-// link says that reaching one symbol leads to another, if a third is reached too.
-type link struct {
-	to, needs *Symbol
-	doubt     Doubt
-	times     int32 // that a test follows it
-}
-
-type waiter struct {
-	from *Symbol
-	link
 }
 
 type loading struct {
@@ -134,10 +110,10 @@ func (g *Graph) Start(roots ...*Symbol) {
 	g.started = true
 	for _, arg := range g.Arguments {
 		for _, text := range wordsOf(arg) {
-			roots = append(roots, g.word(text), g.word(argument+text))
+			roots = append(roots, g.word(plain, text), g.word(argument, text))
 		}
 	}
-	g.Run(append(roots, g.word(dispatched))...)
+	g.Run(append(roots, g.dispatched())...)
 	g.RunLoaded()
 }
 
@@ -147,7 +123,7 @@ func (g *Graph) Call(s *Symbol) {
 		s = s.Lookup("")
 	}
 	if s != nil {
-		g.Run(append(g.MethodsOf(s), s, g.word(dispatched))...)
+		g.Run(append(g.MethodsOf(s), s, g.dispatched())...)
 		g.RunLoaded()
 	}
 }
@@ -159,121 +135,6 @@ func (g *Graph) Enter(file string, names ...string) {
 	}
 }
 
-// AsMain returns what is reached when a file is run as a program, and not imported.
-func (g *Graph) AsMain(file string) *Symbol {
-	s := g.word("main " + g.Disk.Real(file))
-	s.isMain = true
-	return s
-}
-
-func (g *Graph) word(text string) *Symbol {
-	s := g.words[text]
-	if s == nil {
-		if g.words == nil {
-			g.words = map[string]*Symbol{}
-		}
-		s = &Symbol{Kind: word}
-		g.words[text] = s
-	}
-	return s
-}
-
-// reach notes a chain to a symbol, if it is the least doubtful so far.
-func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
-	if doubt > Doubts.Limit || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
-		return
-	}
-	if g.queue == nil {
-		g.queue = make([][]*Symbol, Doubts.Limit+1)
-	}
-	s.reached, s.doubt, s.from = true, doubt, from
-	g.queue[doubt] = append(g.queue[doubt], s)
-	if s.Kind == Function && (!s.told || Trace) {
-		s.told = true
-		g.Entered(s)
-	}
-}
-
 var Trace bool
 
 func (s *Symbol) Doubt() Doubt { return s.doubt }
-
-// settle follows the links of all that has been reached, least doubtful first.
-func (g *Graph) settle() {
-	for doubt := 0; doubt < len(g.queue) && !g.Done(); {
-		last := len(g.queue[doubt]) - 1
-		if last < 0 {
-			doubt++
-			continue
-		}
-		s := g.queue[doubt][last]
-		g.queue[doubt] = g.queue[doubt][:last]
-		if s.doubt == Doubt(doubt) {
-			g.follow(s)
-		}
-	}
-	g.current = nil
-}
-
-func (g *Graph) follow(s *Symbol) {
-	g.current = s
-	for _, l := range g.linksOf(s) {
-		if l.needs == nil && s.isTestCode() && !l.to.isTestCode() {
-			g.reach(l.to, max(s.doubt, g.entry(l.to))+l.doubt, s)
-		} else if l.needs == nil && s.Kind == Module && l.to.Kind == Function && !s.isTestCode() {
-			g.reach(l.to, max(s.doubt, g.entry(nil))+l.doubt, s)
-		} else if l.needs == nil {
-			g.reach(l.to, s.doubt+l.doubt, s)
-		} else if l.needs.reached {
-			g.reach(l.to, max(s.doubt, l.needs.doubt)+l.doubt, s)
-		}
-	}
-	for _, w := range s.waiting {
-		if w.from.reached {
-			g.reach(w.to, max(s.doubt, w.from.doubt)+w.doubt, cmp.Or(s.callerOfWord(), w.from))
-		}
-	}
-	if s.load != nil {
-		s.load()
-	}
-}
-
-// callerOfWord returns the symbol that used a word, or nil if this is no word.
-func (s *Symbol) callerOfWord() *Symbol {
-	if s.Kind != word {
-		return nil
-	}
-	return s.from
-}
-
-// linksOf returns a symbol's links, which it reads once.
-func (g *Graph) linksOf(s *Symbol) []link {
-	if s.read {
-		return s.links
-	}
-	s.read = true
-	if s.File != nil {
-		g.readLinks(s)
-	}
-	for _, l := range s.links {
-		if l.needs != nil {
-			l.needs.waiting = append(l.needs.waiting, waiter{s, l})
-		}
-	}
-	return s.links
-}
-
-// maxChain bounds the calls that are shown to a person.
-const maxChain = 12
-
-// Chain returns the functions and files that lead to a symbol, and whether a test started them as another program.
-func (s *Symbol) Chain() (titles []string, spawned bool) {
-	for steps := 0; s != nil && steps < 20*maxChain; s, steps = s.from, steps+1 {
-		spawned = spawned || s.Kind == program
-		if (s.Kind == Function || s.Kind == Module) && s.Title() != "" && len(titles) < maxChain {
-			titles = append(titles, s.Title())
-		}
-	}
-	slices.Reverse(titles)
-	return titles, spawned
-}

@@ -1,40 +1,6 @@
 package calls
 
-import (
-	"github.com/portao-gate/portao/core/internal/scan"
-)
-
 // This file finds what names mean.
-
-// isMember reports whether the word at i follows a dot.
-func (r *Reader) isMember(i int) bool {
-	return r.Tokens.At(i-1).Is(".") && !r.Tokens.At(i-2).Is(".") || r.Tokens.Spells(i-2, ".", "#")
-}
-
-// nextMember returns the index of the member that follows the name before i, as in ".b" or "?.b", or 0.
-func (r *Reader) nextMember(i int) int {
-	if mark := r.Tokens.At(i).Mark(); mark == '?' || mark == '!' {
-		i++
-	}
-	if !r.Tokens.At(i).Is(".") {
-		return 0
-	}
-	if r.Tokens.At(i + 1).Is("#") {
-		i++
-	}
-	if r.Tokens.At(i+1).Kind != scan.Word {
-		return 0
-	}
-	return i + 1
-}
-
-// chainEnd returns the index that follows "a.b.c" at i.
-func (r *Reader) chainEnd(i int) int {
-	for next := r.nextMember(i + 1); next > 0; next = r.nextMember(i + 1) {
-		i = next
-	}
-	return i + 1
-}
 
 // isCalledAt reports whether what ends before i is called, with or without type arguments.
 func (r *Reader) isCalledAt(i int) bool {
@@ -83,9 +49,11 @@ func (r *Reader) name(i int) int {
 	}
 	if r.isAssigned(i) {
 		r.assigned(i)
+		r.sets(i)
 		return i + 1
 	}
 	if next.Is(":") && (r.Tokens.At(i-1).Is("{") || r.Tokens.At(i-1).Is(",")) && !r.Tokens.At(i+2).Is("=") { // a key
+		r.sets(i)
 		return i + 1
 	}
 	if kind, isLocal := r.locals[t.Text]; isLocal {
@@ -114,8 +82,11 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 				r.member(end-1, Doubts.OnExternal)
 			}
 		} else {
-			r.saysValue(constant+r.Tokens[end-1].Text, first, end)
+			r.saysValue(constantName, r.Tokens[end-1].Text, first, end)
 		}
+		return end
+	case s.Kind == Package && s.Path != "" && r.nextMember(end) == 0 && !r.Tokens.At(end).Is("("):
+		r.UsesMembersOf(s.Path)
 		return end
 	case s.Kind == Function:
 		r.use(s, first, end)
@@ -124,7 +95,7 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 	case s.Kind == Type && r.Tokens.At(end).Is("("):
 		r.returns(s, end)
 	case s.Kind == Value || r.nextMember(end) > 0:
-		r.saysValue(constant+r.Tokens[r.chainEnd(end-1)-1].Text, first, r.chainEnd(end-1))
+		r.saysValue(constantName, r.Tokens[r.chainEnd(end-1)-1].Text, first, r.chainEnd(end-1))
 	}
 	r.use(s, first, end)
 	if s.Kind == Value && len(s.Members) == 0 {
@@ -147,13 +118,15 @@ func (r *Reader) use(s *Symbol, first, end int) {
 		r.Link(s, Doubts.Call)
 	case s.Kind == Value:
 		if r.Symbol.AtLoad && (previous.Is("(") || previous.Is(",")) {
-			r.registers(first, func() *Symbol { return s })
+			r.registers(first, s.Name, func() *Symbol { return s })
 		} else if !r.Symbol.AtLoad && !r.storesInto(first) {
 			r.Link(s, 0)
 		}
 	case r.File.IsTest:
 		r.Link(s, 0)
-	case r.registers(first, func() *Symbol { return s }):
+	case r.registers(first, s.Name, func() *Symbol { return s }):
+	case s.Kind == Type && r.Symbol.Kind == Type && r.Exact:
+		r.Link(s, Doubts.Field)
 	case s.Kind == Type:
 		r.Link(s, Doubts.TypeMentioned)
 	default:
@@ -163,69 +136,6 @@ func (r *Reader) use(s *Symbol, first, end int) {
 
 // isBase reports whether the name at i is in the header of the class being read.
 func (r *Reader) isBase(i int) bool { return r.Symbol.Kind == Type && i < r.Symbol.Body }
-
-// members reads the members at i of a value whose type may be known, and returns where to go on.
-func (r *Reader) members(kind *Symbol, i int) int {
-	for next := r.nextMember(i); next > 0; next = r.nextMember(i) {
-		i = next + 1
-		name := r.Tokens[next].Text
-		switch method := r.methodOf(kind, name, 0); {
-		case kind == External:
-			r.member(next, Doubts.OnExternal)
-			r.returns(External, i)
-		case method != nil:
-			if r.isCalledAt(i) || !r.Exact && method.File.Tokens.At(method.First).Is("@") || method.File.Tokens.At(method.First-1).Is("get") {
-				r.Link(method, r.callDoubt())
-			} else {
-				r.use(method, next, i)
-			}
-			if !r.Exact {
-				r.member(next, Doubts.Overridden)
-			}
-			r.returns(r.in(method.File).resultOf(method, 0), i)
-			kind = nil
-		default:
-			kind = r.typeOfField(kind, name, 0)
-			if kind == nil || r.isCalledAt(i) {
-				r.member(next, 0)
-			}
-		}
-	}
-	return i
-}
-
-func (r *Reader) callDoubt() Doubt {
-	if r.File.IsTest {
-		return 0
-	}
-	return Doubts.Call
-}
-
-// member says that a member of some object is used, by the name at i.
-func (r *Reader) member(i int, doubt Doubt) {
-	name := r.Tokens[i].Text
-	if r.File.IsTest {
-		r.memberInTest(i)
-	}
-	if r.Tokens.At(i-2).Kind == scan.Literal {
-		return
-	}
-	if !r.isCalledAt(i+1) && !r.File.IsTest {
-		if r.registers(r.chainStart(i), func() *Symbol { return r.word("." + name) }) {
-			return
-		}
-		doubt += Doubts.Passed
-	}
-	r.Link(r.word("."+name), doubt)
-}
-
-// chainStart returns the index of the first name in "a.b.c", whose last is at i.
-func (r *Reader) chainStart(i int) int {
-	for r.Tokens.At(i-1).Is(".") && r.Tokens.At(i-2).Kind == scan.Word {
-		i -= 2
-	}
-	return i
-}
 
 // isAssigned reports whether the name at i is given a value, or is the name of an argument.
 func (r *Reader) isAssigned(i int) bool {

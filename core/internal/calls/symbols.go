@@ -32,6 +32,7 @@ type Symbol struct {
 	Receiver string
 	File     *File
 	Owner    *Symbol // what Receiver names, if it is known
+	Path     string  // for a Package that is one file, that file
 	// Lookup finds a member of a Module or Package, or returns nil.
 	Lookup func(name string) *Symbol
 
@@ -39,6 +40,8 @@ type Symbol struct {
 	Members []*Symbol
 	// Unasked, if not nil, is the doubt that a member is called without being named, once its type has values.
 	Unasked *Doubt
+	// IsStub is set for a method that only declares what other classes implement.
+	IsStub bool
 	// AtLoad is set for code that runs when its file loads. What such code only mentions is merely registered.
 	AtLoad bool
 
@@ -52,6 +55,7 @@ type Symbol struct {
 	scope    *scope             // for a branch, the names around it
 	tokens   scan.Tokens        // for a branch, those that its span indexes; for a function, its body if that was kept
 	fields   map[string]*Symbol // for a type, those of its fields that were asked for
+	virtual  *Symbol            // for a method, the word for a call that a subclass may take instead
 	progress
 }
 

@@ -4,8 +4,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-
-	"github.com/portao-gate/portao/core/internal/argv"
 )
 
 // This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
@@ -87,6 +85,14 @@ func (g *Graph) unmock() {
 	g.mocks = mocks{g.mocked[:0], g.blocked[:0]}
 }
 
-// dispatchers are the names by which a test sends a request or a command through a framework.
-const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
-	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app"
+// Together follows a group of tests, such as those of a file. What an earlier group reached is forgotten first,
+// so that an object made in one and a method named in another do not add up to a call.
+func (g *Graph) Together(run func()) {
+	for _, s := range g.byTests {
+		s.reached = false
+	}
+	g.byTests, g.testing = g.byTests[:0], true
+	run()
+	g.testing = false
+	g.RunLoaded()
+}

@@ -101,10 +101,8 @@ func (r *Reader) methodOf(kind *Symbol, name string, steps int) *Symbol {
 	if kind == nil || kind == External || steps > maxTypeSteps {
 		return nil
 	}
-	for _, m := range slices.Backward(kind.Members) {
-		if m.Name == name && !r.isSetter(m) {
-			return m
-		}
+	if m := ownMethod(kind, name); m != nil {
+		return m
 	}
 	for _, base := range r.basesOf(kind) {
 		if m := r.methodOf(base, name, steps+1); m != nil {
@@ -114,7 +112,16 @@ func (r *Reader) methodOf(kind *Symbol, name string, steps int) *Symbol {
 	return nil
 }
 
-func (r *Reader) isSetter(m *Symbol) bool {
+func ownMethod(kind *Symbol, name string) *Symbol {
+	for _, m := range slices.Backward(kind.Members) {
+		if m.Name == name && !isSetter(m) {
+			return m
+		}
+	}
+	return nil
+}
+
+func isSetter(m *Symbol) bool {
 	return m.File.Tokens.Spells(m.First, "@", m.Name, ".") || m.File.Tokens.At(m.First-1).Is("set")
 }
 
@@ -170,11 +177,21 @@ func (r *Reader) firstDeclared(field string, first, last, steps int) (*Symbol, b
 	return nil, false
 }
 
+// ancestorsOf returns the classes that a class extends, nearest first.
+func (r *Reader) ancestorsOf(kind *Symbol) []*Symbol {
+	const most = 16
+	ancestors := r.basesOf(kind)
+	for i := 0; i < min(len(ancestors), most); i++ {
+		ancestors = append(ancestors, r.basesOf(ancestors[i])...)
+	}
+	return ancestors
+}
+
 // MethodsOf returns the methods of a class, with those that it inherits from the project's own.
 func (g *Graph) MethodsOf(kind *Symbol) []*Symbol {
-	methods, r := slices.Clone(kind.Members), &Reader{Graph: g, scope: &g.noScope}
-	for pending, steps := r.basesOf(kind), 0; len(pending) > 0 && steps <= maxTypeSteps; pending, steps = pending[1:], steps+1 {
-		methods, pending = append(methods, pending[0].Members...), append(pending, r.basesOf(pending[0])...)
+	methods := slices.Clone(kind.Members)
+	for _, base := range (&Reader{Graph: g}).ancestorsOf(kind) {
+		methods = append(methods, base.Members...)
 	}
 	return methods
 }

@@ -16,8 +16,6 @@ import (
 type Outline struct {
 	Code      Hash
 	Functions []Function
-	// TypesOnly is set if the text declares types and nothing that runs.
-	TypesOnly bool
 }
 
 // Function is a function or method that is not inside another.

@@ -59,5 +59,8 @@ func (o Observation) overrules(earlier Observation) bool {
 	case earlier.Ran:
 		return o.Ran && o.Strength > earlier.Strength
 	}
-	return true
+	return !earlier.Reason.isAboutFunctions() || o.Ran || o.Reason.isAboutFunctions()
 }
+
+// isAboutFunctions reports whether a miss says that the file did load. That tells more than a way that did not lead to it.
+func (r Reason) isAboutFunctions() bool { return r == NotCalled || r == NotInReport }

@@ -103,7 +103,7 @@ var wordings = []struct {
 	{EditedDuringRun, "edited after the run started", "foi editado depois que a execução começou"},
 	{InBackground, "started in the background, and its output has not been read", "começou em segundo plano, e a saída não foi lida"},
 	{InStash, "the edit was stashed during the run", "a edição estava no stash durante a execução"},
-	{NoAnswer, "nothing shows that the request was answered", "nada mostra que a requisição foi respondida"},
+	{NoAnswer, "nothing shows that the request was answered; print its status", "nada mostra que a requisição foi respondida; mostre o status"},
 	{OtherServer, "the request went to another host or port", "a requisição foi para outro host ou outra porta"},
 	{StaleServer, "the server has the old code; restart the server", "o servidor está com o código antigo; reinicie o servidor"},
 	{ServerBroken, "the server crashed, or failed to load the code", "o servidor caiu ou não carregou o código"},

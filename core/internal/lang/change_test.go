@@ -96,18 +96,3 @@ func TestChangedFunctions(t *testing.T) {
 		}
 	}
 }
-
-func TestTypesOnly(t *testing.T) {
-	for source, want := range map[string]bool{
-		"import { A } from './a'\nexport interface B extends A { n: number }\nexport type C =\n | B\n | null\nexport type { A }\n": true,
-		"export enum A { B }\n":         false,
-		"import './a'\ntype A = 1\n":    false,
-		"export { a } from './a'\n":     false,
-		"type A = 1\nconsole.log(1)\n":  false,
-		"declare global { var a: 1 }\n": true,
-	} {
-		if lang.Catalog.Outline("a.ts", source).TypesOnly != want {
-			t.Errorf("%q: want %v", source, want)
-		}
-	}
-}

@@ -73,7 +73,7 @@ func (r *Run) IsBuilt(file, recorded, onDisk string) bool {
 		return false
 	}
 	built := slices.Contains(t.Builds, r.artefactName(recorded)) || r.newer(onDisk, t)
-	if !built && r.settle(file) != nil {
+	if !built {
 		r.Miss(file, evidence.StaleBuild)
 	}
 	return built

@@ -146,11 +146,11 @@ func (r *Run) Finish() {
 }
 
 // MostPromising yields test files with those first that may soon settle a dirty file, and stops once all are settled.
-// First come the dirty tests and those named after a dirty file, then those that mention a changed function.
+// First come the dirty tests, then those named after a dirty file, that mention a changed function, or are named after its folder.
 func (r *Run) MostPromising(tests []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		rest := slices.Clone(tests)
-		for _, promises := range []func(test, dirty string) bool{r.isNamedAfter, r.mentionsChange, func(string, string) bool { return true }} {
+		for _, promises := range []func(test, dirty string) bool{r.isEdited, isNamedAfter, r.mentionsChange, isNamedAfterFolder, always} {
 			var passed []string
 			unsettled := r.Unsettled()
 			unsettled = append(unsettled[:min(len(unsettled), maxExplained)], "")
@@ -169,13 +169,15 @@ func (r *Run) MostPromising(tests []string) iter.Seq[string] {
 	}
 }
 
-func (r *Run) isNamedAfter(test, dirty string) bool {
-	stem := disk.Stem(dirty)
-	if stem == "__init__" || stem == "index" {
-		stem = path.Base(path.Dir(dirty))
-	}
-	return dirty != "" && strings.Contains(path.Base(test), stem)
+func (r *Run) isEdited(test, _ string) bool { return r.files[r.Disk.Key(test)] != nil }
+
+func isNamedAfter(test, dirty string) bool {
+	return dirty != "" && strings.Contains(path.Base(test), strings.TrimLeft(disk.Stem(dirty), "_"))
 }
+
+func isNamedAfterFolder(test, dirty string) bool { return isNamedAfter(test, path.Dir(dirty)) }
+
+func always(_, _ string) bool { return true }
 
 // mentionsChange reports whether a test has the name of one of a file's first few changed functions.
 func (r *Run) mentionsChange(test, dirty string) bool {
@@ -195,4 +197,17 @@ func (r *Run) mentionsChange(test, dirty string) bool {
 func (p *Project) InTestFolder(file string) bool {
 	inside, _ := p.Disk.Rel(p.Root, path.Dir(file))
 	return argv.AnyIn(strings.Split(inside, "/"), testFolders)
+}
+
+// ChangedFirst returns the symbols of a file of tests. New and changed ones come first, since they were written for the change in hand.
+func (r *Run) ChangedFirst(f *calls.File) []*calls.Symbol {
+	var changed []*calls.Symbol
+	if r.files[r.Disk.Key(f.Path)] != nil {
+		for _, s := range f.Symbols {
+			if r.IsChanged(s) || slices.ContainsFunc(s.Members, r.IsChanged) {
+				changed = append(changed, s)
+			}
+		}
+	}
+	return append(changed, slices.DeleteFunc(slices.Clone(f.Symbols), func(s *calls.Symbol) bool { return slices.Contains(changed, s) })...)
 }

@@ -35,7 +35,6 @@ func outline(file, source string) change.Outline {
 	if strings.Contains(source, `import "C"`) || isTest(file) && strings.Contains(source, "\nfunc Example") {
 		o.Code = change.Verbatim(source).Code
 	}
-	o.TypesOnly = len(o.Functions) == 0 && holdsOnlyTypes(scan.Split(source, dialect))
 	return o
 }
 

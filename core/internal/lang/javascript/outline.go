@@ -2,8 +2,6 @@ package javascript
 
 import (
 	"cmp"
-	"path"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -11,13 +9,7 @@ import (
 )
 
 func outline(file, source string) change.Outline {
-	typesOnly := false
-	o := change.Read(source, dialectOf(file), func(tokens scan.Tokens) []change.Span {
-		typesOnly = isTypeScript(file) && holdsOnlyTypes(tokens)
-		return calls.Spans(symbolsOf(tokens))
-	}, tidy)
-	o.TypesOnly = typesOnly || strings.Contains(path.Base(file), ".d.")
-	return o
+	return change.Read(source, dialectOf(file), func(tokens scan.Tokens) []change.Span { return calls.Spans(symbolsOf(tokens)) }, tidy)
 }
 
 // holdsOnlyTypes reports whether nothing is left of a file once its types, and the imports that only they use, are erased.

@@ -10,7 +10,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -28,7 +27,8 @@ type JavaScript struct {
 	graph      *calls.Graph
 	scopes     map[*calls.File]*scope
 	tests      map[string]bool
-	setUp      []string // files that run before each test
+	setUp      []string    // files that run before each test
+	started    *JavaScript // see child
 	nameFilter func() *regexp.Regexp
 }
 
@@ -43,7 +43,9 @@ func newJavaScript(r *tool.Run, why evidence.Reason) *JavaScript {
 // loaded is told of each file whose top level runs.
 // A source that stands in for a compiled file counts only if that was built since its edit.
 func (j *JavaScript) loaded(file string, why evidence.Reason, via string) {
-	j.graph.Loaded(file)
+	if why != evidence.NamedTest { // a test's top level is followed with its mocks in place
+		j.graph.Loaded(file)
+	}
 	built, direct := j.Built(file), why == evidence.RunDirectly
 	if built != "" {
 		why, via = evidence.BuiltInto, built
@@ -111,8 +113,7 @@ func (j *JavaScript) tested(file string) {
 				roots = append(roots, slices.DeleteFunc([]*calls.Symbol{j.export(each, ""), j.export(each, "setup")}, func(s *calls.Symbol) bool { return s == nil })...)
 			}
 		}
-		j.graph.Run(roots...)
-		j.graph.RunLoaded()
+		j.graph.Together(func() { j.graph.Run(roots...) })
 	}
 	if j.run.AwaitsCall() {
 		follow()
@@ -121,65 +122,9 @@ func (j *JavaScript) tested(file string) {
 	}
 }
 
-// replaced returns the files whose functions a test file mocks, with or without a factory.
-func (j *JavaScript) replaced(f *calls.File) (files []string) {
-	for i := range f.Tokens {
-		if isMockCall(f.Tokens, i) && !keepsOriginal(f.Tokens, i) {
-			files = append(files, j.Disk.Real(j.Resolve(f.Path, f.Tokens[i+4].Text)))
-		}
-	}
-	return files
-}
-
-// isMockCall recognises vi.mock("x" and jest.mock("x" at i.
-func isMockCall(tokens scan.Tokens, i int) bool {
-	return (tokens[i].Is("vi") || tokens[i].Is("jest")) && tokens.Spells(i+1, ".", "mock", "(") && tokens.At(i+4).Kind == scan.Literal
-}
-
-// keepsOriginal reports whether the mock at i passes on some of the real module.
-func keepsOriginal(tokens scan.Tokens, i int) bool {
-	return slices.ContainsFunc(tokens[i:tokens.Closer(i+3)+1], func(t scan.Token) bool {
-		return t.Is("importOriginal") || t.Is("importActual") || t.Is("requireActual") || t.Is("spy")
-	})
-}
-
 // testMarks are in the path of a file that runners usually take for a test.
 var testMarks = []string{".test.", ".spec.", "_test.", "_spec.", "-test.", "-spec.", "/__tests__/"}
 
 func isJSTest(file string) bool {
 	return slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(file, mark) })
-}
-
-// factoryMocks returns the modules that a test replaces with a factory, and so never loads.
-func (j *JavaScript) factoryMocks(file string, tokens scan.Tokens) (files []string) {
-	const maxMocks = 256
-	for i := range tokens {
-		if isMockCall(tokens, i) && tokens.At(i+5).Is(",") && !keepsOriginal(tokens, i) && len(files) < maxMocks {
-			files = append(files, j.Resolve(file, tokens[i+4].Text))
-		}
-	}
-	return files
-}
-
-// isMocked reports whether the test in hand keeps a file from loading.
-func (j *JavaScript) isMocked(file string) bool {
-	mocked := file != "" && slices.Contains(j.mocked, file)
-	j.mockedOut = j.mockedOut || mocked
-	return mocked
-}
-
-// useMocks starts a test with some mocks. What an earlier test loaded without some of its imports is loaded afresh.
-func (j *JavaScript) useMocks(files []string) {
-	if j.mockedOut {
-		j.Forget()
-	}
-	j.mocked, j.mockedOut = files, false
-}
-
-// mocksOf returns the factory mocks of some files that have loaded.
-func (j *JavaScript) mocksOf(files ...string) (mocks []string) {
-	for _, file := range files {
-		mocks = append(mocks, j.modules[file].mocks...)
-	}
-	return mocks
 }

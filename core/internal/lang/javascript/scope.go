@@ -13,59 +13,6 @@ import (
 
 // This file finds what the names of a module stand for, and what it exports.
 
-// load is a call of require or import.
-type load struct {
-	name             string    // "" if it is computed
-	start, open, end int       // its first token, its "(", and the one after its ")"
-	bindings         []binding // the variables that take its result; "*" is the whole module
-}
-
-// loadAt reads a load that starts at token i.
-func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
-	l = load{start: i, open: i + 1}
-	switch tokens[i].Text {
-	case "require", "import":
-	case "vi", "jest":
-		if member := tokens.At(i + 2); !member.Is("importActual") && !member.Is("requireActual") {
-			return l, false
-		}
-		l.open = i + 3
-	default:
-		return l, false
-	}
-	if !tokens.At(l.open).Is("(") || tokens.At(i-1).Is("typeof") {
-		return l, false
-	}
-	l.end = tokens.Closer(l.open) + 1
-	if name := tokens.At(l.open + 1); name.Kind == scan.Literal && l.end == l.open+3 {
-		l.name = name.Text
-	}
-	equals := i - 1
-	for tokens.At(equals).Is("await") || tokens.At(equals).Is("(") {
-		equals--
-	}
-	member := "*"
-	if tokens.At(l.end).Is(".") {
-		member = tokens.At(l.end + 1).Text
-	}
-	switch target := tokens.At(equals - 1); {
-	case member == "then" && tokens.Spells(l.end+2, "(", "(", "{"):
-		l.bindings = destructured(tokens, l.end+4)
-	case member == "then":
-		parameter := l.end + 3
-		if tokens.At(parameter).Is("(") {
-			parameter++
-		}
-		l.bindings = []binding{{"*", tokens.At(parameter).Text}}
-	case !tokens.At(equals).Is("=") || tokens.At(l.end).Is("(") || member != "*" && tokens.At(l.end+2).Is("("):
-	case target.Is("}"):
-		l.bindings = destructured(tokens, tokens.Opener(equals-1))
-	case target.Kind == scan.Word && !tokens.At(equals-2).Is("."):
-		l.bindings = []binding{{member, target.Text}}
-	}
-	return l, true
-}
-
 // destructured reads the entries of "{a, b: c}" or "{a as c}" at open.
 func destructured(tokens scan.Tokens, open int) (bindings []binding) {
 	for i, end := open+1, tokens.Closer(open); i < end; i = tokens.Find(i, ",") + 1 {
@@ -159,7 +106,7 @@ func (j *JavaScript) symbolFrom(f *calls.File, o origin) *calls.Symbol {
 	if o.from == "" {
 		return f.Find(o.name)
 	}
-	file := j.Resolve(f.Path, o.from)
+	file := j.loaderOf(f.Path).Resolve(f.Path, o.from)
 	switch {
 	case !isSource(file):
 		return calls.External
@@ -171,7 +118,7 @@ func (j *JavaScript) symbolFrom(f *calls.File, o origin) *calls.Symbol {
 
 // module returns a module as a name for its exports.
 func (j *JavaScript) module(file string) *calls.Symbol {
-	return &calls.Symbol{Kind: calls.Package, Lookup: func(name string) *calls.Symbol { return j.export(file, name) }}
+	return &calls.Symbol{Kind: calls.Package, Path: file, Lookup: func(name string) *calls.Symbol { return j.export(file, name) }}
 }
 
 // export returns what a module exports by a name, or by default for "".

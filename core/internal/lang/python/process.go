@@ -21,11 +21,13 @@ type Python struct {
 	main      string
 	modules   map[string]found
 
-	run          *tool.Run
-	graph        *calls.Graph
-	tests        map[string]bool // files that a runner took for tests
-	plugins      []string        // files of pytest's plugins
-	fixtureFiles map[*calls.File][]*calls.File
+	run             *tool.Run
+	graph           *calls.Graph
+	tests           map[string]bool // files that a runner took for tests
+	plugins         []string        // files of pytest's plugins
+	keywords, marks string          // what -k and -m select
+	skipped         *skipLog
+	fixtureFiles    map[*calls.File][]*calls.File
 }
 
 // Script runs a file as __main__.

@@ -10,7 +10,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/shell"
 )
 
 // This file says where calls start: at the tests that ran, at a program's top, or at what a framework is given.
@@ -61,6 +60,10 @@ const setUpNames argv.Words = "setUp tearDown setUpClass tearDownClass setUpTest
 	"setup_method teardown_method setup_class teardown_class setup_module teardown_module setup_function setup teardown"
 
 func (p *Python) runTests(f *calls.File) {
+	p.graph.Together(func() { p.runEach(f) })
+}
+
+func (p *Python) runEach(f *calls.File) {
 	if p.run.Said("during collection") && p.run.Said("Interrupted: ") {
 		return
 	}
@@ -72,9 +75,9 @@ func (p *Python) runTests(f *calls.File) {
 			}
 		}
 	}
-	for _, s := range f.Symbols {
+	for _, s := range p.run.ChangedFirst(f) {
 		switch {
-		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport) && !isSkipped(s):
+		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
 			methods := p.graph.MethodsOf(s)
 			setUp := slices.Concat(around, []*calls.Symbol{s}, slices.DeleteFunc(slices.Clone(methods), func(m *calls.Symbol) bool { return !runsAroundTests(m) }))
 			for _, m := range methods {
@@ -87,11 +90,10 @@ func (p *Python) runTests(f *calls.File) {
 			p.graph.Run(s)
 		}
 	}
-	p.graph.RunLoaded()
 }
 
 func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol) {
-	if strings.HasPrefix(s.Name, "test") && !p.run.Done() && !isSkipped(s) && p.selects(s) {
+	if strings.HasPrefix(s.Name, "test") && !p.run.Done() && p.selects(s) && !p.skips(s) {
 		p.graph.Run(append(slices.Clip(setUp), s)...)
 	}
 }
@@ -101,17 +103,6 @@ func runsAroundTests(s *calls.Symbol) bool {
 	header := s.File.Tokens[s.First:s.Body]
 	isFixture := header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return t.Is("autouse") || t.Is("fixture") && s.Receiver != "" })
 	return isFixture || setUpNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_")
-}
-
-// isSkipped reports whether a decorator skips a test whatever the conditions.
-func isSkipped(s *calls.Symbol) bool {
-	header := s.File.Tokens[s.First:s.Body]
-	for i := range header {
-		if header[i].Is("skip") && (header.At(i-1).Is("@") || header.At(i-2).Is("mark") || header.At(i-2).Is("unittest")) {
-			return true
-		}
-	}
-	return false
 }
 
 // serving returns the conftest.py files above a file, nearest first, and then the plugins.
@@ -146,42 +137,4 @@ func (p *Python) fixture(f *calls.File, name string) *calls.Symbol {
 		}
 	}
 	return nil
-}
-
-// selects reports whether the command's -k and its names of single tests let a test run.
-func (p *Python) selects(test *calls.Symbol) bool {
-	stem, named, chosen := disk.Stem(test.File.Path), false, false
-	args := p.run.Step.Args
-	for i, arg := range args {
-		if argv.At(args, i-1) == "-k" && !matchesKeywords(arg, test) {
-			return false
-		}
-		// file.py::Class::test[case] for pytest, and module.Class.test for unittest.
-		arg, _, _ = strings.Cut(strings.Replace(strings.ReplaceAll(arg, "::", "."), ".py.", ".", 1), "[")
-		_, rest, names := strings.Cut(arg, stem+".")
-		if !names || argv.At(args, i-1) == "--deselect" {
-			continue
-		}
-		named = true
-		chosen = chosen || rest == "py" || slices.Contains(strings.Split(rest, "."), test.Name) || !strings.Contains(rest, ".") && !strings.HasPrefix(rest, "test") && (rest == test.Receiver || test.Owner != nil && test.File.Find(rest) != nil && !strings.Contains(test.Receiver, "Test"))
-	}
-	return !named || chosen
-}
-
-// matchesKeywords evaluates an expression such as "cart and not slow". One with brackets is taken to match.
-func matchesKeywords(expression string, test *calls.Symbol) bool {
-	if strings.Contains(expression, "(") || !shell.Known(expression) {
-		return true
-	}
-	keywords := path.Base(path.Dir(test.File.Path)) + " " + path.Base(test.File.Path) + " " + test.Title()
-	for i := test.First; !test.File.Tokens[i].Is("def"); i++ { // its marks and cases
-		keywords += " " + test.File.Tokens[i].Text
-	}
-	keywords = strings.ToLower(keywords)
-	return slices.ContainsFunc(strings.Split(strings.ToLower(expression), " or "), func(alternative string) bool {
-		return !slices.ContainsFunc(strings.Split(alternative, " and "), func(term string) bool {
-			term, negated := strings.CutPrefix(strings.TrimSpace(term), "not ")
-			return strings.Contains(keywords, strings.Trim(term, " *")) == negated
-		})
-	})
 }

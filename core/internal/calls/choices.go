@@ -1,0 +1,117 @@
+package calls
+
+import (
+	"math/bits"
+
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file reads blocks that a value selects. Such a block is likely if running code uses that value, and otherwise not.
+
+// choice reads a block that a value selects, as in `case "add":` or `if command == "add"`.
+// It reports whether this is one.
+func (r *Reader) choice(keyword int, block region) bool {
+	var values []*Symbol
+	isCase := r.Tokens[keyword].Is("case")
+	for i := keyword + 1; i < block.first; i++ {
+		previous := r.Tokens[i-1]
+		compared := isCase && (previous.Is("case") || previous.Is(",") || previous.Is("|")) || previous.Is("=") && r.isEquality(i-1)
+		if value := r.valueAt(i); compared && value != nil {
+			values = append(values, value)
+		}
+	}
+	chosen, unchosen := Doubts.Chosen, Doubts.Compared
+	if isCase {
+		unchosen = Doubts.Unchosen
+	} else if setting := r.setting(keyword, block.first); setting != nil && len(values) == 0 {
+		values, chosen, unchosen = []*Symbol{setting}, Doubts.Set, Doubts.Unset
+	}
+	if len(values) == 0 {
+		return false
+	}
+	unchosen += Doubts.ManyCases * Doubt(bits.Len(uint(r.cases)))
+	r.cases++
+	if !isCase {
+		r.read(keyword+1, block.first-1)
+		if r.exit(block) == "return" {
+			block.exits, block.doubt = true, 0
+			r.regions = append(r.regions, block)
+		}
+	}
+	body := r.Branch(block.first, block.last)
+	body.chosenBy = values
+	for _, value := range values {
+		r.LinkIf(value, body, chosen)
+	}
+	r.Link(body, unchosen)
+	return true
+}
+
+// setting returns the option that is the whole of a condition, as in "if options.verbose", or nil.
+func (r *Reader) setting(keyword, block int) *Symbol {
+	first, last := keyword+1, block-1
+	if r.Tokens[last].Is(":") {
+		last--
+	} else if r.Tokens[first].Is("(") {
+		first, last = first+1, last-1
+	}
+	if first >= last || r.Tokens[first].Kind != scan.Word || r.chainEnd(first) != last+1 || r.Tokens[last].Is("length") {
+		return nil
+	}
+	return r.option(r.Tokens[last].Text)
+}
+
+// isEquality reports whether the "=" at i ends "==" or "===".
+func (r *Reader) isEquality(i int) bool {
+	return r.Tokens.At(i-1).Is("=") && r.Tokens[i].Glued && !r.Tokens.At(i-2).Is("!")
+}
+
+// valueAt returns the string or named constant at i, as something that other code may use, or nil.
+func (r *Reader) valueAt(i int) *Symbol {
+	switch t := r.Tokens[i]; t.Kind {
+	case scan.Literal:
+		if words := wordsOf(t.Text); len(words) > 0 {
+			return r.word(plain, words[len(words)-1])
+		}
+	case scan.Word:
+		end := r.chainEnd(i)
+		if r.isCalledAt(end) {
+			return nil
+		}
+		if s, _ := r.resolve(i); s != nil && (s.Kind == Value || end > i+1) {
+			return r.word(constantName, r.Tokens[end-1].Text)
+		}
+	}
+	return nil
+}
+
+// saysValue notes that the tokens from first up to end give a value that a block may be chosen by.
+func (r *Reader) saysValue(as role, text string, first, end int) {
+	compared := r.Tokens.Spells(first-2, "=", "=") || r.Tokens.Spells(first-2, "!", "=") || r.Tokens.Spells(end, "=", "=")
+	switch {
+	case r.File.IsTest:
+		r.Link(r.word(as, text), 0)
+	case r.function.Kind == Function && !r.Symbol.AtLoad && !compared:
+		r.Link(r.word(as, text), Doubts.SaidInCode)
+	}
+}
+
+// CaseBlock returns the statements of the "case" or "default" at i, in a language where they run up to the next.
+func CaseBlock(tokens scan.Tokens, keyword int) (first, last int) {
+	first = tokens.Find(keyword, ":;") + 1
+	if tokens.Spells(first-1, ":", "=") {
+		first = tokens.Find(first, ":;") + 1
+	}
+	if !tokens.At(first - 1).Is(":") {
+		return 0, 0
+	}
+	for tokens.At(first).Is("case") {
+		first = tokens.Find(first, ":;") + 1
+	}
+	for last = first; last < len(tokens) && tokens[last].Nesting() >= 0; last = tokens.Closer(last) + 1 {
+		if (tokens[last].Is("case") || tokens[last].Is("default")) && !tokens[last-1].Is(".") {
+			break
+		}
+	}
+	return first, last - 1
+}

@@ -1,0 +1,118 @@
+package calls
+
+import (
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file reads strings and keys. In a test they are its input, and elsewhere they may select a branch.
+
+// literal says that running code uses the string at i.
+func (r *Reader) literal(i int) {
+	text := r.Tokens[i].Text
+	switch {
+	case r.File.IsTest:
+		r.startedBy(i)
+		if r.isInput(i) {
+			r.requested(text)
+			r.givenByTest(i)
+		}
+		return
+	case strings.ContainsAny(text, " /") || r.isLabel(i):
+		return
+	case r.Tokens.At(i-4).Is("getattr") || r.Tokens.At(i-1).Is("[") && r.Tokens.Spells(i+1, "]", "("):
+		r.Link(r.word(memberName, text), 0)
+	}
+	for _, each := range wordsOf(text) {
+		r.saysValue(plain, each, i, i+1)
+	}
+}
+
+// describers take a string that is a test's title or its expected result, and so no input.
+const describers argv.Words = "it test describe Run Errorf Fatalf Fatal Error Logf"
+
+// isInput reports whether the string at i in a test may be given to the code that it tests.
+func (r *Reader) isInput(i int) bool {
+	previous, next, callee := r.Tokens.At(i-1), r.Tokens.At(i+1), r.Tokens.At(i-2)
+	isSubscript := previous.Is("[") && previous.Glued && (callee.Kind == scan.Word || callee.Nesting() < 0)
+	isMatcher := strings.HasPrefix(callee.Text, "to") && r.Tokens.At(i-3).Is(".") // toEqual("x")
+	describes := previous.Is("(") && callee.Kind == scan.Word && (isMatcher || describers.Has(callee.Text))
+	compared := next.Is("in") || next.Is("not") || previous.Is("=") && r.Tokens.At(i-2).Is("=")
+	return !isSubscript && !describes && !compared && previous.Kind != scan.Layout
+}
+
+// wordsOfCommand is how many words of a command line may name the command.
+const wordsOfCommand = 3
+
+// givenByTest notes the words of a test's input.
+func (r *Reader) givenByTest(i int) {
+	previous := r.Tokens.At(i - 1).Mark()
+	isKey, isName := r.Tokens.At(i+1).Is(":"), r.Tokens.At(i-2).Is("name") || r.Tokens.At(i-2).Is("Name")
+	isArgument := isName || !isKey && strings.IndexByte("([,{", previous) >= 0
+	for n, each := range wordsOf(r.Tokens[i].Text) {
+		r.Link(r.word(plain, each), 0)
+		if isArgument && n < wordsOfCommand {
+			r.Link(r.word(argument, each), 0)
+		}
+		if strings.HasPrefix(each, "--") || isKey {
+			r.Link(r.option(each), 0)
+		}
+	}
+}
+
+// requested notes the parts of a path that a test may ask a server for.
+func (r *Reader) requested(text string) {
+	route, _, _ := strings.Cut(text, "?")
+	if !strings.Contains(route, "/") || strings.Contains(route, " ") {
+		return
+	}
+	if route == "/" {
+		r.Link(r.word(pathPart, ""), 0)
+	}
+	for _, each := range wordsOf(route) {
+		r.Link(r.word(pathPart, each), 0)
+	}
+}
+
+// memberInTest notes a member that may give a request's method or part of its path, as in client.post or f"/{Page.home}".
+func (r *Reader) memberInTest(i int) {
+	name := r.Tokens[i].Text
+	verb := strings.ToLower(strings.TrimPrefix(name, "Method"))
+	if routeVerbs.Has(verb) {
+		r.Link(r.word(plain, verb), 0)
+	}
+	r.mayDispatch(name)
+	before := r.Tokens.At(r.chainStart(i) - 2)
+	if before.Kind == scan.Template && strings.HasSuffix(before.Text, "/") {
+		r.requested("/" + name)
+	}
+}
+
+// isLabel reports whether the string at i is a key, or what a call registers something under.
+func (r *Reader) isLabel(i int) bool {
+	isKey := r.Tokens.At(i+1).Is(":") || r.Tokens.Spells(i+1, "]", "=")
+	return isKey || r.Tokens.At(i-1).Is("(") && isRegistrar(r.Tokens.At(i-2).Text)
+}
+
+// dispatchers are the names by which a test sends a request or a command through a framework.
+const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
+	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app"
+
+// mayDispatch notes a name that a test uses.
+func (r *Reader) mayDispatch(name string) {
+	if !r.hasDispatched && dispatchers.Has(name) {
+		r.Link(r.dispatched(), 0)
+		r.hasDispatched = true
+	}
+}
+
+// sets notes that the name at i is given a value.
+func (r *Reader) sets(i int) {
+	if r.File.IsTest {
+		r.Link(r.option(r.Tokens[i].Text), 0)
+	} else if r.function.Kind == Function && r.isMember(i) {
+		r.Link(r.option(r.Tokens[i].Text), Doubts.SetInCode)
+	}
+}

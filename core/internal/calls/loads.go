@@ -1,0 +1,127 @@
+package calls
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file follows the files that running code imports, and the programs that tests start.
+
+// Loads says that the token in hand imports files. Under a condition it does not count.
+// Those at a file's top level are left to the walk of imports, except in a test's callbacks.
+func (r *Reader) Loads(load func()) {
+	conditional := slices.ContainsFunc(r.regions, func(each region) bool { return each.conditional })
+	atTopLevel := r.Symbol.Kind == Module && (len(r.regions) == 0 || !r.File.IsTest)
+	if atTopLevel || conditional {
+		return
+	}
+	loads := &Symbol{Kind: branch, progress: progress{load: load}}
+	for _, value := range r.Symbol.chosenBy {
+		r.LinkIf(value, loads, Doubts.Import)
+	}
+	if len(r.Symbol.chosenBy) == 0 {
+		r.Link(loads, Doubts.Import)
+	}
+}
+
+// LoadsIfNamed says that the token in hand may import a file by a computed name, and then use it.
+func (r *Reader) LoadsIfNamed(name, file string, load func()) {
+	loads := &Symbol{Kind: branch}
+	loads.load = func() {
+		load()
+		for _, s := range r.Graph.File(file).Symbols {
+			if s.Kind == Type || s.Name == "default" {
+				r.reach(s, loads.doubt+Doubts.Passed, loads)
+			}
+		}
+	}
+	loads.links = r.byName(file, nil)
+	for _, text := range wordsOf(name) {
+		r.LinkIf(r.word(plain, text), loads, Doubts.Registered)
+	}
+	r.Link(loads, Doubts.Computed)
+}
+
+// UsesMembersOf says that the token in hand gives a module to a variable, so that only names tell which members are used.
+func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.byName(file, r.Symbol.links) }
+
+func (r *Reader) byName(file string, links []link) []link {
+	for _, s := range r.Graph.File(file).Symbols {
+		if s.Receiver == "" && s.Name != "" {
+			links = append(links, link{to: s, needs: r.word(memberName, s.Name), doubt: Doubts.ByName})
+		}
+	}
+	return links
+}
+
+// Binds says that an import statement in a function gives a name to something.
+func (r *Reader) Binds(name string, find func() *Symbol) {
+	if r.function.Kind != Function {
+		return
+	}
+	if r.imported == nil {
+		r.imported = map[string]func() *Symbol{}
+	}
+	r.imported[name] = sync.OnceValue(find)
+	delete(r.locals, name)
+}
+
+// NamedFile returns the source file that the string at i names, alone or after the strings before it, or "".
+// It may be relative to dir, or to the file in hand or any folder above that. Find returns the source at a path, or "".
+func (r *Reader) NamedFile(i int, dir string, isSource func(string) bool, find func(path string) string) string {
+	fields := strings.Fields(r.Tokens[i].Text)
+	at := slices.IndexFunc(fields, isSource)
+	if at < 0 {
+		return ""
+	}
+	names := []string{strings.TrimPrefix(fields[at], "/")}
+	for n := i - 2; n >= 0 && r.Tokens[n].Kind == scan.Literal && len(names) < 6; n -= 2 {
+		names = slices.Insert(names, 0, path.Join(r.Tokens[n].Text, names[0]))
+	}
+	for base := range disk.Up(path.Dir(r.File.Path)) {
+		for _, name := range names {
+			if file := cmp.Or(find(path.Join(base, name)), find(path.Join(dir, name))); file != "" {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// textReaders are in a statement that reads a script as text.
+const textReaders argv.Words = "read_text read_bytes open exists is_file readFile readFileSync existsSync ReadFile write_text writeFileSync"
+
+// startedBy follows a program of the project that the string at i names, in a test that can start one.
+func (r *Reader) startedBy(i int) {
+	text := r.Tokens[i].Text
+	if !r.File.Spawns || len(text) > longestLabel {
+		return
+	}
+	for n := max(i-8, 0); n < min(i+6, len(r.Tokens)); n++ {
+		if r.Tokens[n].Kind == scan.Word && r.Tokens[n].Line == r.Tokens[i].Line && textReaders.Has(r.Tokens[n].Text) {
+			return
+		}
+	}
+	load, main := r.Program(r, i)
+	if load == nil && path.Ext(text) == "" && !strings.Contains(text, "/") {
+		return
+	}
+	if load == nil {
+		load = func() { r.Names(text) }
+	}
+	started := &Symbol{Kind: program, progress: progress{load: load}}
+	for _, s := range main {
+		started.links = append(started.links, link{to: s})
+	}
+	r.Link(started, Doubts.Spawned)
+	if len(main) > 0 {
+		r.Link(r.dispatched(), 0)
+	}
+}

@@ -1,0 +1,177 @@
+package calls
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds the methods that "a.b()" may call: by the type of a if that is known, and otherwise by name.
+
+// linkMembers lets the methods of a type or variable be called, now that it has values.
+func (r *Reader) linkMembers(owner *Symbol) {
+	bases := r.ancestorsOf(owner)
+	inFramework := owner.ExtendsImport && slices.Contains(bases, External)
+	for _, m := range owner.Members {
+		r.linkMember(m)
+		for _, base := range bases {
+			if overridden := ownMethod(base, m.Name); overridden != nil {
+				r.LinkIf(overridden.virtualCall(), m, Doubts.Overridden)
+			}
+		}
+		switch {
+		case !inFramework || strings.HasPrefix(m.Name, "_"):
+		case isHook(m):
+			r.Link(m, Doubts.Hook)
+		default:
+			r.Link(m, Doubts.Framework)
+		}
+	}
+}
+
+// linkMember lets a member be called by its name.
+func (r *Reader) linkMember(m *Symbol) {
+	if m.IsStub {
+		return
+	}
+	doubt := Doubts.ByName
+	if commonNames.Has(m.Name) {
+		doubt += Doubts.CommonName
+	}
+	r.Symbol.links = append(r.Symbol.links, link{to: m, needs: r.word(memberName, m.Name), doubt: doubt})
+	if m.Unasked != nil {
+		r.Link(m, *m.Unasked)
+	}
+}
+
+func (s *Symbol) virtualCall() *Symbol {
+	if s.virtual == nil {
+		s.virtual = &Symbol{Kind: word}
+	}
+	return s.virtual
+}
+
+// hookNames, alone or before a "_", are what frameworks usually call the methods that a subclass fills in.
+const hookNames = routeVerbs + " do on handle clean validate perform form visit process dispatch render compose run list create update retrieve destroy"
+
+// isHook reports whether a method of a framework's subclass is named like one of its hooks, or passes the call on to it.
+func isHook(m *Symbol) bool {
+	verb, _, _ := strings.Cut(m.Name, "_")
+	return hookNames.Has(verb) || strings.Contains(m.File.Tokens.At(m.Body).Text, "super()."+m.Name)
+}
+
+// members reads the members at i of a value whose type may be known, and returns where to go on.
+func (r *Reader) members(kind *Symbol, i int) int {
+	for next := r.nextMember(i); next > 0; next = r.nextMember(i) {
+		i = next + 1
+		name := r.Tokens[next].Text
+		if r.Tokens.At(i).Is("=") && !r.Tokens.At(i+1).Is("=") {
+			r.sets(next)
+		}
+		method := r.methodOf(kind, name, 0)
+		switch {
+		case kind == External:
+			r.member(next, Doubts.OnExternal)
+			r.returns(External, i)
+		case method != nil:
+			r.method(method, next)
+			kind = nil
+		default:
+			kind = r.typeOfField(kind, name, 0)
+			if kind == nil || r.isCalledAt(i) {
+				r.member(next, 0)
+			}
+		}
+	}
+	return i
+}
+
+// method reads the use at i of a known type's method.
+func (r *Reader) method(m *Symbol, i int) {
+	r.returns(r.in(m.File).resultOf(m, 0), i+1)
+	if m.IsStub {
+		r.member(i, 0)
+		r.Link(m.virtualCall(), 0)
+		return
+	}
+	isProperty := m.File.Tokens.At(m.First).Is("@") || m.File.Tokens.At(m.First-1).Is("get")
+	if r.isCalledAt(i+1) || isProperty {
+		r.Link(m, r.callDoubt())
+	} else {
+		r.use(m, i, i+1)
+	}
+	if !r.Exact { // the value may be of a subclass, or of another class that only looks like it
+		r.Link(m.virtualCall(), 0)
+		r.member(i, Doubts.OtherClass)
+	}
+}
+
+// commonNames are methods of the languages' own types, so that a call of one says little.
+const commonNames argv.Words = "get set add append extend update pop push remove clear copy items keys values join split map filter find " +
+	"format read write close open start stop run log info debug error warn warning " +
+	"String Error Close Read Write Len Get Set Add Run Reset Start Stop"
+
+func (r *Reader) callDoubt() Doubt {
+	if r.File.IsTest {
+		return 0
+	}
+	return Doubts.Call
+}
+
+// member says that a member of some object is used, by the name at i.
+func (r *Reader) member(i int, doubt Doubt) {
+	name := r.Tokens[i].Text
+	if r.File.IsTest {
+		r.memberInTest(i)
+	}
+	if r.Tokens.At(i-2).Kind == scan.Literal {
+		return
+	}
+	if !r.isCalledAt(i+1) && !r.File.IsTest {
+		if r.registers(r.chainStart(i), name, func() *Symbol { return r.word(memberName, name) }) {
+			return
+		}
+		doubt += Doubts.Passed
+	}
+	r.Link(r.word(memberName, name), doubt)
+}
+
+// isMember reports whether the word at i follows a dot.
+func (r *Reader) isMember(i int) bool {
+	return r.Tokens.At(i-1).Is(".") && !r.Tokens.At(i-2).Is(".") || r.Tokens.Spells(i-2, ".", "#")
+}
+
+// nextMember returns the index of the member that follows the name before i, as in ".b" or "?.b", or 0.
+func (r *Reader) nextMember(i int) int {
+	if mark := r.Tokens.At(i).Mark(); mark == '?' || mark == '!' {
+		i++
+	}
+	if !r.Tokens.At(i).Is(".") {
+		return 0
+	}
+	if r.Tokens.At(i + 1).Is("#") {
+		i++
+	}
+	if r.Tokens.At(i+1).Kind != scan.Word {
+		return 0
+	}
+	return i + 1
+}
+
+// chainEnd returns the index that follows "a.b.c" at i.
+func (r *Reader) chainEnd(i int) int {
+	for next := r.nextMember(i + 1); next > 0; next = r.nextMember(i + 1) {
+		i = next
+	}
+	return i + 1
+}
+
+// chainStart returns the index of the first name in "a.b.c", whose last is at i.
+func (r *Reader) chainStart(i int) int {
+	for r.Tokens.At(i-1).Is(".") && r.Tokens.At(i-2).Kind == scan.Word {
+		i -= 2
+	}
+	return i
+}

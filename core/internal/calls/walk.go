@@ -1,0 +1,138 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file follows links, least doubtful first.
+
+// progress is what the graph knows of a symbol.
+type progress struct {
+	reached, read, told bool
+	doubt               Doubt
+	from                *Symbol
+	uses, pending       int // by tests
+	preparing, isMain   bool
+	links               []link
+	waiting             []waiter // links of others that need this one
+	load                func()   // loads files
+}
+
+// link says that reaching one symbol leads to another, if a third is reached too.
+type link struct {
+	to, needs *Symbol
+	doubt     Doubt
+	times     int32 // that a test follows it
+}
+
+type waiter struct {
+	from *Symbol
+	link
+}
+
+// reach notes a chain to a symbol, if it is the least doubtful so far.
+func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
+	if doubt > Doubts.Limit || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+		return
+	}
+	if g.queue == nil {
+		g.queue = make([][]*Symbol, Doubts.Limit+1)
+	}
+	if !s.reached && g.testing {
+		g.byTests = append(g.byTests, s)
+	}
+	s.reached, s.doubt, s.from = true, doubt, from
+	g.queue[doubt] = append(g.queue[doubt], s)
+	if s.Kind == Function && (!s.told || Trace) {
+		s.told = true
+		g.Entered(s)
+	}
+}
+
+// settle follows the links of all that has been reached, least doubtful first.
+func (g *Graph) settle() {
+	for doubt := 0; doubt < len(g.queue) && !g.Done(); {
+		last := len(g.queue[doubt]) - 1
+		if last < 0 {
+			doubt++
+			continue
+		}
+		s := g.queue[doubt][last]
+		g.queue[doubt] = g.queue[doubt][:last]
+		if s.doubt == Doubt(doubt) {
+			g.follow(s)
+		}
+	}
+	g.current = nil
+}
+
+func (g *Graph) follow(s *Symbol) {
+	g.current = s
+	for _, l := range g.linksOf(s) {
+		if l.needs == nil || l.needs.reached {
+			g.reach(l.to, max(s.doubt, g.leastDoubt(s, l))+l.doubt, s)
+		}
+	}
+	for _, w := range s.waiting {
+		if w.from.reached {
+			g.reach(w.to, max(s.doubt, w.from.doubt)+w.doubt, cmp.Or(s.callerOfWord(), w.from))
+		}
+	}
+	if s.load != nil {
+		s.load()
+	}
+}
+
+// leastDoubt returns the doubt from which a link starts, however sure its symbol is.
+func (g *Graph) leastDoubt(from *Symbol, l link) Doubt {
+	switch {
+	case l.needs != nil:
+		return l.needs.doubt
+	case from.isTestCode() && !l.to.isTestCode():
+		return g.entry(l.to)
+	case from.Kind == Module && l.to.Kind == Function && !from.isTestCode():
+		return g.entry(nil)
+	}
+	return Certain
+}
+
+// callerOfWord returns the symbol that used a word, or nil if this is no word.
+func (s *Symbol) callerOfWord() *Symbol {
+	if s.Kind != word {
+		return nil
+	}
+	return s.from
+}
+
+// linksOf returns a symbol's links, which it reads once.
+func (g *Graph) linksOf(s *Symbol) []link {
+	if s.read {
+		return s.links
+	}
+	s.read = true
+	if s.File != nil {
+		g.readLinks(s)
+	}
+	for _, l := range s.links {
+		if l.needs != nil {
+			l.needs.waiting = append(l.needs.waiting, waiter{s, l})
+		}
+	}
+	return s.links
+}
+
+// maxChain bounds the calls that are shown to a person.
+const maxChain = 12
+
+// Chain returns the functions and files that lead to a symbol, and whether a test started them as another program.
+func (s *Symbol) Chain() (titles []string, spawned bool) {
+	for steps := 0; s != nil && steps < 20*maxChain; s, steps = s.from, steps+1 {
+		spawned = spawned || s.Kind == program
+		if (s.Kind == Function || s.Kind == Module) && s.Title() != "" && len(titles) < maxChain {
+			titles = append(titles, s.Title())
+		}
+	}
+	slices.Reverse(titles)
+	return titles, spawned
+}

@@ -1,0 +1,100 @@
+package golang
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds what the names of a package stand for.
+
+func (p *process) parse(f *calls.File) {
+	f.Tokens = scan.Split(f.Source, folded)
+	f.Symbols, f.IsTest = declarations(f.Tokens), isTest(f.Path)
+	header := f.Tokens
+	if len(f.Symbols) > 0 {
+		header = f.Tokens[:f.Symbols[0].First]
+	}
+	specs := readImports(header)
+	f.Spawns = slices.ContainsFunc(specs, func(spec importSpec) bool { return spec.path == "os/exec" })
+	f.Lookup = func(name string) *calls.Symbol {
+		for _, spec := range specs {
+			if dir := p.Dir(spec.path); spec.name == "." && dir != "" && p.scope(dir)[name] != nil {
+				return p.scope(dir)[name]
+			} else if name == spec.name || spec.name == "" && name == p.packageName(spec.path, dir) {
+				return p.imported(dir)
+			}
+		}
+		return p.scope(path.Dir(f.Path))[name]
+	}
+	for _, s := range f.Symbols {
+		switch {
+		case s.Kind != calls.Function:
+		case s.Receiver == "":
+			s.AtLoad = s.Name == "init"
+		case implicitMethods.Has(s.Name) || imports.HasAnyPrefix(s.Name, "Marshal", "Unmarshal"):
+			s.Unasked = &calls.Doubts.Implicit
+		case frameworkMethods.Has(s.Name):
+			s.Unasked = &calls.Doubts.Framework
+		}
+	}
+}
+
+// packageName returns the name of an imported package. That of a local one is written in its files.
+func (p *process) packageName(importPath, dir string) string {
+	if dir != "" {
+		return p.Package(dir).name
+	}
+	name := path.Base(importPath)
+	if strings.Trim(name, "0123456789") == "v" {
+		name = path.Base(path.Dir(importPath))
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
+	return name
+}
+
+func (p *process) imported(dir string) *calls.Symbol {
+	if dir == "" {
+		return calls.External
+	}
+	return &calls.Symbol{Kind: calls.Package, Lookup: func(name string) *calls.Symbol { return p.scope(dir)[name] }}
+}
+
+// scope returns what a package declares. It reads the package when first asked.
+func (p *process) scope(dir string) map[string]*calls.Symbol {
+	if p.scopes[dir] == nil {
+		p.scopes[dir] = map[string]*calls.Symbol{}
+		p.declare(dir, p.Package(dir).Files)
+	}
+	return p.scopes[dir]
+}
+
+// declare adds files to a package's scope, and joins their methods to their types.
+func (p *process) declare(dir string, files []string) (symbols []*calls.Symbol) {
+	scope := p.scopes[dir]
+	for _, file := range files {
+		symbols = append(symbols, p.graph.File(file).Symbols...)
+	}
+	for _, s := range symbols {
+		if s.Receiver == "" && s.Name != "" {
+			scope[s.Name] = s
+		}
+	}
+	for _, s := range symbols {
+		if owner := scope[s.Receiver]; owner != nil && s.Owner == nil {
+			s.Owner, owner.Members = owner, append(owner.Members, s)
+		}
+	}
+	return symbols
+}
+
+// Methods that the standard library calls through an interface: often, and at times.
+const (
+	implicitMethods  argv.Words = "String Len Less Swap ServeHTTP RoundTrip"
+	frameworkMethods argv.Words = "Error Unwrap Is Read Write Close Push Pop Scan Value Set Format Handle Enabled Visit"
+)

@@ -1,0 +1,69 @@
+package golang
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// This file says which tests of a package ran.
+
+// suiteHooks are the methods that testify calls around those of a suite.
+var suiteHooks = []string{"Setup", "TearDown", "BeforeTest", "AfterTest"}
+
+// ran reports whether the go command, or a suite that it ran, called a function of a test file.
+func (p *process) ran(s *calls.Symbol, flags argv.Options) bool {
+	if s.Kind != calls.Function {
+		return false
+	}
+	if s.Receiver != "" {
+		return strings.HasPrefix(s.Name, "Test") || imports.HasAnyPrefix(s.Name, suiteHooks...)
+	}
+	return isSelected(s, flags) && !p.wasSkipped(s, flags)
+}
+
+// wasSkipped goes by the output if that lists the test. Otherwise a test that starts by asking for something
+// is taken to have lacked it, unless that is a platform.
+func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
+	const opening = 400 // bytes
+	body := test.File.Tokens[test.Body].Text
+	before, _, skips := strings.Cut(body[:min(len(body), opening)], ".Skip")
+	switch {
+	case !strings.Contains(body, "kip"):
+		return false
+	case p.run.Said("--- SKIP: " + test.Name + " "):
+		return true
+	case !skips || p.run.Said(": "+test.Name+" ("):
+		return false
+	case strings.Contains(before, "Short()"):
+		return flags.Has("-short")
+	}
+	return !slices.ContainsFunc([]string{"GOOS", "GOARCH", "uid()", "err != nil", "indows", "Run("}, func(mark string) bool { return strings.Contains(before, mark) })
+}
+
+func isSelected(s *calls.Symbol, flags argv.Options) bool {
+	matches := func(pattern string) bool {
+		pattern, _, _ = strings.Cut(pattern, "/")
+		if pattern == "" || !shell.Known(pattern) {
+			return true
+		}
+		matched, err := regexp.MatchString(pattern, s.Name)
+		return matched || err != nil
+	}
+	switch {
+	case s.Name == "TestMain":
+		return true
+	case strings.HasPrefix(s.Name, "Benchmark"):
+		return flags.Has("-bench") && matches(flags.Value("-bench"))
+	case strings.HasPrefix(s.Name, "Example") && !strings.Contains(strings.ToLower(s.File.Source), "output:"):
+		return false
+	}
+	skip := flags.Value("-skip")
+	skipped := skip != "" && !strings.Contains(skip, "/") && matches(skip)
+	return imports.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run")) && !skipped
+}

@@ -1,0 +1,79 @@
+package javascript
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
+)
+
+// This file says which tests of a file ran.
+
+// readTestCall passes over tests that do not run, and over what only sets up or checks a mock.
+func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
+	tokens := r.Tokens
+	switch t, member := tokens[i].Text, tokens.At(i+2).Text; t {
+	case "xit", "xtest", "xdescribe":
+		return tokens.Closer(i+1) + 1
+	case "it", "test", "describe":
+		if tokens.At(i+1).Is(".") && (member == "skip" || member == "todo") {
+			return tokens.Closer(i+3) + 1
+		}
+		if (member == "skipIf" || member == "runIf") && j.wasSkipped(tokens[i+3:tokens.Closer(i+3)+1]) {
+			return tokens.Closer(tokens.Closer(i+3)+1) + 1
+		}
+		if t != "describe" && tokens.At(i+1).Is("(") && !j.selects(r, i) {
+			return tokens.Closer(i+1) + 1
+		}
+	case "vi", "jest":
+		if member == "mocked" || member == "spyOn" || member == "mock" && !keepsOriginal(tokens, i) {
+			return tokens.Closer(i+3) + 1
+		}
+	case "expect":
+		if end := tokens.Closer(i + 1); tokens.At(i+1).Is("(") && tokens.Find(i+2, "(") == end && !strings.HasPrefix(tokens.At(end+2).Text, "toThrow") {
+			return max(end-1, i+3)
+		}
+	}
+	return i
+}
+
+// wasSkipped guesses at a test that depends on a condition: if any was skipped, it was those that depend on more than the platform.
+func (j *JavaScript) wasSkipped(condition scan.Tokens) bool {
+	return j.run.Said(" skipped") && !slices.ContainsFunc(condition, func(t scan.Token) bool {
+		return t.Is("platform") || strings.Contains(strings.ToLower(t.Text), "win")
+	})
+}
+
+// selects reports whether the command's filter by name lets the test at i run.
+func (j *JavaScript) selects(r *calls.Reader, i int) bool {
+	filter := j.nameFilter()
+	if filter == nil || r.Tokens.At(i+2).Kind != scan.Literal {
+		return true
+	}
+	title := r.Tokens[i+2].Text
+	if filter.MatchString(title) {
+		return true
+	}
+	for n := i - 1; n >= 0; n-- { // the titles of the suites around it come first
+		if r.Tokens.Spells(n, "describe", "(") && r.Tokens.Closer(n+1) > i {
+			title = r.Tokens[n+2].Text + " " + title
+		}
+	}
+	return filter.MatchString(title)
+}
+
+// readNameFilter returns the pattern of a runner's option for names of tests, or nil.
+func readNameFilter(args []string) *regexp.Regexp {
+	const options = "-t --testNamePattern --test-name-pattern -g --grep"
+	o := argv.Grammar{Valued: options}.Parse(args)
+	pattern := strings.Join(o.Values(options), "|")
+	if pattern == "" || !shell.Known(pattern) || o.Has("--invert") {
+		return nil
+	}
+	filter, _ := regexp.Compile("(?i)" + pattern) // one that Go cannot read selects all
+	return filter
+}

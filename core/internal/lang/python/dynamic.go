@@ -1,0 +1,112 @@
+package python
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file follows modules that are loaded, or started, by a name in a string.
+
+// load imports files from inside a function.
+func (p *Python) load(files ...string) {
+	why := p.Why
+	p.Why = evidence.ImportedInFunction
+	p.Follow(imports.Entries(files...), p.scan)
+	p.Why = why
+}
+
+// dynamicImport reads import_module("a.b"), and import_module(f"a.{name}"), which may load any module of a.
+func (p *Python) dynamicImport(r *calls.Reader, i int) int {
+	if r.Tokens.Spells(i, "importlib", ".", "import_module") {
+		i += 2
+	}
+	name := r.Tokens.At(i + 2)
+	if name.Is("f") {
+		name = r.Tokens.At(i + 3)
+	}
+	module, isPrefix := strings.CutSuffix(name.Text, ".")
+	file := p.moduleFile(r.File.Path, cmp.Or(module, "."))
+	switch {
+	case name.Kind != scan.Literal && name.Kind != scan.Template:
+		p.importListed(r)
+	case file == "":
+	case isPrefix:
+		p.importAny(r, path.Dir(file))
+	default:
+		r.Loads(func() { p.load(p.importedFiles(r.File.Path, binding{module: module})...) })
+		r.UsesMembersOf(file)
+	}
+	return i + 1
+}
+
+// importAny says that any module of a package may be loaded.
+func (p *Python) importAny(r *calls.Reader, dir string) {
+	for _, file := range p.Disk.Files(dir) {
+		if isSource(file) {
+			r.LoadsIfNamed(disk.Stem(file), file, func() { p.load(file) })
+		}
+	}
+}
+
+// importListed reads an import by a variable. It may load the modules that the file lists at its top level, or those of its own package.
+func (p *Python) importListed(r *calls.Reader) {
+	if strings.Contains(r.File.Source, "iter_modules(") || strings.Contains(r.File.Source, "walk_packages(") {
+		p.importAny(r, path.Dir(r.File.Path))
+	}
+	tokens := r.File.Tokens
+	for i, t := range tokens {
+		if t.Kind != scan.Literal || !strings.Contains(t.Text, ".") || strings.ContainsAny(t.Text, " /\n") {
+			continue
+		}
+		module, _, _ := strings.Cut(t.Text, ":")
+		file := p.moduleFile(r.File.Path, module)
+		if dot := strings.LastIndex(module, "."); file == "" && dot > 0 { // it ends in a class
+			file = p.moduleFile(r.File.Path, module[:dot])
+		}
+		if file == "" {
+			continue
+		}
+		key := disk.Stem(file)
+		if tokens.At(i - 1).Is(":") {
+			key = tokens.At(i - 2).Text
+		}
+		r.LoadsIfNamed(key, file, func() { p.load(p.withPackages(file)...) })
+	}
+}
+
+// program finds the script, module or installed command that a string in a test names.
+func (p *Python) program(r *calls.Reader, i int) (load func(), main []*calls.Symbol) {
+	name, file, function := r.Tokens[i].Text, "", ""
+	switch {
+	case r.Tokens.At(i-2).Text == "-m" || r.Tokens.At(i-2).Is("run_module"):
+		file = cmp.Or(p.moduleFile("", name+".__main__"), p.moduleFile("", name))
+	case r.Tokens.At(i-1).Is("[") && !strings.ContainsAny(name, "./"):
+		module, callable, _ := strings.Cut(declaredScript(p.Disk, p.Dir, name), ":")
+		if module != "" {
+			file, function = p.moduleFile("", module), callable
+		}
+	default:
+		file = r.NamedFile(i, p.Dir, isSource, func(file string) string { return imports.WithSuffix(p.Disk, file, "") })
+	}
+	if file == "" {
+		return nil, nil
+	}
+	main = []*calls.Symbol{r.AsMain(file)}
+	if function != "" {
+		main = []*calls.Symbol{cmp.Or(p.graph.File(file).Find(function), main[0])}
+	}
+	return func() {
+		p.Path = append(p.Path, path.Dir(file))
+		why := p.Why
+		p.Why = evidence.StartedByTest
+		p.Follow(imports.Entries(p.withPackages(file)...), p.scan)
+		p.Why = why
+	}, main
+}

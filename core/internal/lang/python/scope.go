@@ -1,0 +1,140 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds what the names of a module stand for.
+
+func (p *Python) parse(f *calls.File) {
+	f.Tokens = scan.Split(f.Source, folded)
+	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
+	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
+	f.Spawns = f.IsTest && slices.ContainsFunc(spawningModules, func(name string) bool { return strings.Contains(f.Source, name) })
+	imported := map[string]binding{}
+	var starred []string
+	for i, t := range f.Tokens {
+		if t.Column > 0 && f.Tokens[i-1].Kind == scan.Word || !t.Is("import") && !t.Is("from") {
+			continue
+		}
+		for _, b := range readImport(f.Tokens[i:lineEnd(f.Tokens, i)]) {
+			name, b := b.named()
+			if _, taken := imported[name]; name == "*" {
+				starred = append(starred, b.module)
+			} else if !taken && !(t.Is("import") && f.Tokens.At(i-1).Is(".")) {
+				imported[name] = b
+			}
+		}
+	}
+	f.Lookup = func(name string) *calls.Symbol {
+		if b, ok := imported[name]; ok {
+			return p.bound(f.Path, b)
+		}
+		for _, module := range starred {
+			if s := p.bound(f.Path, binding{module: module, member: name}); s != nil && s != calls.External {
+				return s
+			}
+		}
+		return p.fixture(f, name)
+	}
+	markUnasked(f, imported)
+}
+
+var spawningModules = []string{"subprocess", "pexpect", "runpy", "import sh\n"}
+
+// isTestCode reports whether a file's name says that it only serves tests.
+func isTestCode(file string) bool {
+	name := path.Base(file)
+	return name == "conftest.py" || name == "tests.py" || strings.HasPrefix(name, "test_")
+}
+
+// bound returns what an import in a file binds.
+func (p *Python) bound(file string, b binding) *calls.Symbol {
+	own := p.moduleFile(file, b.module)
+	if b.member == "" {
+		return p.module(file, b.module)
+	}
+	if own != "" {
+		if s := p.graph.File(own).Find(b.member); s != nil {
+			return s
+		}
+	}
+	submodule := b.module + "." + b.member
+	if strings.HasSuffix(b.module, ".") {
+		submodule = b.module + b.member
+	}
+	if own != "" && p.moduleFile(file, submodule) == "" {
+		return nil
+	}
+	return p.module(file, submodule)
+}
+
+// module returns a module as a name for its members.
+func (p *Python) module(file, name string) *calls.Symbol {
+	top, _, _ := strings.Cut(name, ".")
+	isNamespace := slices.ContainsFunc(p.Path, func(root string) bool { return p.Disk.IsDir(root + "/" + strings.ReplaceAll(name, ".", "/")) })
+	if top != "" && p.moduleFile(file, name) == "" && !isNamespace {
+		return calls.External
+	}
+	return &calls.Symbol{Kind: calls.Package, Path: p.moduleFile(file, name), Lookup: func(member string) *calls.Symbol {
+		if member == "" {
+			return nil
+		}
+		return p.bound(file, binding{module: name, member: member})
+	}}
+}
+
+// moduleFile returns the file of a module as a file names it, or "".
+func (p *Python) moduleFile(file, module string) string {
+	name := strings.TrimLeft(module, ".")
+	var files []string
+	whole := false
+	if name == module {
+		files, whole = p.find(name)
+	} else if dir := path.Join(file, strings.Repeat("../", len(module)-len(name))); name == "" {
+		return p.Disk.First(dir, "__init__.py")
+	} else {
+		files, whole = p.findIn(dir, name)
+	}
+	if !whole {
+		return ""
+	}
+	return files[len(files)-1]
+}
+
+// plainBases are classes of the standard library that call no method of a subclass by themselves.
+const plainBases argv.Words = "ABC ABCMeta Protocol Generic Enum IntEnum StrEnum NamedTuple TypedDict BaseModel BaseSettings Model"
+
+// markUnasked marks the methods that Python or a framework calls.
+func markUnasked(f *calls.File, imported map[string]binding) {
+	for _, s := range f.Symbols {
+		header := f.Tokens[s.First:s.Body]
+		switch {
+		case s.Kind == calls.Type:
+			s.ExtendsImport = slices.ContainsFunc(header, func(t scan.Token) bool {
+				_, isImported := imported[t.Text]
+				return isImported && !plainBases.Has(t.Text)
+			})
+		case s.Receiver == "":
+		case isStub(f.Tokens[s.Body], header):
+			s.IsStub = true
+		case s.Name == "__init__" || s.Name == "__new__" || s.Name == "__post_init__" || s.Name == "model_post_init":
+			s.Unasked = &calls.Certain
+		case strings.HasPrefix(s.Name, "__") && s.Name != "__repr__",
+			header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return strings.HasSuffix(t.Text, "validator") }):
+			s.Unasked = &calls.Doubts.Implicit
+		}
+	}
+}
+
+// isStub reports whether a method is abstract, or its body ends in "..." and so is a protocol's.
+func isStub(body scan.Token, header scan.Tokens) bool {
+	isAbstract := header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return t.Is("abstractmethod") })
+	return isAbstract || body.Is(".") || strings.HasSuffix(body.Text, "  ...")
+}
