@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/hosts/hosttest"
 )
 
@@ -60,6 +61,9 @@ func TestReportsOverruleInference(t *testing.T) {
 		{"calc/calc.go", "go test -coverprofile=cover.out ./calc; go test -coverprofile=other.out ./other", "cover.out", nil},
 		{"calc/calc.go", "make test", "out/p", map[string]string{"Makefile": "test:\n\tgo test -coverprofile=out/p ./...\n"}},
 		{"calc.py", "python -m pytest --cov=. --cov-report=xml", "coverage.xml", nil},
+		{"calc.py", "uv run pytest --cov=. --cov-report=xml", "coverage.xml", nil},
+		{"calc.py", ".venv/bin/coverage run -m pytest; .venv/bin/coverage xml", "coverage.xml", nil},
+		{"calc.py", "poetry run coverage run -m pytest; poetry run coverage xml", "coverage.xml", nil},
 		{"calc.py", "pytest --cov --cov-report 'xml:my out/c.xml'", "my out/c.xml", nil},
 		{"calc.py", "pytest", "out/c.xml", map[string]string{"pytest.ini": "[pytest]\naddopts = --cov --cov-report=xml:out/c.xml\n"}},
 		{"calc.py", "coverage run -m unittest; coverage xml -o c.xml", "c.xml", nil},
@@ -139,6 +143,17 @@ func TestHitsThatShowNothing(t *testing.T) {
 	}
 }
 
+func TestTheBlockSaysThatAReportWasTooLarge(t *testing.T) {
+	p := measuredProject(t, map[string]string{"mentor.config.json": proofConfig})
+	p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
+	rewrite(p, "calc/calc.go", "a / 2")
+	runWriting(p, "go test -coverprofile=p ./...", "p", goReport+strings.Repeat("\n", coverage.MaxSize))
+	block := p.Stop(hosttest.Fields{"transcript_path": "/t.jsonl"})
+	if !strings.Contains(block, "past a limit") {
+		t.Errorf("the block does not name the cause: %s", block)
+	}
+}
+
 func TestAReportOfAnEditInTheSameCommand(t *testing.T) {
 	p := measuredProject(t, map[string]string{"mentor.config.json": proofConfig})
 	p.Run(hosttest.Run{Command: "sed -i 's/a \\* a/a ** 2/' calc.py && pytest --cov --cov-report=xml", During: func() {
@@ -171,6 +186,8 @@ func TestTheAgentIsToldHowToGetAReport(t *testing.T) {
 		{"a.go", "go.mod", "module m\n", "`go test -coverpkg=./... -coverprofile=cover.out ./...`."},
 		{"a.py", "pyproject.toml", `dev = ["pytest-cov"]`, "`pytest --cov=. --cov-report=xml`."},
 		{"a.py", "requirements-dev.txt", "pytest\n", "`pytest --cov=. --cov-report=xml` (needs pytest-cov)."},
+		{"a.py", "uv.lock", `name = "pytest-cov"`, "`uv run pytest --cov=. --cov-report=xml`."},
+		{"a.py", ".venv/bin/activate", "", "`.venv/bin/coverage run -m unittest; .venv/bin/coverage xml` (needs coverage)."},
 		{"a.py", "manage.py", "", "`coverage run manage.py test; coverage xml` (needs coverage)."},
 		{"web/a.js", "web/package.json", `{"scripts": {"test": "jest"}}`, "`npm test -- --coverage --coverageReporters=json` in the folder web."},
 		{"a.ts", "package.json", `{"devDependencies": {"vitest": "4"}}`, "--coverage.reportOnFailure` (needs @vitest/coverage-v8)."},

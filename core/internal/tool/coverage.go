@@ -1,17 +1,16 @@
 package tool
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// This file is what a language says about coverage reports. reports.go finds them, and proof.go judges by them.
+// This file is what a language says about coverage reports. reports.go finds them, findings.go reads them,
+// and proof.go weighs them against inference.
 
 // Coverage is how a language's tools measure it. Only Counting is needed: reports in common places are found without more.
 type Coverage struct {
@@ -122,38 +121,6 @@ func (act *action) measuredBy(m *measurement) {
 func asksForCoverage(arg string) bool {
 	arg = strings.ToLower(arg)
 	return strings.HasPrefix(arg, "-") && strings.Contains(arg, "cov") && !strings.HasPrefix(arg, "--no-")
-}
-
-// reportExtensions end the names of reports.
-const reportExtensions argv.Words = ".xml .json .info .lcov .out"
-
-// ReportsIn returns the words that could name a report in some arguments or config files, resolved against dir.
-func (a *Analysis) ReportsIn(dir string, texts ...string) (reports []string) {
-	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n=,\"'`[]", r) }
-	for _, text := range texts {
-		words := strings.FieldsFunc(text, isSeparator)
-		if !strings.Contains(text, "\n") { // an argument may name a path with spaces
-			words = append(words, text[strings.IndexByte(text, '=')+1:])
-		}
-		for _, word := range words {
-			// pytest-cov puts the format first, as in xml:out/cov.xml. One letter there is a drive.
-			if format, rest, _ := strings.Cut(word, ":"); len(format) > 1 && rest != "" {
-				word = rest
-			}
-			if reportExtensions.Has(disk.Ext(word)) {
-				reports = append(reports, shell.Resolve(a.Disk, dir, word))
-			}
-		}
-	}
-	return reports
-}
-
-// ReportsUnder returns the reports that tools write into a folder of their own, the most exact first.
-func ReportsUnder(dir string) (reports []string) {
-	for _, name := range []string{"coverage-final.json", "lcov.info", "cobertura-coverage.xml", "coverage.xml", "clover.xml"} {
-		reports = append(reports, path.Join(dir, name))
-	}
-	return reports
 }
 
 // Advise returns the folder of the project that holds dir, and how its tests get a report. The language must have a way.

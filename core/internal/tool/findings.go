@@ -9,12 +9,25 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
+	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
+// finding is what a step's reports show of a dirty file's change.
+type finding struct {
+	answer     coverage.Answer
+	report     string
+	fromSource bool
+	function   string // the changed function that was entered
+	// untold is the changed functions that a report of the file cannot show, such as "def f(): return 1".
+	// It is set only if the others need no inference.
+	untold []change.Function
+}
+
 // findings reads a step's reports. If proof is needed, a zero need not be one that could have seen the whole run.
 func (r *Run) findings(act *action, needsProof bool) map[*Tracked]finding {
-	if len(act.measuredIn) == 0 || len(act.later) == 0 || len(r.files) == 0 || r.Start == shell.No || r.veto != "" {
+	runsCode := len(act.later) > 0 && r.Start != shell.No && r.veto == ""
+	if !runsCode || len(act.measuredIn) == 0 || len(r.files) == 0 {
 		return nil
 	}
 	r.findReports()
@@ -85,6 +98,53 @@ func (r *Run) find(m *measurement, report string, t *Tracked, needsProof bool) f
 	}
 	found.answer = coverage.Missed
 	return found
+}
+
+// read returns what a report says of the dirty files, or nil if it is no whole report. All of an event's reports share one size limit.
+func (r *Run) read(m *measurement, report string) coverage.Report {
+	counts, known := r.reports[report]
+	if known {
+		return counts
+	}
+	r.reports[report] = nil
+	source, size, err := r.Disk.Open(report)
+	if err != nil {
+		return nil
+	}
+	defer source.Close()
+	if r.bytesOfReports+size > coverage.MaxSize {
+		r.reportTooLarge = true
+		return nil
+	}
+	r.bytesOfReports += size
+
+	// A Go profile names files by import path, which every checkout of the project shares.
+	checkout := Checkout(r.Disk.Style, r.Root, r.Disk.Real(m.call.Dir))
+	var files []string
+	for _, t := range r.AllTracked() {
+		if Checkout(r.Disk.Style, r.Root, t.File) == checkout {
+			files = append(files, t.File)
+		}
+	}
+	r.reports[report], _ = coverage.Read(source, size, coverage.NewLocator(r.Disk, r.Root, m.call.Dir, report, files))
+	return r.reports[report]
+}
+
+// measuredAsItIs reports whether a file's text is the one that the step ran, and that the report counts lines in.
+func (r *Run) measuredAsItIs(m *measurement, report, file string) bool {
+	if r.Disk.ModTime(file).After(r.Disk.ModTime(report)) {
+		return false
+	}
+	if !r.Changed(file) {
+		return true
+	}
+	// The command itself may have edited or formatted the file, as long as that came before the run.
+	writer := max(slices.Index(r.Trace.Steps, m.writer), r.index)
+	mayRewrite := func(step *shell.Step) bool {
+		act := r.actions[step]
+		return act != nil && (len(act.writes) > 0 || act.changes || act.sparing == evidence.OnlyChecked)
+	}
+	return slices.ContainsFunc(r.Trace.Steps[:r.index], mayRewrite) && !slices.ContainsFunc(r.Trace.Steps[r.index:writer], mayRewrite)
 }
 
 // headerEnds start a line on which a function's header ends, and on which its body may begin.

@@ -8,62 +8,77 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
 )
 
-// finding is what a step's reports show of a dirty file's change.
-type finding struct {
-	answer     coverage.Answer
-	report     string
-	fromSource bool
-	function   string // the changed function that was entered
-	// untold is the changed functions that a report of the file cannot show, such as "def f(): return 1".
-	// It is set only if the others need no inference.
-	untold []change.Function
-}
-
 // observeWithReports lets inference observe a step, and adds what the step's reports show.
 func (r *Run) observeWithReports(act *action, infer func()) {
-	needsProof := r.NeedsProof && act.tests && !r.Replay
-	if needsProof && r.Explaining && r.Outcome.Started.IsZero() {
-		needsProof = !act.asksForReport() // inference is then the best guess at what the report will show
-	}
+	needsProof := r.needsProof(act)
 	findings := r.findings(act, needsProof)
-	var afterInference []*Tracked
+	var narrowed, undecided []*Tracked
 	for _, t := range filesOf(findings) {
 		// A verdict that inference cannot change goes first, and spares its reading.
 		// A zero usually waits, since a test may start a program that is not measured.
 		found := findings[t]
-		isFinal := found.answer == coverage.Hit || found.answer == coverage.Missed && needsProof && r.CanShow(t.File)
+		zeroIsFinal := needsProof && r.CanShow(t.File)
+		isFinal := found.answer == coverage.Hit || found.answer == coverage.Missed && zeroIsFinal
 		switch {
 		case len(found.untold) > 0:
-			t.functions = found.untold
-			defer func() { t.functions = t.outline.ChangedSince(t.Before) }()
+			t.functions = found.untold // inference may speak of these alone
+			narrowed = append(narrowed, t)
 		case isFinal && found.fromSource:
 			r.observeFinding(t, found)
 		default:
-			afterInference = append(afterInference, t)
+			undecided = append(undecided, t)
 		}
 	}
 	infer()
-	if len(afterInference) > 0 {
-		inferred := map[string]evidence.Reason{}
-		for _, e := range evidence.Decide(r.observations) {
-			inferred[e.File] = e.Reason
-		}
-		for _, t := range afterInference {
-			if findings[t].overrules(inferred[t.File]) {
-				r.observeFinding(t, findings[t])
-			}
+	r.overruleInference(undecided, findings)
+	if needsProof {
+		r.withholdUnproven(findings)
+	}
+	for _, t := range narrowed {
+		t.functions = t.outline.ChangedSince(t.Before)
+	}
+}
+
+// needsProof reports whether only a report lets a step clear a changed function.
+func (r *Run) needsProof(act *action) bool {
+	if !r.NeedsProof || !act.tests || r.Replay {
+		return false
+	}
+	// For a command that is explained before it runs, inference is the best guess at what its report will show.
+	isForecast := r.Explaining && r.Outcome.Started.IsZero()
+	return !isForecast || !act.asksForReport()
+}
+
+// overruleInference observes those findings of some files that stand against what was inferred.
+func (r *Run) overruleInference(files []*Tracked, findings map[*Tracked]finding) {
+	if len(files) == 0 {
+		return
+	}
+	inferred := map[string]evidence.Reason{}
+	for _, e := range evidence.Decide(r.observations) {
+		inferred[e.File] = e.Reason
+	}
+	for _, t := range files {
+		if findings[t].overrules(inferred[t.File]) {
+			r.observeFinding(t, findings[t])
 		}
 	}
+}
 
+// withholdUnproven takes back each inferred run that a report could have shown.
+func (r *Run) withholdUnproven(findings map[*Tracked]finding) {
+	why := evidence.NoReport
+	if r.reportTooLarge {
+		why = evidence.PastLimit
+	}
 	for i, o := range r.observations {
 		t := r.files[r.Disk.Key(o.File)]
-		if needsProof && t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0 {
-			r.observations[i] = evidence.Observation{File: o.File, Strength: o.Strength, Reason: evidence.NoReport}
+		if t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0 {
+			r.observations[i] = evidence.Observation{File: o.File, Strength: o.Strength, Reason: why}
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/coverage"
-	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
@@ -31,6 +31,14 @@ const (
 	namedTheReport
 )
 
+// claim says that a measurement may have written a report.
+type claim struct {
+	report   string
+	lang     *Language
+	owner    *measurement
+	strength claimStrength
+}
+
 // findReports gives each report that the command wrote to the one measurement, in each language, that it belongs to.
 func (r *Run) findReports() {
 	if r.reports != nil {
@@ -40,12 +48,6 @@ func (r *Run) findReports() {
 	if r.Outcome.Started.IsZero() || r.Replay || len(r.measurements) > maxMeasurements {
 		return
 	}
-	type claim struct {
-		lang     *Language
-		report   string
-		owner    *measurement
-		strength claimStrength
-	}
 	var claims []claim
 	lastAsked := map[*Language]*measurement{}
 	for _, m := range r.measurements {
@@ -54,29 +56,21 @@ func (r *Run) findReports() {
 			continue
 		}
 		m.resolve()
-		next := claim{lang: c.Lang, owner: m}
+		owner, strength := m, mightWrite
 		switch {
 		case m.Asked:
-			lastAsked[c.Lang], next.strength = m, askedForCoverage
+			lastAsked[c.Lang], strength = m, askedForCoverage
 		case m.converts && lastAsked[c.Lang] != nil:
-			next.owner, next.strength = lastAsked[c.Lang], askedForCoverage
-			next.owner.writer = c.Step
+			owner, strength = lastAsked[c.Lang], askedForCoverage
+			owner.writer = c.Step
 		case m.converts:
-			next.strength = convertsOldData
+			strength = convertsOldData
 		}
-		named := r.fresh(r.ReportsIn(c.Dir, c.Arguments...))
-		for _, report := range slices.Concat(named, r.fresh(m.Reports), r.fresh(r.usualPlaces(c))) {
-			made := next
-			made.report = report
-			if slices.Contains(named, report) {
-				made.strength = namedTheReport
-			}
-			i := slices.IndexFunc(claims, func(other claim) bool { return other.lang == c.Lang && other.report == report })
-			if i < 0 && len(claims) < maxReports {
-				claims = append(claims, made)
-			} else if i >= 0 && made.strength >= claims[i].strength {
-				claims[i] = made
-			}
+		for _, report := range r.fresh(r.ReportsIn(c.Dir, c.Arguments...)) {
+			claims = withClaim(claims, claim{report, c.Lang, owner, namedTheReport})
+		}
+		for _, report := range r.fresh(slices.Concat(m.Reports, r.usualPlaces(c))) {
+			claims = withClaim(claims, claim{report, c.Lang, owner, strength})
 		}
 	}
 	for _, won := range claims {
@@ -84,6 +78,18 @@ func (r *Run) findReports() {
 			won.owner.owned = append(won.owner.owned, won.report)
 		}
 	}
+}
+
+// withClaim adds a claim to the strongest ones so far, unless its report has a stronger one.
+func withClaim(claims []claim, next claim) []claim {
+	rival := slices.IndexFunc(claims, func(other claim) bool { return other.lang == next.lang && other.report == next.report })
+	switch {
+	case rival < 0 && len(claims) < maxReports:
+		return append(claims, next)
+	case rival >= 0 && next.strength >= claims[rival].strength:
+		claims[rival] = next
+	}
+	return claims
 }
 
 // fresh returns the places that hold a file written since the command started.
@@ -137,48 +143,34 @@ func (r *Run) projectsOf(c *Call) []string {
 	return slices.Compact(dirs)
 }
 
-// read returns what a report says of the dirty files, or nil if it is no whole report. All of an event's reports share one size limit.
-func (r *Run) read(m *measurement, report string) coverage.Report {
-	counts, known := r.reports[report]
-	if known {
-		return counts
-	}
-	r.reports[report] = nil
-	source, size, err := r.Disk.Open(report)
-	if err != nil {
-		return nil
-	}
-	defer source.Close()
-	if r.bytesOfReports+size > coverage.MaxSize {
-		return nil
-	}
-	r.bytesOfReports += size
+// reportExtensions end the names of reports.
+const reportExtensions argv.Words = ".xml .json .info .lcov .out"
 
-	// A Go profile names files by import path, which every checkout of the project shares.
-	checkout := Checkout(r.Disk.Style, r.Root, r.Disk.Real(m.call.Dir))
-	var files []string
-	for _, t := range r.AllTracked() {
-		if Checkout(r.Disk.Style, r.Root, t.File) == checkout {
-			files = append(files, t.File)
+// ReportsIn returns the words that could name a report in some arguments or config files, resolved against dir.
+func (a *Analysis) ReportsIn(dir string, texts ...string) (reports []string) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n=,\"'`[]", r) }
+	for _, text := range texts {
+		words := strings.FieldsFunc(text, isSeparator)
+		if !strings.Contains(text, "\n") { // an argument may name a path with spaces
+			words = append(words, text[strings.IndexByte(text, '=')+1:])
+		}
+		for _, word := range words {
+			// pytest-cov puts the format first, as in xml:out/cov.xml. One letter there is a drive.
+			if format, rest, _ := strings.Cut(word, ":"); len(format) > 1 && rest != "" {
+				word = rest
+			}
+			if reportExtensions.Has(disk.Ext(word)) {
+				reports = append(reports, shell.Resolve(a.Disk, dir, word))
+			}
 		}
 	}
-	r.reports[report], _ = coverage.Read(source, size, coverage.NewLocator(r.Disk, r.Root, m.call.Dir, report, files))
-	return r.reports[report]
+	return reports
 }
 
-// measuredAsItIs reports whether a file's text is the one that the step ran, and that the report counts lines in.
-func (r *Run) measuredAsItIs(m *measurement, report, file string) bool {
-	if r.Disk.ModTime(file).After(r.Disk.ModTime(report)) {
-		return false
+// ReportsUnder returns the reports that tools write into a folder of their own, the most exact first.
+func ReportsUnder(dir string) (reports []string) {
+	for _, name := range []string{"coverage-final.json", "lcov.info", "cobertura-coverage.xml", "coverage.xml", "clover.xml"} {
+		reports = append(reports, path.Join(dir, name))
 	}
-	if !r.Changed(file) {
-		return true
-	}
-	// The command itself may have edited or formatted the file, as long as that came before the run.
-	writer := max(slices.Index(r.Trace.Steps, m.writer), r.index)
-	mayRewrite := func(step *shell.Step) bool {
-		act := r.actions[step]
-		return act != nil && (len(act.writes) > 0 || act.changes || act.sparing == evidence.OnlyChecked)
-	}
-	return slices.ContainsFunc(r.Trace.Steps[:r.index], mayRewrite) && !slices.ContainsFunc(r.Trace.Steps[r.index:writer], mayRewrite)
+	return reports
 }

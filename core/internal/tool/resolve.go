@@ -55,6 +55,7 @@ type resolver struct {
 
 	reports        map[string]coverage.Report // those read so far; nil until they are looked for
 	bytesOfReports int64
+	reportTooLarge bool // one was left unread for its size
 }
 
 // Effects returns what the command did to the dirty files, and the files that it authored.

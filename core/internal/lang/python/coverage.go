@@ -66,22 +66,46 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 		return len(installed) > 0 || strings.Contains(declared, name)
 	}
 	usesPytest := has("pytest") || p.Disk.First(dir, "pytest.ini", "conftest.py", "tests/conftest.py") != ""
-
-	advice := tool.Advice{Runner: "unittest", Command: "coverage run -m unittest; coverage xml"}
-	switch {
-	case usesPytest && (has("pytest-cov") || strings.Contains(declared, "--cov") || !has("coverage")):
-		advice = tool.Advice{Runner: "pytest", Command: "pytest --cov=. --cov-report=xml"}
-		if !has("pytest-cov") && !strings.Contains(declared, "--cov") {
+	hasPlugin := has("pytest-cov") || strings.Contains(declared, "--cov")
+	launch := launcher(p, dir)
+	if usesPytest && (hasPlugin || !has("coverage")) {
+		advice := tool.Advice{Runner: "pytest", Command: launch + "pytest --cov=. --cov-report=xml"}
+		if !hasPlugin {
 			advice.Missing = "pytest-cov"
 		}
 		return advice
-	case usesPytest:
-		advice = tool.Advice{Runner: "pytest", Command: "coverage run -m pytest; coverage xml"}
-	case p.Disk.IsFile(dir + "/manage.py"):
-		advice = tool.Advice{Runner: "Django", Command: "coverage run manage.py test; coverage xml"}
 	}
+
+	runner, tests := "unittest", "-m unittest"
+	switch {
+	case usesPytest:
+		runner, tests = "pytest", "-m pytest"
+	case p.Disk.IsFile(dir + "/manage.py"):
+		runner, tests = "Django", "manage.py test"
+	}
+	advice := tool.Advice{Runner: runner, Command: launch + "coverage run " + tests + "; " + launch + "coverage xml"}
 	if !has("coverage") {
 		advice.Missing = "coverage"
 	}
 	return advice
+}
+
+// launchers gives, for a file that shows a project's environment, what goes before the name of a program installed in it.
+var launchers = []struct{ sign, prefix string }{
+	{"uv.lock", "uv run "},
+	{"poetry.lock", "poetry run "},
+	{"pdm.lock", "pdm run "},
+	{"Pipfile.lock", "pipenv run "},
+	{".venv/bin/activate", ".venv/bin/"},
+	{"venv/bin/activate", "venv/bin/"},
+}
+
+// launcher returns what starts a project's tools, since an agent's shell seldom has their environment activated.
+func launcher(p *tool.Project, dir string) string {
+	for _, row := range launchers {
+		if p.Disk.Exists(dir + "/" + row.sign) {
+			return row.prefix
+		}
+	}
+	return ""
 }
