@@ -17,7 +17,7 @@ var Doubts = struct {
 }{
 	Limit:   100,
 	OneTest: 40, MoreTests: 8, Load: 40, ManyCases: 5, Compared: 30,
-	Call: 5, InTest: 0, Condition: 25, Otherwise: 30, Loop: 5, Failure: 60, AfterExit: 4,
+	Call: 2, InTest: 0, Condition: 25, Otherwise: 30, Loop: 5, Failure: 60, AfterExit: 4,
 	Chosen: 10, Unchosen: 60, SaidInCode: 20,
 	Callback: 10, Closure: 25, Passed: 20, TypeMentioned: 30,
 	Set: 10, Unset: 35, SetInCode: 15, Field: 10, Hook: 25, OtherClass: 40, GivenToLibrary: 30,

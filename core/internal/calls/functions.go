@@ -9,38 +9,49 @@ import (
 
 // header reads a function's decorators and parameters.
 func (r *Reader) header(f change.Span) {
-	for i := f.First; i < f.Body; i++ {
-		t, previous := r.Tokens[i], r.Tokens.At(i-1)
-		if t.Kind != scan.Word {
-			continue
-		}
-		isParameter := previous.Is("(") || previous.Is(",") || previous.Is("{") || previous.Is("*") && r.Tokens.At(i-2).Kind != scan.Word
+	for i, depth := f.First, 0; i < f.Body; i++ {
+		t := r.Tokens[i]
+		depth += t.Nesting()
 		switch {
-		case previous.Is("@"):
-			end := r.chainEnd(i)
-			if r.Tokens.At(end).Is("(") {
-				end = r.Tokens.Closer(end) + 1
-			}
-			r.parametrised = r.parametrised || r.Tokens.At(r.chainEnd(i)-1).Is("parametrize")
-			r.read(i, end-1)
+		case t.Is("@") && r.Tokens.At(i+1).Kind == scan.Word:
+			i = r.decorator(i + 1)
+		case t.Is("=") && depth > 0 && !r.Tokens.At(i+1).Is(">"): // a default value
+			end := min(r.Tokens.Find(i+1, ","), f.Body)
+			r.read(i+1, end-1)
 			i = end - 1
-		case r.File.IsTest && isParameter && isFunction(r.File.Find(t.Text)): // a fixture
-			r.Link(r.File.Find(t.Text), 0)
-		case r.Self.Has(t.Text):
-		case isParameter && !r.Tokens.At(i+1).Is(".") && !r.isArgumentOfDefault(i, f):
-			r.declare(i)
-		case !previous.Is(".") && t.Text != f.Name:
-			if s, end := r.resolve(i); s != nil && (s.Kind != Function || !r.Tokens.At(end).Is(":")) {
-				r.use(s, i, end)
-			}
+		case t.Kind == scan.Word && t.Text != f.Name && !r.Self.Has(t.Text) && !r.isMember(i):
+			r.nameInHeader(i)
 		}
 	}
 }
 
-// isArgumentOfDefault reports whether a name in a header is passed to a call, as in "db = Depends(open_db)".
-func (r *Reader) isArgumentOfDefault(i int, f change.Span) bool {
-	callee := r.Tokens.At(i - 2)
-	return r.Tokens.At(i-1).Is("(") && callee.Kind == scan.Word && callee.Text != f.Name && isFunction(r.File.Find(r.Tokens[i].Text))
+// decorator reads the decorator whose name is at i, and returns its last token.
+func (r *Reader) decorator(i int) int {
+	last := r.chainEnd(i) - 1
+	r.parametrised = r.parametrised || r.Tokens[last].Is("parametrize")
+	if r.Tokens.At(last + 1).Is("(") {
+		last = r.Tokens.Closer(last + 1)
+	}
+	r.read(i, last)
+	return last
+}
+
+// nameInHeader reads a parameter, or a name in a type.
+func (r *Reader) nameInHeader(i int) {
+	previous := r.Tokens.At(i - 1)
+	isVariadic := previous.Is("*") && r.Tokens.At(i-2).Kind != scan.Word
+	isParameter := (isVariadic || previous.Is("(") || previous.Is(",") || previous.Is("{")) && !r.Tokens.At(i+1).Is(".")
+	switch {
+	case isParameter && r.File.IsTest && isFunction(r.File.Find(r.Tokens[i].Text)): // a fixture
+		r.Link(r.File.Find(r.Tokens[i].Text), 0)
+	case isParameter:
+		r.declare(i)
+	default:
+		s, end := r.resolve(i)
+		if s != nil && (s.Kind != Function || !r.Tokens.At(end).Is(":")) {
+			r.use(s, i, end)
+		}
+	}
 }
 
 func isFunction(s *Symbol) bool { return s != nil && s.Kind == Function }

@@ -24,9 +24,10 @@ func (g *Graph) prepare(s *Symbol, times, depth int) {
 		return
 	}
 	s.preparing = true
+	links := g.linksOf(s) // reading them also finds its mocks
 	g.mocked = append(g.mocked, s.Replaces...)
 	var helpers []*Symbol
-	for _, l := range g.linksOf(s) {
+	for _, l := range links {
 		uses := times * max(int(l.times), 1)
 		if !l.to.isTestCode() {
 			l.to.uses += uses
