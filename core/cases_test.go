@@ -18,10 +18,17 @@ type labelled struct {
 	Exit                int
 	Files, After        map[string]*string
 	Edited, Ran, Unrun  []string
-	// Doubt lists files that ran, and that the gate holds because nothing proves it.
-	Doubt []string
 	// Lesson is set if the labels grant the lesson's rule for whole suites, not what really ran.
 	Lesson bool
+	wrong
+	// Tail is set if the run is also judged with only the last lines of its output, and no status.
+	Tail *wrong
+}
+
+// wrong is the files that the gate is known to misjudge.
+type wrong struct {
+	Doubt  []string // they ran, and it holds them because nothing proves that
+	Unseen []string // they did not run, and it clears them
 }
 
 func TestLabelledCases(t *testing.T) {
@@ -30,25 +37,49 @@ func TestLabelledCases(t *testing.T) {
 		t.Fatal("no cases")
 	}
 	for _, name := range names {
-		data, err := os.ReadFile(name)
-		if err != nil {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			replayAll(t, name)
+		})
+	}
+}
+
+func replayAll(t *testing.T, name string) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	var edited []string
+	for line := range strings.Lines(string(data)) {
+		var c labelled
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		files := map[string]string{}
-		for line := range strings.Lines(string(data)) {
-			var c labelled
-			if err := json.Unmarshal([]byte(line), &c); err != nil {
-				t.Fatal(err)
+		files = maps.Clone(files)
+		for name, text := range c.Files {
+			delete(files, name)
+			if text != nil {
+				files[name] = *text
 			}
-			files = maps.Clone(files)
-			for name, text := range c.Files {
-				if delete(files, name); text != nil {
-					files[name] = *text
-				}
-			}
-			t.Run(c.ID, func(t *testing.T) { c.replay(t, files) })
+		}
+		if c.Edited == nil {
+			c.Edited = edited
+		}
+		edited = c.Edited
+		t.Run(c.ID, func(t *testing.T) { c.replay(t, files) })
+		if c.Tail != nil {
+			t.Run(c.ID+"-tail", func(t *testing.T) { c.behindTail().replay(t, files) })
 		}
 	}
+}
+
+// behindTail returns the same run, as it is reported if it is piped into "tail -5".
+func (c labelled) behindTail() labelled {
+	lines := slices.Collect(strings.Lines(c.Output))
+	c.Command, c.Exit, c.wrong = "("+c.Command+") 2>&1 | tail -5", 0, *c.Tail
+	c.Output = strings.Join(lines[max(len(lines)-5, 0):], "")
+	return c
 }
 
 func (c labelled) replay(t *testing.T, files map[string]string) {
@@ -69,7 +100,18 @@ func (c labelled) replay(t *testing.T, files map[string]string) {
 			}
 		}
 	}})
-	if want := strings.Join(slices.Sorted(slices.Values(append(c.Unrun, c.Doubt...))), " "); p.Held() != want {
+	if want := strings.Join(c.held(), " "); p.Held() != want {
 		t.Errorf("%s\nholds %q, want %q", c.Command, p.Held(), want)
 	}
+}
+
+// held returns the files that the gate should hold after the run, in order.
+func (c labelled) held() []string {
+	unrun := c.Unrun
+	if c.Tail != nil {
+		unrun = slices.DeleteFunc(slices.Clone(c.Edited), func(name string) bool { return slices.Contains(c.Ran, name) })
+	}
+	held := slices.DeleteFunc(slices.Concat(unrun, c.Doubt), func(name string) bool { return slices.Contains(c.Unseen, name) })
+	slices.Sort(held)
+	return held
 }

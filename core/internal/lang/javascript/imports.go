@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -56,7 +57,7 @@ func declarationAt(tokens scan.Tokens, i int) (d declaration, ok bool) {
 		t, previous := tokens[n], tokens[n-1]
 		switch {
 		case t.Kind == scan.Literal && (n == i+1 || previous.Is("from")):
-			d.from, d.end, d.bare = t.Text, n, n == i+1 || d.reexport && tokens[i+1].Is("*")
+			d.from, d.end, d.bare = t.Text, n, n == i+1 || d.reexport && tokens[i+1].Is("*") || tokens.Spells(i+1, "{", "}")
 			if typesOnly {
 				d.bindings, d.bare = nil, false
 			}
@@ -107,6 +108,7 @@ func (j *JavaScript) scan(file, source string) imports.Module {
 	if !known {
 		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(", " src=")
 		m = scanned{j.importsOf(file, source, tokens), j.factoryMocks(file, tokens)}
+		j.addManualMocks(&m, file, tokens)
 		if j.modules == nil {
 			j.modules = map[string]scanned{}
 		}
@@ -117,6 +119,19 @@ func (j *JavaScript) scan(file, source string) imports.Module {
 		m.Edges = slices.DeleteFunc(slices.Clone(m.Edges), func(e imports.Edge) bool { return j.isMocked(e.File) })
 	}
 	return m.Module
+}
+
+// addManualMocks loads the stand-in from a __mocks__ folder in place of each file that a test mocks with no factory.
+func (j *JavaScript) addManualMocks(m *scanned, file string, tokens scan.Tokens) {
+	for i := range tokens {
+		if !isMockCall(tokens, i) || !tokens.At(i+5).Is(")") {
+			continue
+		}
+		original := j.Resolve(file, tokens[i+4].Text)
+		if standIn := j.Resolver.File(path.Dir(original) + "/__mocks__/" + disk.Stem(original)); original != "" && standIn != "" {
+			m.mocks, m.Edges = append(m.mocks, original), append(m.Edges, imports.Edge{File: standIn, Line: tokens[i].Line})
+		}
+	}
 }
 
 // scanned is a module's imports, and the files that it replaces with a factory.

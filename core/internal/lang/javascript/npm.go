@@ -82,7 +82,7 @@ func packageManager(c *tool.Call) {
 	if argv.At(args, 0) == "--" && c.Name != "pnpm" {
 		args = args[1:]
 	}
-	c.RefusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST")
+	c.RefusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST", "npm error syscall spawn")
 	launcher := managerLauncher
 	if (c.Name == "pnpm" || c.Name == "yarn") && !o.Has("-s --silent") {
 		launcher.Own = "1"

@@ -30,7 +30,7 @@ type testConfig struct {
 
 // configFiles returns the runner's config files in a folder.
 func (t *testRunner) configFiles(view *disk.View, dir string) []string {
-	return slices.DeleteFunc(view.Files(dir), func(file string) bool { return !disk.Match(t.configs, path.Base(file)) })
+	return slices.DeleteFunc(view.Files(path.Join(dir, t.configDir)), func(file string) bool { return !disk.Match(t.configs, path.Base(file)) })
 }
 
 // readTestConfig reads a runner's config files in a folder, or with none its key in package.json.
@@ -119,14 +119,14 @@ func (c *testConfig) readKey(key string, value scan.Tokens, within string, runne
 				texts = append(texts, regexpLead+t.Text[1:max(strings.LastIndex(t.Text, "/"), 1)])
 			}
 		}
-		c.set(key, texts, false)
+		c.set(runner.key(key), texts, false)
 	}
 }
 
 // regexpLead marks a regular expression where a glob would do too.
 const regexpLead = "(?:)"
 
-const setupKeys argv.Words = "setupFiles setupFilesAfterEnv globalSetup require import file preload"
+const setupKeys argv.Words = "setupFiles setupFilesAfterEnv globalSetup globalTeardown testEnvironment require import file preload"
 
 // set applies one setting, of whichever runner. Patterns given on the command line replace those of the file.
 func (c *testConfig) set(key string, values []string, fromCommand bool) {
@@ -146,6 +146,10 @@ func (c *testConfig) set(key string, values []string, fromCommand bool) {
 		c.roots = folders
 	case key == "spec":
 		c.specs = append(c.specs, folders...)
+	case key == "helpers": // Jasmine's, which are in the folder of its specs
+		for _, value := range values {
+			c.setup = append(c.setup, path.Join(cmp.Or(argv.At(c.roots, 0), c.dir), value))
+		}
 	case key == "recursive":
 		c.recursive = true
 	case setupKeys.Has(key):
@@ -226,6 +230,8 @@ func (c *testConfig) takes(file string, runner *testRunner) bool {
 	switch {
 	case root < 0 || c.ignores(file) || strings.HasSuffix(file, ".d.ts"):
 		return false
+	case matchesAny(runner.exclude.List(), strings.TrimPrefix(file, roots[root])):
+		return false
 	case len(c.include) == 0:
 		return matchesAny(runner.include.List(), strings.TrimPrefix(file, path.Dir(roots[root])))
 	}
@@ -257,9 +263,12 @@ func matchesAny(patterns []string, name string) bool {
 const maxGroups = 8
 
 // matchGlob matches a path against a pattern, in which ?(a|b), +(a|b) and the like stand for their choices.
-func matchGlob(pattern, name string) bool {
+func matchGlob(pattern, name string) bool { return disk.Match(withoutGroups(pattern), name) }
+
+// withoutGroups writes such choices with braces. Past the limit it returns a pattern that matches nothing.
+func withoutGroups(pattern string) string {
 	if strings.Count(pattern, "(")+strings.Count(pattern, "{") > maxGroups {
-		return false
+		return ""
 	}
 	for strings.Contains(pattern, "(") {
 		before, rest, _ := strings.Cut(pattern, "(")
@@ -269,5 +278,5 @@ func matchGlob(pattern, name string) bool {
 		}
 		pattern = strings.TrimRight(before, "?+@") + "{" + strings.ReplaceAll(choices, "|", ",") + "}" + after
 	}
-	return disk.Match(pattern, name)
+	return pattern
 }

@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"strings"
+
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -9,21 +11,33 @@ import (
 type testRunner struct {
 	tool.Signs
 	grammar argv.Grammar
-	// renamed pairs its options with the keys of a config that they stand for.
+	// renamed pairs its options, and the keys of its config, with the usual keys that they stand for.
 	renamed [][2]string
 	// partial options choose tests by git or by earlier runs, so that only the output tells which ran.
 	partial argv.Words
 	// bail options make it stop at a failure.
 	bail argv.Words
 
-	configs  string     // a pattern for the names of its config file
-	include  argv.Words // patterns of test files, if the config has none
-	operands operandKind
+	configs   string     // a pattern for the names of its config file
+	configDir string     // where that is, if not in the project's own folder
+	include   argv.Words // patterns of test files, if the config has none
+	exclude   argv.Words // patterns of files that are never tests
+	operands  operandKind
 
 	fileLines tool.Marks // name a file whose tests ran
 	fileTotal string     // marks the line that ends with how many files ran
 	// If the summary has failedFiles and no failedTests, some file did not load.
 	failedFiles, failedTests tool.Marks
+}
+
+// key returns the usual name of one of the runner's options or settings.
+func (t *testRunner) key(name string) string {
+	for _, pair := range t.renamed {
+		if pair[0] == name {
+			return pair[1]
+		}
+	}
+	return strings.TrimPrefix(name, "--")
 }
 
 // operandKind is how a runner reads the words that select tests.
@@ -185,17 +199,43 @@ var (
 		fileLines: tool.Marks{":%d:%d › "},
 	}
 
-	// otherRunner stands for AVA, tap and Jasmine.
-	otherRunner = testRunner{
+	ava = testRunner{
 		Signs: tool.Signs{
-			Runner:  "javascript",
-			Summary: tool.Marks{"%d test%s passed", "%d test%s failed", "^%d spec%s failure", "^# %spass: %d", "^# pass %d", "^# fail %d"},
-			Empty:   tool.Marks{"find any files to test", "No specs found", "^0 specs", "No tests found"},
-			Hints:   tool.Marks{"^✔ ", "^ok %d", "^not ok %d", "^PASS ", "^FAIL ", "AssertionError"},
+			Runner:  "ava",
+			Summary: tool.Marks{"%d test%s passed", "%d test%s failed", "^# pass %d", "^# fail %d"},
+			Empty:   tool.Marks{"find any files to test", "find any matching tests", "No tests found"},
+			Hints:   tool.Marks{"^✔ ", "^ok %d", "^not ok %d"},
 		},
-		grammar:     argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout -R --reporter -g --grep --filter --config --require"},
-		include:     usualTests + " **/test/*",
+		grammar:     argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout --config --node-arguments"},
+		renamed:     [][2]string{{"files", "include"}},
+		configs:     "ava.config" + scriptConfig,
+		include:     "**/test{-*,}.* **/*.{test,spec}.* **/{test,tests,__tests__}/**",
+		exclude:     "**/_[!_]* **/{helper,helpers,fixture,fixtures}/**",
 		failedFiles: tool.Marks{"^%d uncaught exception"},
+	}
+
+	jasmine = testRunner{
+		Signs: tool.Signs{
+			Runner:  "jasmine",
+			Summary: tool.Marks{"^%d spec%s failure"},
+			Empty:   tool.Marks{"No specs found", "^0 specs"},
+			Hints:   tool.Marks{"^Failures:$"},
+		},
+		renamed:   [][2]string{{"spec_dir", "testDir"}, {"spec_files", "include"}, {"requires", "require"}},
+		configs:   "jasmine" + scriptConfig,
+		configDir: "spec/support",
+		include:   "**/spec/**/*[sS]pec.*",
+	}
+
+	tap = testRunner{
+		Signs: tool.Signs{
+			Runner:  "tap",
+			Summary: tool.Marks{"^# %spass: %d"},
+			Empty:   tool.Marks{"No valid test files found"},
+			Hints:   tool.Marks{"^ok %d", "^not ok %d", "^PASS ", "^FAIL ", "AssertionError"},
+		},
+		grammar: argv.Grammar{Valued: "-R --reporter -g --grep -t --timeout -j --jobs"},
+		include: usualTests + " **/test/**",
 	}
 
 	// unknownRunner is for a task whose body does not say.

@@ -84,19 +84,19 @@ func (s *suite) describe(c *tool.Call) {
 // open reads the config that the command names, or else the project's.
 func (s *suite) open(r *tool.Run) {
 	s.r, s.project, s.configs = r, r.ProjectDir(s.dir), map[string]*testConfig{}
-	if name := s.Value("-c --config"); name != "" {
-		file := shell.Resolve(r.Disk, s.dir, name)
-		s.root = readTestConfig(r.Disk, s.runner, r.Disk.Real(path.Dir(file)), []string{file})
-	} else {
+	file := shell.Resolve(r.Disk, s.dir, s.Value("-c --config"))
+	switch {
+	case s.Has("--no-config"):
+		s.root = &testConfig{dir: r.Disk.Real(s.dir)}
+	case !r.Disk.IsFile(file):
 		s.root = s.nearestConfig(r.Disk.Real(s.dir))
+	case s.runner.configDir != "":
+		s.root = readTestConfig(r.Disk, s.runner, r.Disk.Real(s.dir), []string{file})
+	default:
+		s.root = readTestConfig(r.Disk, s.runner, r.Disk.Real(path.Dir(file)), []string{file})
 	}
 	for _, flag := range s.Flags {
-		key := strings.TrimPrefix(flag[0], "--")
-		for _, pair := range s.runner.renamed {
-			if pair[0] == flag[0] {
-				key = pair[1]
-			}
-		}
+		key := s.runner.key(flag[0])
 		if key != "root" && key != "rootDir" {
 			s.root.set(key, strings.Split(flag[1], "\n"), true)
 		}
@@ -259,13 +259,24 @@ func (s *suite) load(tests []string) {
 		}
 		j.Aliases, j.Why = slices.Concat(config.aliases, s.root.aliases), evidence.TestSetup
 		for _, name := range setup {
-			if file := j.File(name); file != "" {
+			for _, file := range s.setUpFiles(j, name) {
 				j.Script(file)
 			}
 		}
 		j.Why = evidence.NamedTest
 		j.Script(test)
 	}
+}
+
+// setUpFiles returns the sources that a name or a pattern in a config stands for.
+func (s *suite) setUpFiles(j *JavaScript, name string) []string {
+	if file := j.File(name); file != "" {
+		return []string{file}
+	}
+	if !strings.Contains(name, "*") {
+		return nil
+	}
+	return slices.DeleteFunc(s.r.Disk.Glob(withoutGroups(name)), func(file string) bool { return !isSource(file) })
 }
 
 func namedTests(r *tool.Run, dir string, names []string) {

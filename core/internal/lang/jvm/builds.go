@@ -20,7 +20,7 @@ type buildGoals struct {
 }
 
 // noJava is how the launchers of both say that they cannot start.
-const noJava = "JAVA_HOME %s variable"
+const noJava = "JAVA_HOME %svariable"
 
 // runSigns tells a program that a build started and that failed, from a build that failed before it.
 var runSigns = tool.Signs{

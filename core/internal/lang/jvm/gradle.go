@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -77,7 +78,7 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 		}
 		follow := func() {
 			runTests(r, filter, r.TestFiles(project, func(file string) bool {
-				return inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && (task != "test" && task != "build" && task != "check" || idleBecause(file) == "")
+				return inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && !isExcluded(r.Disk, file) && (task != "test" && task != "build" && task != "check" || idleBecause(file) == "")
 			}))
 		}
 		idle := slices.DeleteFunc(r.Unsettled(), func(file string) bool { return idleBecause(file) == "" })
@@ -108,4 +109,19 @@ func holdsTests(view *disk.View, file string) bool {
 	}
 	text, _ := view.Text(file)
 	return strings.Contains(text, "@Test") || strings.Contains(text, "@ParameterizedTest") || strings.Contains(text, ".Test ")
+}
+
+// isExcluded reports whether a module's build script leaves a test out, as in `exclude "**/Slow*"`.
+func isExcluded(view *disk.View, file string) bool {
+	script, _ := view.Text(view.First(moduleOf(file), "build.gradle", "build.gradle.kts"))
+	for line := range strings.Lines(script) {
+		_, rest, excludes := strings.Cut(line, "exclude")
+		for _, pattern := range scan.Strings(rest, &scan.CLike) {
+			class := strings.TrimSuffix(file[1:], disk.Ext(file)) + ".class"
+			if excludes && strings.Contains(pattern, "/") && disk.Match("**/"+pattern, class) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -44,7 +44,8 @@ func uv(c *tool.Call) {
 var managerLauncher = tool.Launcher{
 	Errors: tool.Marks{
 		`^The option "%s" does not exist`, "^Invalid TOML file", "is not allowed by the project", "Poetry could not find a pyproject.toml",
-		"^The Poetry configuration is invalid", "^Unknown environment: ", "^[%sError]: ", "^ERROR: No matching distribution",
+		"^The Poetry configuration is invalid", "^Unknown environment: ", "^Specified path %s is not a valid", "^The selected config file",
+		"^[%sError]: ", "^ERROR: No matching distribution",
 	},
 	Own: "1 2",
 }

@@ -66,12 +66,15 @@ func (s *pythonScan) statement(st scan.Tokens) {
 	}
 }
 
+// conditionalOperators make part of an expression one that may not be evaluated.
+const conditionalOperators argv.Words = "lambda if for and or"
+
 // dynamic finds calls that load a module named by a literal.
 func (s *pythonScan) dynamic(st scan.Tokens) {
+	if slices.ContainsFunc(st, func(t scan.Token) bool { return t.Kind == scan.Word && conditionalOperators.Has(t.Text) }) {
+		return
+	}
 	for i, t := range st {
-		if t.Is("lambda") || t.Is("if") {
-			return
-		}
 		if t.Kind != scan.Word || !st.At(i+1).Is("(") {
 			continue
 		}
@@ -180,5 +183,5 @@ func loadStatements(tokens scan.Tokens, isMain bool, yield func(scan.Tokens)) {
 
 // isMainGuard recognises `if __name__ == "__main__":`.
 func isMainGuard(tokens scan.Tokens, i int) bool {
-	return tokens.Spells(i, "if", "__name__", "=", "=") && tokens.At(i+5).Is(":")
+	return tokens.Spells(i, "if", "__name__", "=", "=") && tokens.At(i+4).Text == "__main__" && tokens.At(i+5).Is(":")
 }

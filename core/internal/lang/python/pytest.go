@@ -148,7 +148,8 @@ func (s *session) tests() []string {
 	// Collection also imports the files whose tests are then deselected or never get their turn.
 	everyFileListed := s.allHeard && len(listed) > 0 && r.Shows(tool.Marks{"^collected %d item", "... collected %d item"}) &&
 		!r.Said("deselected", "stopping after", " error", " skipped") && r.Shows(tool.Marks{".py%s[100%]"})
-	return tool.Believe(listed, selected, everyFileListed || s.Has(pytestPartial) && !r.Said("no previously failed tests"))
+	someOfMany := s.Has(pytestPartial) && len(selected) > 1 && !r.Said("no previously failed tests")
+	return tool.Believe(listed, selected, everyFileListed || someOfMany)
 }
 
 // collects reports whether a search of a folder takes a file.
