@@ -157,7 +157,7 @@ func (a *application) applyRun(e evidence.Effect, m *Mark) {
 		m.Why = evidence.EditedDuringRun
 	case a.inStash(m):
 		m.Why = evidence.InStash
-	case !own && a.onOtherBranch(m):
+	case !own && a.putAside(m):
 		m.Why = evidence.NotReached
 	case e.Kind == evidence.Ran:
 		a.state.remove(m.File)

@@ -39,9 +39,10 @@ func (g *Gate) inStash(m *Mark) bool {
 	return m.Stashed != 0 && (g.Env.Replay || g.Disk.ModTime(m.File).UnixMicro() <= m.Stashed)
 }
 
-// onOtherBranch reports whether an edit was committed, and the file now has its earlier code again.
-func (g *Gate) onOtherBranch(m *Mark) bool {
-	return m.Committed && m.Before != "" && !g.Env.Replay && m.Before.SameCode(g.codeOnDisk(m.File))
+// putAside reports whether a file has its earlier code again, as after a change of branch or the person's own stash.
+func (g *Gate) putAside(m *Mark) bool {
+	touched := m.Before != "" && !g.Env.Replay && g.Disk.ModTime(m.File).UnixMicro() > m.Edited
+	return touched && m.Before.SameCode(g.codeOnDisk(m.File))
 }
 
 // undoneEdit is an unrun edit that the agent has undone on disk, and that git's index or a commit still holds.

@@ -67,23 +67,8 @@ func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
 		if argv.AnyIn(nouns, commandNouns) { // of a tool that is a shell
 			t.files = append(t.files, g.analyse(&agent.Event{Command: text}, g.dir(ev), shell.Outcome{}).Writes()...)
 		}
-		copiesTo := argv.AnyIn(verbs, copyingVerbs) && argv.AnyIn(nouns, targetNouns)
 		for _, file := range g.pathsIn(ev, text) {
-			switch moves := argv.AnyIn(verbs, movingVerbs); {
-			case moves && argv.AnyIn(nouns, sourceNouns):
-				t.from = file
-			case moves && argv.AnyIn(nouns, targetNouns) && t.to == "":
-				t.to = file
-			case t.edits && lang.Catalog.LanguageOf(file) != nil && strings.Contains(file, "*"):
-				t.files, t.searched = append(t.files, g.Disk.Glob(file)...), true
-			case t.edits && (argv.AnyIn(nouns, folderNouns) || copiesTo) && g.Disk.IsDir(file):
-				below, _ := g.Disk.Walk(file, tool.MaxSearched)
-				t.files, t.searched = append(t.files, below...), true
-			case slices.Contains(verbs, "rename") && g.Disk.IsFile(file): // of a symbol, which other files may use
-				t.files, t.searched = append(t.files, g.sameLanguage(file)...), true
-			default:
-				t.files = append(t.files, file)
-			}
+			g.addTarget(&t, verbs, nouns, file)
 		}
 	}
 	if !g.isCode(t.from) || g.isConfig(t.to) { // moving anything else onto a code name authors it
@@ -91,6 +76,29 @@ func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
 	}
 	t.files = slices.DeleteFunc(t.files, func(file string) bool { return file == "" || !g.isCode(file) && !g.isConfig(file) })
 	return t
+}
+
+// addTarget takes one path of an input, by the words in the names of the tool and of the argument.
+func (g *Gate) addTarget(t *toolTargets, verbs, nouns []string, file string) {
+	moves := argv.AnyIn(verbs, movingVerbs)
+	mayBeFolder := argv.AnyIn(nouns, folderNouns) || argv.AnyIn(verbs, copyingVerbs) && argv.AnyIn(nouns, targetNouns)
+	isGlob := strings.Contains(file, "*") && lang.Catalog.LanguageOf(file) != nil
+	search := func(found []string) { t.files, t.searched = append(t.files, found...), true }
+	switch {
+	case moves && argv.AnyIn(nouns, sourceNouns):
+		t.from = file
+	case moves && argv.AnyIn(nouns, targetNouns) && t.to == "":
+		t.to = file
+	case t.edits && isGlob:
+		search(g.Disk.Glob(file))
+	case t.edits && mayBeFolder && g.Disk.IsDir(file):
+		below, _ := g.Disk.Walk(file, tool.MaxSearched)
+		search(below)
+	case slices.Contains(verbs, "rename") && g.Disk.IsFile(file) && !t.searched: // a symbol, which other files may use
+		search(g.sameLanguage(file))
+	default:
+		t.files = append(t.files, file)
+	}
 }
 
 // sameLanguage returns a file, and the project's others in its language as far as a search goes.

@@ -38,7 +38,10 @@ func (s *State) noteServers(a *tool.Analysis) {
 // noteLogs notes how far each server's log has got, so that requests after an edit can be told from those before it.
 func (g *Gate) noteLogs(s *State) {
 	for _, server := range s.Web.Servers {
-		if info, err := g.Disk.Stat(server.Log); server.Log != "" && err == nil {
+		if server.Log == "" {
+			continue
+		}
+		if info, err := g.Disk.Stat(server.Log); err == nil {
 			server.LogAtEdit = info.Size()
 		}
 	}

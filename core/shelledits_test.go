@@ -229,3 +229,30 @@ func TestStashedEditOutlivesAReset(t *testing.T) {
 	c.bash("git stash pop", "calc.py", calcChanged+"g()\n")
 	c.names("calc.py")
 }
+
+func TestRunWhileThePersonHasTheEditStashed(t *testing.T) {
+	c := newClient(hosttest.New(t, calcProject), "claude")
+	c.write("calc.py", calcChanged)
+	c.Wait(time.Second)
+	c.change("calc.py", calc)
+	c.bash("python3 calc.py")
+	c.change("calc.py", calcChanged)
+	c.names("calc.py")
+}
+
+func TestErrorThatWentToAFile(t *testing.T) {
+	c := newClient(hosttest.New(t, nil), "claude")
+	c.write("calc.py", "print((\n")
+	c.bash("python3 calc.py > log 2>&1; echo done", "log", "  File \"/project/calc.py\", line 1\n    print((\n          ^\nSyntaxError: '(' was never closed\n")
+	c.Holds("calc.py")
+	c.write("calc.py", calc)
+	c.bash("python3 calc.py > log 2>&1; echo done", "log", "5\n")
+	c.Holds("")
+}
+
+func TestTaskCarriesStandingsWhenItMoves(t *testing.T) {
+	c := newClient(hosttest.New(t, map[string]string{"Makefile": "tidy:\n\tmv src lib\n", "src/b.py": calc}), "claude")
+	c.write("src/a.py", calc)
+	c.bash("make tidy", "src", "-", "lib/a.py", calc, "lib/b.py", calc)
+	c.Holds("lib/a.py")
+}

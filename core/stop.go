@@ -28,8 +28,7 @@ func (g *Gate) Runnable(m *Mark) bool {
 	case g.inStash(m) && g.Disk.ModTime(m.File).UnixMicro() > m.Edited:
 		return false
 	}
-	changedUnseen := m.Before != "" && !m.Warned && !g.Env.Replay && g.Disk.ModTime(m.File).UnixMicro() > m.Edited
-	return !changedUnseen || !m.Before.SameCode(g.codeOnDisk(m.File))
+	return m.Warned || !g.putAside(m)
 }
 
 // concerned returns the dirty files that a stop answers for.

@@ -43,7 +43,7 @@ type container struct {
 }
 
 // outside returns this machine's path for one in the container, or "".
-func (k *container) outside(view *tool.Project, inside string) string {
+func (k *container) outside(p *tool.Project, inside string) string {
 	best := mapping{}
 	for _, m := range slices.Concat(k.image.copies, k.mounts) {
 		if isBelow(m.inside, inside) && len(m.inside) >= len(best.inside) {
@@ -55,7 +55,8 @@ func (k *container) outside(view *tool.Project, inside string) string {
 	}
 	// As with "./src:/app/src" and a working folder of /app: the folders above a mount usually match too.
 	for _, m := range slices.Concat(k.mounts, k.image.copies) {
-		if above, found := strings.CutSuffix(m.outside, strings.TrimPrefix(m.inside, inside)); found && isBelow(inside, m.inside) && view.InProject(above) {
+		above, found := strings.CutSuffix(m.outside, strings.TrimPrefix(m.inside, inside))
+		if found && isBelow(inside, m.inside) && p.InProject(above) {
 			return above
 		}
 	}
@@ -115,7 +116,8 @@ func (k *container) run(c *tool.Call) {
 var engineErrors = []string{
 	"Cannot connect to the Docker daemon", "failed to connect to the docker API", "Cannot connect to Podman", "Error response from daemon",
 	"permission denied while trying to connect", "\" is not running", "no such service", "no configuration file provided",
-	"OCI runtime ", "the input device is not a TTY", "failed to solve", "returned a non-zero code", "Error: building at STEP", "unknown flag: ", "unknown shorthand flag", "unknown command: ",
+	"OCI runtime ", "the input device is not a TTY", "failed to solve", "returned a non-zero code", "Error: building at STEP",
+	"unknown flag: ", "unknown shorthand flag", "unknown command: ",
 }
 
 // translate respells the container's absolute paths in an argument, which may be a whole script.

@@ -53,7 +53,8 @@ func listener(r *tool.Run, servers []*server, port int) (best *server) {
 		}
 		// A newer server has the port only if the older one has let it go.
 		takesOver := best == nil || s.Published || slices.Contains(s.log.Ports(), port) || best.MaybeKilled || Kills(r.Analysis)
-		if takesOver && claim >= min(bestClaim, announced) && !(claim < bestClaim && s.Log == best.Log) {
+		onlySharesLog := claim < bestClaim && s.Log == best.Log
+		if takesOver && claim >= min(bestClaim, announced) && !onlySharesLog {
 			best, bestClaim = s, claim
 		}
 	}
@@ -62,10 +63,7 @@ func listener(r *tool.Run, servers []*server, port int) (best *server) {
 
 // claim weighs what the server's log, command and files say of a port. A busy port makes some servers take the next.
 func (s *server) claim(r *tool.Run, port int) int {
-	own, logged := s.Server.Port, s.log.Ports()
-	if own == 0 && !s.Published {
-		own = s.Framework.Port
-	}
+	own, logged := s.port(), s.log.Ports()
 	if s.Published {
 		logged = nil
 	}

@@ -51,13 +51,6 @@ func personsServers(r *tool.Run, known []*server) []*server {
 	})
 }
 
-func (s *server) port() int {
-	if s.Server.Port != 0 {
-		return s.Server.Port
-	}
-	return s.Framework.Port
-}
-
 // foldersAbove returns the step's folder and those of the dirty files, each with its parents in the main working tree.
 func foldersAbove(r *tool.Run) (dirs []string) {
 	for _, file := range append(r.In(nil).Unsettled(), r.Step.Dir+"/x") {

@@ -15,6 +15,12 @@ var (
 	browserCalls = []string{".goto(", "driver.get(", "cy.visit("}
 )
 
+// What a script prints if it failed, and if it failed in a check of its own.
+var (
+	errorWords   = []string{"Error", "error", "Traceback"}
+	failedChecks = []string{"AssertionError", "expect("}
+)
+
 // Script describes the requests of a script that has run to its end. Source gives its text, and is called if a file is dirty.
 // Paths in it are taken to be below the base, or else below the first address that it holds.
 func Script(c *tool.Call, source func() (text, base string)) {
@@ -31,7 +37,7 @@ func Script(c *tool.Call, source func() (text, base string)) {
 			return
 		}
 		// One that failed in a test of its own still made its requests.
-		answered := client{prints: !r.Said("rror", "Traceback")}.wasAnswered(r) || r.Said("AssertionError", "expect(") && !r.Said(unreachable...)
+		answered := client{prints: !r.Said(errorWords...)}.wasAnswered(r) || r.Said(failedChecks...) && !r.Said(unreachable...)
 		for _, request := range requestsIn(text, base) {
 			request.Browser = browser
 			deliver(r, exchange{Request: request, answered: answered, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)

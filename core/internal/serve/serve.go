@@ -5,6 +5,7 @@
 package serve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -41,6 +42,14 @@ type server struct {
 	*tool.Framework
 	lang *tool.Language
 	log  web.Log
+}
+
+// port returns the port that the command or the config gives the server, or else its framework's. It is zero if none does.
+func (s *server) port() int {
+	if s.Published {
+		return s.Server.Port
+	}
+	return cmp.Or(s.Server.Port, s.Framework.Port)
 }
 
 // maxHops bounds proxies behind proxies.

@@ -85,6 +85,7 @@ type Analysis struct {
 	runnerCalls map[string]int             // by the name in the runner's signs
 	shared      map[sharedKey]any          // what steps keep for each other
 
+	logs        []string // files that take the output of steps which execute code
 	searched    []string // folders from which file names may come
 	moves       [][2]string
 	removed     []string

@@ -23,6 +23,9 @@ type Write struct {
 
 // Redirected implements shell.Tools.
 func (a *Analysis) Redirected(step *shell.Step, file, text string) {
+	if step.Typed && a.action(step).executes && shell.Known(file) && !a.IsCode(file) {
+		a.logs, a.failures = append(a.logs, file), nil
+	}
 	switch {
 	case argv.At(step.Args, 0) == "git":
 	case shell.Known(file):

@@ -18,7 +18,7 @@ var writeMarks = []string{
 }
 
 // moveMarks are in any script that moves a file.
-var moveMarks = []string{"shutil.move", "os.rename", "os.replace", "renameSync", "fs.rename", "File.rename", "FileUtils.mv", ".rename("}
+var moveMarks = []string{"shutil.move", "copytree", "os.rename", "os.replace", "renameSync", "fs.rename", "File.rename", "FileUtils.mv", ".rename("}
 
 // folderMarks are in a script that works on files which it does not name.
 var folderMarks = []string{"iterdir", "listdir", "scandir", "readdir", "walk(", "copytree", "cpSync", "cp_r"}

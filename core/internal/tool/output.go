@@ -54,7 +54,7 @@ func (a *Analysis) Failures() *imports.Failures {
 				readers = append(readers, l.Failures)
 			}
 		}
-		a.failures = imports.ReadFailures(a.Disk, a.Outcome.Output, readers)
+		a.failures = imports.ReadFailures(a.Disk, a.Outcome.Output+a.logged(), readers)
 	}
 	return a.failures
 }
@@ -95,4 +95,17 @@ func (c *Call) NoteScript(file string, others ...string) {
 	if c.Failures().Crashed(file) || c.Failures().Broke(file) {
 		c.Failed(file)
 	}
+}
+
+// maxLogs bounds the files of one command in which its errors are looked for.
+const maxLogs = 8
+
+// logged returns the output that the command sent to files.
+func (a *Analysis) logged() (text string) {
+	for _, file := range a.logs[:min(len(a.logs), maxLogs)] {
+		if !a.Outcome.Started.IsZero() && a.Disk.ModTime(file).After(a.Outcome.Started) {
+			text += "\n" + string(a.ReadLog(file, 0))
+		}
+	}
+	return text
 }

@@ -62,6 +62,8 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		}
 		c.Touches(to)
 		switch {
+		case !c.Typed && move && shell.Known(source+to) && c.IsCode(source) == c.IsCode(to):
+			c.Moves(c.Disk.Real(source), c.Disk.Real(to)) // a task authors nothing, but it carries standings
 		case !c.Typed:
 		case move && o.Has("-n --no-clobber") && c.Disk.IsFile(source) && c.Disk.IsFile(to):
 		case !shell.Known(to) || !shell.Known(source) && !c.IsCode(to) || isSpentGlob(c, source):

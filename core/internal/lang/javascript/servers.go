@@ -45,12 +45,14 @@ func serveProgram(c *tool.Call, file string) {
 	}
 	s := web.Server{Entry: c.Disk.Real(file)}
 	named := argv.Grammar{Valued: "--watch-path"}.Parse(c.Arguments).Values("--watch-path")
-	if argv.Words("nodemon ts-node-dev").Has(c.Name) {
+	watchesImports := argv.At(c.Arguments, 0) == "watch" || argv.AnyIn(c.Arguments, "--watch --hot") || c.Name == "nest" && argv.AnyIn(c.Arguments, "-w")
+	switch {
+	case argv.Words("nodemon ts-node-dev").Has(c.Name):
 		s.Watches = serve.Watched(c, argv.Grammar{Valued: "-w --watch"}.Parse(c.Arguments).Values("-w --watch"))
-	} else if len(named) > 0 {
+	case len(named) > 0:
 		s.Watches = serve.Watched(c, named)
-	} else if argv.At(c.Arguments, 0) == "watch" || argv.AnyIn(c.Arguments, "--watch --hot") || c.Name == "nest" && argv.AnyIn(c.Arguments, "-w") {
-		s.Watches = []string{c.Root} // these watch whatever the program imports
+	case watchesImports:
+		s.Watches = []string{c.Root}
 	}
 	c.MayServe(&nodeServer, s)
 	serve.Script(c, func() (string, string) {
