@@ -5,8 +5,8 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Host is one way to run the gate, and the program that does it.
@@ -34,8 +34,11 @@ func (c Command) OnPath() bool { return strings.TrimSuffix(c.Program, ".exe") ==
 
 // InProject reports whether the program is installed in the project, by a path that is safe inside double quotes.
 func (c Command) InProject() bool {
-	plain, _ := regexp.MatchString(`^\./[\pL\pN ./@+_-]+$`, c.Program)
-	return plain
+	name, relative := strings.CutPrefix(c.Program, "./")
+	isPlain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune(" ./@+_-", r)
+	}
+	return relative && name != "" && strings.TrimFunc(name, isPlain) == ""
 }
 
 func (c Command) arguments() []string {
