@@ -18,6 +18,8 @@ type labelled struct {
 	Exit                int
 	Files, After        map[string]*string
 	Edited, Ran, Unrun  []string
+	// Inserted is the text that the edits added, so that the text before them is known. It goes with Edited.
+	Inserted string
 	// Lesson is set if the labels grant the lesson's rule for whole suites, not what really ran.
 	Lesson bool
 	wrong
@@ -50,7 +52,7 @@ func replayAll(t *testing.T, name string) {
 		t.Fatal(err)
 	}
 	files := map[string]string{}
-	var edited []string
+	var previous labelled
 	for line := range strings.Lines(string(data)) {
 		var c labelled
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
@@ -64,9 +66,9 @@ func replayAll(t *testing.T, name string) {
 			}
 		}
 		if c.Edited == nil {
-			c.Edited = edited
+			c.Edited, c.Inserted = previous.Edited, previous.Inserted
 		}
-		edited = c.Edited
+		previous = c
 		t.Run(c.ID, func(t *testing.T) { c.replay(t, files) })
 		if c.Tail != nil {
 			t.Run(c.ID+"-tail", func(t *testing.T) { c.behindTail().replay(t, files) })
@@ -89,7 +91,11 @@ func (c labelled) replay(t *testing.T, files map[string]string) {
 	}
 	for _, name := range c.Edited {
 		p.Write(name, files[name])
-		p.Edited(name)
+		edit := hosttest.Fields{}
+		if c.Inserted != "" && strings.Contains(files[name], c.Inserted) {
+			edit["tool_response"] = hosttest.Fields{"type": "update", "originalFile": strings.ReplaceAll(files[name], c.Inserted, "")}
+		}
+		p.Edited(name, edit)
 	}
 	p.Run(hosttest.Run{Command: c.Command, Exit: c.Exit, Output: c.Output, During: func() {
 		for name, text := range c.After {
@@ -108,7 +114,7 @@ func (c labelled) replay(t *testing.T, files map[string]string) {
 // held returns the files that the gate should hold after the run, in order.
 func (c labelled) held() []string {
 	unrun := c.Unrun
-	if c.Tail != nil {
+	if unrun == nil {
 		unrun = slices.DeleteFunc(slices.Clone(c.Edited), func(name string) bool { return slices.Contains(c.Ran, name) })
 	}
 	held := slices.DeleteFunc(slices.Concat(unrun, c.Doubt), func(name string) bool { return slices.Contains(c.Unseen, name) })

@@ -28,7 +28,8 @@ type Site struct {
 // ParseSite reads "file:12", "file:12:3: …" or "file(12,3): …" at the start of text.
 func ParseSite(text string) (s Site, rest string, ok bool) {
 	for i := 2; i < min(len(text)-1, 1024); i++ {
-		if text[i] != ':' && text[i] != '(' || path.Ext(text[:i]) == "" {
+		// A script may have no extension, and is then known by its full path.
+		if text[i] != ':' && text[i] != '(' || path.Ext(text[:i]) == "" && !path.IsAbs(text) {
 			continue
 		}
 		digits := strings.TrimPrefix(text[i+1:], "[")

@@ -20,24 +20,19 @@ const (
 // maxSwitches bounds those that are looked into, in one file.
 const maxSwitches = 100
 
-// blankUntaken blanks the arms of a switch on the command line that its words do not choose,
-// and the type of what is thrown, unless the output has it. Code that expects an error names it too.
-func (p *Process) blankUntaken(code scan.Tokens) {
-	hasArguments := p.Arguments != nil && !slices.ContainsFunc(p.Arguments, func(arg string) bool { return !shell.Known(arg) })
-	switches := 0
+// blankUnthrown blanks the type of what is thrown, unless the output has it or a crash arose there.
+// Code that expects an error names it too.
+func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 	for i, t := range code {
-		switch {
-		case t.Is("throw"):
-			thrown := i + 1
-			if code.At(thrown).Is("new") {
-				thrown++
-			}
-			if code.At(thrown+1).Is("(") && !p.wasThrown(code[thrown].Text) {
-				code[thrown] = scan.Token{}
-			}
-		case hasArguments && switches < maxSwitches && Has(code[i:i+1], "switch when match") && code.At(i+1).Is("("):
-			switches++
-			p.blankOtherArms(code, i+1)
+		if !t.Is("throw") || slices.Contains(stack, t.Line) {
+			continue
+		}
+		thrown := i + 1
+		if code.At(thrown).Is("new") {
+			thrown++
+		}
+		if code.At(thrown+1).Is("(") && !p.wasThrown(code[thrown].Text) {
+			code[thrown] = scan.Token{}
 		}
 	}
 }
@@ -48,6 +43,21 @@ func (p *Process) wasThrown(name string) bool {
 		p.thrown[name] = p.run.Said(name)
 	}
 	return p.thrown[name]
+}
+
+// blankUnchosen blanks the arms of each switch on the command line that its words do not choose.
+func (p *Process) blankUnchosen(code scan.Tokens) {
+	// What is not known may be any word, unless it is part of a path.
+	mayBeAnyWord := func(arg string) bool { return !shell.Known(arg) && !strings.Contains(arg, "/") }
+	if p.Arguments == nil || slices.ContainsFunc(p.Arguments, mayBeAnyWord) {
+		return
+	}
+	for i, switches := 0, 0; i < len(code) && switches < maxSwitches; i++ {
+		if code.At(i+1).Is("(") && Has(code[i:i+1], "switch when match") {
+			switches++
+			p.blankOtherArms(code, i+1)
+		}
+	}
 }
 
 // blankOtherArms handles the switch whose subject opens at a token.
@@ -93,7 +103,7 @@ type arm struct {
 func arms(code scan.Tokens) (found []arm) {
 	for i := 0; i < len(code); {
 		var body, end int
-		if startsCase(code[i]) {
+		if startsCase(code, i) {
 			body, end = caseBounds(code, i)
 		} else {
 			body = code.Find(i, "-=")
@@ -110,14 +120,16 @@ func arms(code scan.Tokens) (found []arm) {
 	return found
 }
 
-func startsCase(t scan.Token) bool { return t.Is("case") || t.Is("default") }
+func startsCase(code scan.Tokens, i int) bool {
+	return code.At(i).Is("case") || code.Spells(i, "default", ":")
+}
 
 // caseBounds returns the body that the labels from a token on share.
 func caseBounds(code scan.Tokens, i int) (body, end int) {
-	for body = i; startsCase(code.At(body)); {
+	for body = i; startsCase(code, body); {
 		body = min(code.Find(body, ":")+1, len(code))
 	}
-	for end = body; end < len(code) && !startsCase(code[end]); {
+	for end = body; end < len(code) && !startsCase(code, end); {
 		end = code.Closer(end) + 1
 	}
 	return body, end

@@ -13,12 +13,17 @@ import (
 // crashes are how .NET, Dart and the JVM open the stack trace of an error that ended a program.
 var crashes = []string{"Unhandled exception", `Exception in thread "main"`}
 
-// crashLines returns the lines of a file that such a trace has, as "Cart.cs:line 12", "Cart.kt:12" or "cart.dart:12:3".
+// stackOfCrash returns a reader of such a trace.
+func stackOfCrash(r *tool.Run) func(file string) []int {
+	if !r.Said(crashes...) {
+		return func(string) []int { return nil }
+	}
+	return func(file string) []int { return crashLines(r, file) }
+}
+
+// crashLines returns the lines of a file that frames name, as "Cart.cs:line 12", "Cart.kt:12" or "cart.dart:12:3".
 func crashLines(r *tool.Run, file string) (lines []int) {
 	place := path.Base(file) + ":"
-	if !r.Said(crashes...) {
-		return nil
-	}
 	for line := range r.Lines(place) {
 		before, after, _ := strings.Cut(strings.TrimSpace(line), place)
 		isFrame := strings.HasPrefix(before, "at ") || strings.HasPrefix(before, "#")

@@ -48,11 +48,11 @@ func members(file string, unit Unit) (found []Member) {
 	return found
 }
 
-// blankName takes the name out of the header, where it calls no namesake.
-func (m Member) blankName() {
-	for i, t := range m.Header {
-		if t.Is(m.Name) {
-			m.Header[i] = scan.Token{}
+// blankName takes a name out of the header that declares it, where it is no use of a namesake.
+func blankName(header scan.Tokens, name string) {
+	for i, t := range header {
+		if t.Is(name) {
+			header[i] = scan.Token{}
 		}
 	}
 }

@@ -25,12 +25,12 @@ type Process struct {
 	read   func(file, text string) Unit
 	caller func(Member) Caller
 
-	named    map[string]bool        // the words of the code that runs
-	waiting  map[string][]*function // by name
-	ready    []*function            // entered, and not yet followed
-	optional []*function            // those that a base type may call
-	abstract map[string]bool        // the project's own members that have no body
-	thrown   map[string]bool        // whether the output names a type of error
+	named    map[string]bool     // the words of the code that runs
+	waiting  map[string][]func() // what happens once a word is among them
+	ready    []*function         // entered, and not yet followed
+	optional []*function         // those that a base type may call
+	abstract map[string]bool     // the project's own members that have no body
+	thrown   map[string]bool     // whether the output names a type of error
 
 	entered  map[string]bool   // dirty files, once a changed function is
 	withheld map[string]func() // reports each that was loaded before then
@@ -41,6 +41,8 @@ type Unit struct {
 	Code scan.Tokens // the process may blank parts of it
 	// Declarations are those of the code. With none, all of it runs when the file is loaded.
 	Declarations []Declaration
+	// Imported is set if the file is loaded whether or not its types are used. Only those that are named have any instance.
+	Imported bool
 	// Loads returns the files that some code loads. It is called first with what lies outside the functions.
 	Loads func(code scan.Tokens) []string
 }
@@ -55,9 +57,9 @@ type function struct {
 // NewProcess returns a process that reports to a walk. A file with changed functions counts only once one of them is entered.
 func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit, caller func(Member) Caller) *Process {
 	p := &Process{
-		Stack: func(file string) []int { return crashLines(r, file) },
+		Stack: stackOfCrash(r),
 		run:   r, walk: w, read: read, caller: caller,
-		named: map[string]bool{}, waiting: map[string][]*function{}, abstract: map[string]bool{}, thrown: map[string]bool{},
+		named: map[string]bool{}, waiting: map[string][]func(){}, abstract: map[string]bool{}, thrown: map[string]bool{},
 		entered: map[string]bool{}, withheld: map[string]func(){},
 	}
 	report := w.Loaded
@@ -108,10 +110,19 @@ func (p *Process) Name(word string) {
 		return
 	}
 	p.named[word] = true
-	for _, f := range p.waiting[word] {
-		p.enter(f)
+	for _, then := range p.waiting[word] {
+		then()
 	}
 	delete(p.waiting, word)
+}
+
+// once does something now if running code has a word, or else when it does.
+func (p *Process) once(word string, then func()) {
+	if p.named[word] {
+		then()
+	} else {
+		p.waiting[word] = append(p.waiting[word], then)
+	}
 }
 
 // Named reports whether running code has a word.
@@ -121,24 +132,43 @@ func (p *Process) Named(word string) bool { return p.named[word] }
 func (p *Process) visit(file, text string) imports.Module {
 	unit := p.read(file, text)
 	p.entered[file] = len(unit.Declarations) == 0
-	p.blankUntaken(unit.Code)
-	outside, stack := slices.Clone(unit.Code), p.Stack(file)
+	stack := p.Stack(file)
+	p.blankUnthrown(unit.Code, stack)
+	p.blankUnchosen(unit.Code)
+	outside := slices.Clone(unit.Code)
 	for _, m := range selected(members(file, unit), p.Filter, outside) {
 		f := &function{Member: m, code: beforeCrash(unit.Code[m.First:m.Last+1], stack), loads: unit.Loads}
 		clear(outside[m.First : m.Last+1])
 		p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
-		switch caller := p.caller(m); {
-		case caller == Unasked || p.named[m.Name]:
-			p.enter(f)
-		case caller == BaseType:
-			p.optional = append(p.optional, f)
-			fallthrough
-		default:
-			p.waiting[m.Name] = append(p.waiting[m.Name], f)
+		p.await(f, unit.Imported)
+	}
+	for _, d := range unit.Declarations {
+		if d.Kind == Type && unit.Imported {
+			blankName(d.Header(outside), d.Name)
 		}
 	}
 	files := p.runs(beforeCrash(outside, stack), unit.Loads)
 	return imports.Entries(append(files, p.followReady()...)...)
+}
+
+// await has a function entered when its caller comes.
+func (p *Process) await(f *function, needsOwner bool) {
+	caller := p.caller(f.Member)
+	p.once(f.Name, func() { p.enter(f) })
+	unnamed := func() {
+		switch caller {
+		case Unasked:
+			p.enter(f)
+		case BaseType:
+			p.optional = append(p.optional, f)
+		}
+	}
+	// Code uses an extension without naming it.
+	if needsOwner && f.Owner != "" && !Has(f.OwnerHeader, "extension") {
+		p.once(f.Owner, unnamed)
+	} else {
+		unnamed()
+	}
 }
 
 func (p *Process) enter(f *function) {
@@ -161,7 +191,7 @@ func (p *Process) followReady() (files []string) {
 	for len(p.ready) > 0 {
 		f := p.ready[0]
 		p.ready = p.ready[1:]
-		f.blankName()
+		blankName(f.Header, f.Name)
 		files = append(files, p.runs(f.code, f.loads)...)
 	}
 	return files

@@ -8,7 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// Both runners write coverage/lcov.info.
+// Both runners write coverage/lcov.info, which counts only the package in hand.
 var lcov = tool.Coverage{Counting: coverage.Compiled, OwnTestsOnly: true, Advise: adviseCoverage}
 
 func adviseCoverage(p *tool.Project, dir string) tool.Advice {

@@ -64,11 +64,14 @@ const encoders argv.Words = "jsonEncode encode JsonEncoder"
 // unasked are the members that the language, its core libraries or a test runner call.
 const unasked argv.Words = "main testExecutable operator call toString hashCode noSuchMethod"
 
+// widgetMethods are overridden so often that code may not say so.
+const widgetMethods argv.Words = "build createState initState dispose"
+
 func caller(m symbols.Member) symbols.Caller {
 	switch {
 	case m.Name == m.Owner, unasked.Has(m.Name):
 		return symbols.Unasked
-	case symbols.Has(m.Header, "override"):
+	case symbols.Has(m.Header, "override"), widgetMethods.Has(m.Name):
 		return symbols.BaseType
 	case symbols.IsAnnotated(m.Header), symbols.Has(m.OwnerHeader, "enum"): // its values look like functions
 		return symbols.Unasked
@@ -119,7 +122,7 @@ func (l *linker) read(lib *library, file string) {
 	text, _ := l.disk.Text(file)
 	tokens := scan.Split(text, dialect)
 	declarations := syntax.Declarations(tokens)
-	l.libraries[file], l.units[file] = lib, symbols.Unit{Code: tokens, Declarations: declarations}
+	l.libraries[file], l.units[file] = lib, symbols.Unit{Code: tokens, Declarations: declarations, Imported: true}
 	extension := "" // the latest type, if it is one
 	for _, d := range declarations {
 		keyword := d.First

@@ -44,6 +44,9 @@ func test(c *tool.Call, args []string) {
 		return
 	}
 	c.Tests()
+	c.Measures(func() tool.Measure {
+		return tool.Measure{Sees: func(r *tool.Run, file string) bool { return r.ProjectDir(path.Dir(file)) == r.ProjectDir(c.Dir) }}
+	})
 	c.MustShow(&testSigns)
 	c.Runs(func(r *tool.Run) {
 		project := r.ProjectDir(c.Dir)

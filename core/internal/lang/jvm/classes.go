@@ -35,35 +35,14 @@ func newIndex(r *tool.Run, files []string) *symbols.Index {
 }
 
 // closure returns some sources and all that they name, and whether those compiled.
-func closure(r *tool.Run, index *symbols.Index, files []string) (sources []string, compiled bool) {
+func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
+	index := newIndex(r, files)
 	return r.Sources(func(w *imports.Walk) {
 		w.Follow(imports.Entries(files...), func(file, text string) imports.Module {
 			source := readSource(file, text)
 			return imports.Entries(named(index, file, source, source.Code)...)
 		})
 	})
-}
-
-// launch is what a run is told: the arguments of a program, or a filter of tests.
-type launch struct {
-	arguments []string
-	filter    string
-}
-
-// reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
-func (l launch) reached(r *tool.Run, classes []string) []string {
-	index := newIndex(r, classes)
-	read := func(file, text string) symbols.Unit {
-		source := readSource(file, text)
-		loads := func(code scan.Tokens) []string { return named(index, file, source, code) }
-		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Loads: loads}
-	}
-	sources, _ := r.Sources(func(w *imports.Walk) {
-		p := symbols.NewProcess(r, w, read, kotlinCaller)
-		p.Arguments, p.Filter = l.arguments, l.filter
-		p.Load(append(springComponents(r, index, classes), classes...)...)
-	})
-	return sources
 }
 
 // named returns the files that some of a source's code names.

@@ -21,7 +21,7 @@ func javac(c *tool.Call) {
 	c.Spares(evidence.OnlyCompiled)
 	c.Builds(func(r *tool.Run) {
 		files := r.Paths(c.Dir, slices.DeleteFunc(slices.Clone(o.Operands), func(name string) bool { return !isSource(name) }))
-		if sources, compiled := closure(r, newIndex(r, files), files); compiled {
+		if sources, compiled := closure(r, files); compiled {
 			r.Built(classes, sources...)
 		}
 	})

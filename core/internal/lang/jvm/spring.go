@@ -22,9 +22,8 @@ var springContexts = []struct{ starters, components argv.Words }{
 	{"DataJpaTest", "Entity"},
 }
 
-// springComponents returns what a Spring context that some classes start finds by scanning their modules.
-func springComponents(r *tool.Run, index *symbols.Index, files []string) (components []string) {
-	sources, _ := closure(r, index, files)
+// springComponents returns what a Spring context finds by scanning the modules of some sources, if they start one.
+func springComponents(r *tool.Run, sources []string) (components []string) {
 	var wanted argv.Words
 	var modules []string
 	for _, file := range sources {

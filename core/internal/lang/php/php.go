@@ -19,7 +19,7 @@ const (
 // Language is PHP.
 var Language = tool.Language{
 	Name:          "PHP",
-	Extensions:    ".php",
+	Extensions:    ".php .phtml",
 	Manifests:     "composer.json phpunit.xml phpunit.xml.dist phpunit.dist.xml",
 	Dialect:       dialect,
 	Outline:       outline,

@@ -104,7 +104,7 @@ func pythonScript(c *tool.Call, file string, args []string) {
 	}
 	runsPython(c, path.Dir(c.Disk.Real(file)), func(p *Python) { p.Script(file) })
 	if !isSource(file) {
-		c.Then(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
+		c.Then(func(r *tool.Run) { r.Walk(evidence.RunDirectly).Plain(file) })
 	}
 	c.PatchScript(file)
 	if path.Base(file) == "manage.py" {

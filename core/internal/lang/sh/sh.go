@@ -14,7 +14,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-const extensions argv.Words = ".sh .bash .bats"
+const extensions argv.Words = ".sh .bash .zsh .ksh .bats"
 
 // Language is Shell.
 var Language = tool.Language{
