@@ -40,6 +40,7 @@ const (
 	NoSignOfStart   Reason = "no-sign"
 	Replayed        Reason = "replayed"
 	NotReached      Reason = "not-reached"
+	OnlyTypes       Reason = "only-types"
 	NotCalled       Reason = "not-called"
 	NotInReport     Reason = "not-in-report"
 	NoReport        Reason = "no-report"
@@ -96,6 +97,7 @@ var wordings = []struct {
 	{NoSignOfStart, "neither the status nor the output shows that a test or the program started", "nem o status nem a saída mostram que um teste ou o programa começou"},
 	{Replayed, "the result came from a cache", "o resultado veio de um cache"},
 	{NotReached, "not reached by what ran", "o que rodou não chega até ele"},
+	{OnlyTypes, "holds only types; run the type checker", "só tem tipos; rode o verificador de tipos"},
 	{NotCalled, "loaded, but what ran does not call a changed function", "foi carregado, mas o que rodou não chama nenhuma função alterada"},
 	{NotInReport, "the coverage report shows that no changed function was entered", "o relatório de cobertura mostra que nenhuma função alterada foi executada"},
 	{NoReport, "no coverage report shows a changed function entered", "nenhum relatório de cobertura mostra uma função alterada executada"},

@@ -54,3 +54,23 @@ func check(t *testing.T, files map[string]string, call string, want []string) {
 		t.Errorf("%s\nclears %v\n  want %v", call, cleared, want)
 	}
 }
+
+// A shell looks for "a.py\r", and then goes on to the next line.
+func TestScriptSavedWithCRLF(t *testing.T) {
+	p := hosttest.New(t, map[string]string{"run.sh": "python3 a.py\r\npython3 b.py --check\r\n", "a.py": "print(1)", "b.py": "print(1)"})
+	p.Edited("a.py")
+	p.Edited("b.py")
+	p.Ran("sh run.sh")
+	p.Holds("a.py")
+}
+
+func TestBlockSaysWhatClearsTypes(t *testing.T) {
+	p := hosttest.New(t, map[string]string{"a.test.ts": "import type { Id } from './types'", "types.ts": "export type Id = string"})
+	p.Flags = []string{"--lang", "en"}
+	p.Env["AI_AGENT"], p.Common["transcript_path"] = "claude-code_2-1-200_harness", "/home/user/session.jsonl"
+	p.Edited("types.ts")
+	p.Ran("npx vitest run")
+	if block := p.Stop(); !strings.Contains(block, "run the type checker") {
+		t.Error(block)
+	}
+}

@@ -86,6 +86,10 @@ func (c *Call) executable(word string) {
 
 // runScript hands a script to the interpreter of its first line, or else of its extension.
 func (c *Call) runScript(word, file, head string) {
+	// The kernel does not look past a byte order mark for the interpreter.
+	if strings.HasPrefix(head, "\ufeff#!") && !c.Disk.Windows && !strings.HasSuffix(argv.At(shebang(head), 0), "sh") {
+		c.RanNothing(evidence.NotStarted)
+	}
 	var interpreter []string
 	if line, _, _ := strings.Cut(head, "\n"); strings.HasPrefix(line, "#!") {
 		// The kernel takes a carriage return for part of the interpreter's name.

@@ -89,7 +89,7 @@ func (r *Run) follow(reach func(*Run)) {
 	}
 	for _, file := range left {
 		if !r.Tracked(file).missed {
-			r.Miss(file, evidence.NotReached)
+			r.Miss(file, r.whyUnreached(file))
 		}
 	}
 }

@@ -30,3 +30,13 @@ func (c *Call) ChecksTypes(checker TypeChecker, covers func(r *Run, file string)
 		}
 	})
 }
+
+// whyUnreached returns the reason for a file that a run did not come to. No run comes to a file of types alone.
+func (r *Run) whyUnreached(file string) evidence.Reason {
+	if r.Lang.TypesOnly != nil {
+		if text, _ := r.Disk.Text(file); r.Lang.TypesOnly(file, text) {
+			return evidence.OnlyTypes
+		}
+	}
+	return evidence.NotReached
+}

@@ -119,7 +119,11 @@ func (r *Resolver) resolve(from, name string) string {
 	dir := path.Dir(from)
 	name = strings.TrimPrefix(name, "file://")
 	if name == "." || name == ".." || imports.HasAnyPrefix(name, "./", "../") || r.View.IsAbs(name) {
-		return r.File(r.View.Abs(dir, name))
+		file := r.File(r.View.Abs(dir, name))
+		if file == "" && strings.Contains(name, "%") { // an ES module is named by a URL
+			return r.File(r.View.Abs(dir, disk.UnescapeURL(name)))
+		}
+		return file
 	}
 	if name == "" || imports.HasAnyPrefix(name, "node:", "bun:") {
 		return ""

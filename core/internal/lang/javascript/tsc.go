@@ -27,8 +27,8 @@ var typeScriptChecker = tool.TypeChecker{
 
 // typesOnly reports whether a file leaves nothing to run once it is compiled.
 func typesOnly(file, source string) bool {
-	isDeclaration := strings.Contains(path.Base(file), ".d.")
-	return isTypeScript(file) && strings.TrimSpace(source) != "" && (isDeclaration || holdsOnlyTypes(scan.Split(source, dialectOf(file))))
+	declares := slices.ContainsFunc([]string{"type ", "interface ", "declare "}, func(word string) bool { return strings.Contains(source, word) })
+	return isTypeScript(file) && (strings.Contains(path.Base(file), ".d.") || declares && holdsOnlyTypes(scan.Split(source, dialectOf(file))))
 }
 
 // tsc covers TypeScript's compiler, and the programs that wrap it.
@@ -55,7 +55,7 @@ func tsc(c *tool.Call) {
 		return nil
 	}
 	if !o.Has("--noCheck") {
-		c.ChecksTypes(typeScriptChecker, func(_ *tool.Run, file string) bool { return covering(file) != nil })
+		checksTypesOf(c, func(file string) bool { return covering(file) != nil })
 	}
 	// tsc emits in spite of errors, so its status does not matter.
 	c.Then(func(r *tool.Run) {
@@ -121,7 +121,38 @@ func compileFiles(c *tool.Call, files []string, o argv.Options) {
 
 // checksTypesAt says that a call checks some files, and those below some folders.
 func checksTypesAt(c *tool.Call, targets []string) {
-	c.ChecksTypes(typeScriptChecker, func(r *tool.Run, file string) bool { return r.AtOrBelow(targets, file) })
+	checksTypesOf(c, func(file string) bool { return c.AtOrBelow(targets, file) })
+}
+
+// checksTypesOf says that a call checks the files that it is given, and all that those import.
+func checksTypesOf(c *tool.Call, isGiven func(file string) bool) {
+	var imported map[string]bool
+	c.ChecksTypes(typeScriptChecker, func(r *tool.Run, file string) bool {
+		if isGiven(file) {
+			return true
+		}
+		if imported == nil {
+			imported = withAllImports(r.Disk, r.TestFiles(r.Disk.Real(c.Dir), isGiven))
+		}
+		return imported[file]
+	})
+}
+
+// withAllImports returns some sources and those that they import, be it for types alone.
+func withAllImports(view *disk.View, queue []string) map[string]bool {
+	found, resolver := map[string]bool{}, &Resolver{View: view}
+	for ; len(queue) > 0; queue = queue[1:] {
+		file := view.Real(queue[0])
+		if found[file] {
+			continue
+		}
+		found[file] = true
+		source, _ := view.Text(file)
+		for _, d := range declarations(scan.Split(source, dialectOf(file))) {
+			queue = append(queue, cmp.Or(resolver.Resolve(file, d.from), file))
+		}
+	}
+	return found
 }
 
 func svelteCheck(c *tool.Call) {

@@ -51,6 +51,9 @@ var pytestFileLines = tool.Marks{".py %s%]", ".py .", ".py F", ".py::"}
 
 func pytest(c *tool.Call) {
 	args := append(argv.SplitWords(c.Getenv("PYTEST_ADDOPTS")), c.Arguments...)
+	for _, plugin := range commaList(c.Getenv("PYTEST_PLUGINS")) {
+		args = append([]string{"-p", plugin}, args...)
+	}
 	o := pytestGrammar.Parse(args)
 	if o.Has(pytestInert) {
 		return

@@ -126,5 +126,10 @@ func installedPlugins(view *disk.View, project string) (modules []string) {
 			modules = append(modules, module)
 		}
 	}
+	for line := range strings.Lines(manifest.INI(view, project+"/setup.cfg").Get("options.entry_points", "pytest11").Str()) {
+		if _, module, found := strings.Cut(line, "="); found {
+			modules = append(modules, strings.TrimSpace(module))
+		}
+	}
 	return modules
 }

@@ -102,6 +102,9 @@ func pythonScript(c *tool.Call, file string, args []string) {
 	if c.LinesWith("can't open file '", path.Base(file)+"'") > 0 && !c.Disk.Exists(file) {
 		c.Veto(evidence.NotStarted)
 	}
+	if c.OpensWith(tool.Marks{"^SyntaxError: encoding problem", "^SyntaxError: source code %snull bytes"}) {
+		c.Veto(evidence.FailedToLoad)
+	}
 	runsPython(c, path.Dir(c.Disk.Real(file)), func(p *Python) { p.Script(file) })
 	if !isSource(file) {
 		c.Then(func(r *tool.Run) { r.Walk(evidence.RunDirectly).Plain(file) })

@@ -76,6 +76,9 @@ const (
 
 // typesOnly reports whether a module has protocols, typed dictionaries or aliases, and besides them only imports.
 func typesOnly(_, source string) bool {
+	if !strings.Contains(source, "typ") || strings.Contains(source, "\ndef ") {
+		return false
+	}
 	tokens, declared := scan.Split(source, dialect), map[string]bool{}
 	for len(tokens) > 0 {
 		end := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Kind == scan.Layout || t.Kind == scan.Directive || t.Is(";") })

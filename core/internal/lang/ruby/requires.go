@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type Ruby struct {
 	mentioned map[string]bool     // the names that loaded code uses
 	deferred  map[string][]string // files that load once a method is called or a constant is used
 	due       []string            // those of them whose name has come up
+	started   []string            // scripts that a test starts
 	rails     string              // the root of the application, once it has booted
 }
 
@@ -43,6 +45,10 @@ func (r *Ruby) run(start imports.Module) {
 		for _, file := range due {
 			r.Follow(imports.Entries(file), r.scan)
 		}
+	}
+	r.Why = evidence.StartedByTest
+	for ; len(r.started) > 0; r.started = r.started[1:] {
+		r.Follow(imports.Entries(r.started[0]), r.scan)
 	}
 	r.Why = why
 }
@@ -119,6 +125,9 @@ func (r *Ruby) scan(file, source string) (m imports.Module) {
 			r.statement(&m, file, tokens[start:], len(st), own.method)
 		}
 		r.mentionAll(file, st, inTests)
+		if inTests && !own.unsure {
+			r.startPrograms(file, st)
+		}
 		isCallback := !inTests && own.method == "" && (st.At(len(st)-1).Is("|") || st.At(len(st)-1).Is("do")) && !openings.Has(st[0].Text)
 		own.unsure = own.unsure || isCallback
 		open = append(open, own)
@@ -127,6 +136,30 @@ func (r *Ruby) scan(file, source string) (m imports.Module) {
 		r.bootRails(strings.TrimSuffix(file, "/config/environment.rb"))
 	}
 	return m
+}
+
+// spawners are the methods with which Ruby starts another program.
+const spawners argv.Words = "system spawn popen popen2 popen3 capture2 capture2e capture3"
+
+// startPrograms follows the project's Ruby scripts that a statement of a test names and starts.
+func (r *Ruby) startPrograms(file string, st scan.Tokens) {
+	if !slices.ContainsFunc(st, func(t scan.Token) bool { return t.Kind == scan.Word && spawners.Has(t.Text) || t.Quote == '`' }) {
+		return
+	}
+	for _, t := range st {
+		if t.Kind != scan.Literal && t.Kind != scan.Template {
+			continue
+		}
+		// The script is the first word that names a file; the rest are its arguments.
+		for word := range strings.FieldsSeq(t.Text) {
+			if script := cmp.Or(r.Disk.First(r.Dir, word), r.Disk.First(path.Dir(file), word)); script != "" {
+				if head, _ := r.Disk.Head(script, 64); isSource(script) || strings.Contains(head, "ruby") {
+					r.started = append(r.started, script)
+				}
+				return
+			}
+		}
+	}
 }
 
 // mentionAll notes the names that a statement uses, and not those that it declares.

@@ -56,6 +56,10 @@ func shellFile(c *tool.Call, file string, child shell.Child) {
 	if !readable || c.Vetoed() {
 		return
 	}
+	// Outside Windows a shell takes a carriage return for part of the line's last word. The text has lost them, so a mark stands in.
+	if head, _ := c.Disk.Head(file, 256); strings.Contains(head, "\r\n") && !c.Disk.Windows {
+		text = strings.ReplaceAll(text, "\n", "␍\n")
+	}
 	child.FromFile = !c.IsPatchInShell(file, text)
 	c.In(nil).Body(file, tool.Task{Name: disk.Stem(file), Dir: c.WorkTree(c.Dir), Args: argv.From(child.Args, 1)}, func() {
 		if c.Script(text, child) != nil && c.Said("syntax error", "Syntax error", "unexpected EOF") {
