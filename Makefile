@@ -16,9 +16,9 @@ bin/portao:
 demo: bin/portao
 	@sh mk/demo.sh bin/portao
 
-# `make lint` runs vet.
+# The slowest package, which also builds the WASI module, starts first. `make lint` runs vet.
 test:
-	go test -trimpath -vet=off ./...
+	go test -trimpath -vet=off ./hosts/conformance ./...
 
 test-race:
 	CGO_ENABLED=1 go test -race ./...

@@ -5,8 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -42,13 +40,5 @@ func TestCoreDoesNoIO(t *testing.T) {
 	})
 	if err != nil || files == 0 {
 		t.Fatalf("read %d files: %v", files, err)
-	}
-}
-
-func TestCoreBuildsForWASI(t *testing.T) {
-	build := exec.Command("go", "build", "-trimpath", "./...")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
 	}
 }
