@@ -34,7 +34,7 @@ type application struct {
 	origins map[string]*origin // by the style's key
 }
 
-// origin is how a file stood when a call first wrote it.
+// origin is how a file stood when a call first wrote or restored it.
 type origin struct {
 	mark *Mark // nil if it was clean
 	code change.Fingerprint
@@ -95,16 +95,29 @@ func (a *application) applyEffect(e evidence.Effect) {
 	case evidence.Removed:
 		m.NotOnDisk = false
 	default:
+		if e.Kind == evidence.RestoredFromIndex || e.Kind == evidence.RestoredFromCommit {
+			a.noteOrigin(e.File, m) // the call may yet put the edit back
+		}
 		s.applyGit(m, e.Kind, a.ended)
 	}
+}
+
+// noteOrigin records how a file stands, unless the call has touched it before. It reports whether it did.
+func (a *application) noteOrigin(file string, m *Mark) bool {
+	key := a.Disk.Key(file)
+	if a.origins[key] != nil {
+		return false
+	}
+	a.origins[key] = &origin{mark: m, code: a.before[file]}
+	return true
 }
 
 // markEdit gives a file a new mark, which earns a new block. It keeps what the earlier mark knew of the file's past.
 func (a *application) markEdit(e evidence.Effect, earlier *Mark) {
 	s, key := a.state, a.Disk.Key(e.File)
 	m := &Mark{File: e.File, Author: a.author, NotOnDisk: e.Absent, Edited: a.ended.UnixMicro(), NotNamed: len(s.Blocked) > 0}
-	if a.origins[key] == nil {
-		a.origins[key] = &origin{mark: earlier, code: a.before[e.File]}
+	isFirst := a.noteOrigin(e.File, earlier)
+	if isFirst {
 		m.Before = a.before[e.File]
 	} // otherwise a run may have come between two writes, and the code that it ran is not known
 	if earlier != nil {

@@ -111,16 +111,20 @@ func TestShellEditsThatAreEasyToMiss(t *testing.T) {
 func TestEditsOfFilesThatOnlyTheShellCanName(t *testing.T) {
 	const diff = "sed s/1/2/ a.py | diff -u --label a/a.py --label b/a.py a.py -"
 	for command, want := range map[string]string{
-		"xargs sed -i s/1/2/ < list":                                         "src/b.py",
-		"while read f; do sed -i s/1/2/ $f; done < list":                     "src/b.py",
-		"for f in $(grep -rl f src); do echo 'g()' >> $f; done":              "src/b.py src/deep/c.py",
-		"for f in $(grep -rl f src); do rev $f > $f.tmp; mv $f.tmp $f; done": "src/b.py src/deep/c.py",
-		"echo 'g()' > src/$(echo N | tr N n).py":                             "src/n.py",
-		"echo 'g()' > $(echo N | tr N n).log":                                "",
-		"shopt -s globstar; sed -i s/1/2/ src/**/*.py":                       "src/b.py src/deep/c.py",
-		"sed -i s/1/2/ src/**/*.py":                                          "src/deep/c.py",
-		diff + " | patch -p1":                                                "a.py",
-		"rev a.py | diff -c a.py - > p; patch -p0 < p":                       "a.py",
+		"xargs sed -i s/1/2/ < list":                                                           "src/b.py",
+		"while read f; do sed -i s/1/2/ $f; done < list":                                       "src/b.py",
+		"for f in $(grep -rl f src); do echo 'g()' >> $f; done":                                "src/b.py src/deep/c.py",
+		"for f in $(grep -rl f src); do rev $f > $f.tmp; mv $f.tmp $f; done":                   "src/b.py src/deep/c.py",
+		"echo 'g()' > src/$(echo N | tr N n).py":                                               "src/n.py",
+		"echo 'g()' > $(echo N | tr N n).log":                                                  "",
+		"echo 'g()' | tee src/$(echo N | tr N n).py":                                           "src/n.py",
+		"cp a.py src/$(echo N | tr N n).py":                                                    "src/n.py",
+		"cd $(echo SRC | tr A-Z a-z) && echo 'g()' >> b.py && sed -i s/1/2/ deep/c.py":         "src/b.py src/deep/c.py",
+		"rev a.py | diff -u --label x/y/a.py --label x/y/a.py a.py - | cat > p; patch -p2 < p": "a.py",
+		"shopt -s globstar; sed -i s/1/2/ src/**/*.py":                                         "src/b.py src/deep/c.py",
+		"sed -i s/1/2/ src/**/*.py":                                                            "src/deep/c.py",
+		diff + " | patch -p1":                                                                  "a.py",
+		"rev a.py | diff -c a.py - > p; patch -p0 < p":                                         "a.py",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -248,6 +252,13 @@ func TestErrorThatWentToAFile(t *testing.T) {
 	c.write("calc.py", calc)
 	c.bash("python3 calc.py > log 2>&1; echo done", "log", "5\n")
 	c.Holds("")
+}
+
+func TestEditThatIsPutBackAfterARunOfTheOldCode(t *testing.T) {
+	c := newClient(hosttest.New(t, calcProject), "claude")
+	c.write("calc.py", calcChanged)
+	c.bash("cp calc.py /tmp/kept; git checkout calc.py; python3 calc.py; cp /tmp/kept calc.py", "calc.py", calcChanged)
+	c.Holds("calc.py")
 }
 
 func TestTaskCarriesStandingsWhenItMoves(t *testing.T) {

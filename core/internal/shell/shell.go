@@ -71,7 +71,7 @@ type Tools interface {
 	// Run describes one call of a program, through the methods of [Call].
 	Run(*Call)
 	// Redirected reports that a step writes to a file by redirection.
-	// The text is what the file then holds, and may be [Unknown].
+	// The text is what the file then holds, and may be [Unknown]. So may part of the file, which is then named as it was written.
 	Redirected(step *Step, file, text string)
 }
 

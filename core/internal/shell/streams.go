@@ -96,7 +96,7 @@ func (sh *shell) print(text string, f frame) {
 
 // write is an output redirection.
 type write struct {
-	vagueName string // the name as written, if part of it is unknown
+	vagueName string // the name as written, if it or its folder is not wholly known
 	file      string
 	capture   *capture // nil if the file gets more than this command's output
 }
@@ -170,7 +170,7 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 		}
 	default:
 		w := &write{file: file}
-		if !Known(name) {
+		if !Known(file) {
 			w.vagueName = name
 		}
 		both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll

@@ -3,7 +3,6 @@ package tool
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -23,53 +22,16 @@ type Write struct {
 
 // Redirected implements shell.Tools.
 func (a *Analysis) Redirected(step *shell.Step, file, text string) {
-	if step.Typed && a.action(step).executes && shell.Known(file) && !a.IsCode(file) {
+	if step.Typed && a.action(step).executes && a.Disk.IsAbs(file) && shell.Known(file) && !a.IsCode(file) {
 		a.logs, a.failures = append(a.logs, file), nil
 	}
 	switch {
 	case argv.At(step.Args, 0) == "git":
-	case shell.Known(file):
+	case shell.Known(file) && a.Disk.IsAbs(file):
 		a.addWrite(step, Write{File: file, Text: text, Certain: true})
 	case step.Typed:
-		places := a.placesOf(step.Dir, file)
-		for _, each := range a.codeAt(places) {
-			a.addWrite(step, Write{File: each})
-		}
-		a.action(step).changes = a.action(step).changes || a.hasCodeExtension(file)
+		a.writesVaguely(step, file)
 	}
-}
-
-// placesOf returns the files and folders in which to look for a name of which only a part is known, as in "src/$name.py".
-func (a *Analysis) placesOf(dir, name string) []string {
-	switch extension := path.Ext(name); {
-	case extension == "" || !shell.Known(extension):
-		return a.searched
-	case !a.hasCodeExtension(name):
-		return nil
-	}
-	pattern := shell.Resolve(a.Disk, dir, strings.ReplaceAll(name, shell.Unknown, "*"))
-	return slices.Concat(a.Disk.Glob(pattern), a.searched)
-}
-
-func (a *Analysis) hasCodeExtension(name string) bool {
-	return a.IsCode(a.Root + "/x" + path.Ext(name))
-}
-
-// codeAt returns the code files among some paths, and those below the folders among them.
-func (a *Analysis) codeAt(places []string) (files []string) {
-	seen := map[string]bool{}
-	for _, place := range places {
-		if seen[place] {
-			continue
-		}
-		seen[place] = true
-		below := []string{place}
-		if a.Disk.IsDir(place) {
-			below, _ = a.Disk.WalkAll(place, MaxSearched)
-		}
-		files = append(files, slices.DeleteFunc(below, func(file string) bool { return !a.IsCode(file) })...)
-	}
-	return files
 }
 
 // Writes says that the call authors a file.
@@ -77,6 +39,9 @@ func (c *Call) Writes(w Write) {
 	c.Touches(w.File)
 	c.writesLater = c.writesLater || c.Detached()
 	c.addWrite(c.Step, w)
+	if !shell.Known(w.File) {
+		c.WritesAnArgument()
+	}
 }
 
 // writesOf is the key in Notes, before a file's, of a dot for each of its writes.
@@ -170,7 +135,8 @@ func (c *Call) MayRewrite(files []string, likely bool) {
 	var folders []string
 	if slices.ContainsFunc(files, func(file string) bool { return !shell.Known(file) }) {
 		folders = slices.Clone(c.searched)
-		if likely && len(folders) == 0 && !slices.ContainsFunc(files, c.Disk.IsFile) && c.InProject(c.Dir) {
+		hinted := c.WritesAnArgument()
+		if likely && !hinted && len(folders) == 0 && !slices.ContainsFunc(files, c.Disk.IsFile) && c.InProject(c.Dir) {
 			folders = []string{c.Dir}
 		}
 	}

@@ -36,6 +36,7 @@ func (c *Call) InlineEdits(code string, args []string) {
 	patterned := hasAny(code, folderMarks)
 	for _, text := range append(c.namesIn(code), args...) {
 		text = strings.TrimLeft(text, "> ") // Perl's mode
+		text = strings.ReplaceAll(text, "%s", "*")
 		switch file := c.Path(text); {
 		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
@@ -48,6 +49,9 @@ func (c *Call) InlineEdits(code string, args []string) {
 		case c.IsCode(file):
 			names = append(names, text)
 		}
+	}
+	if hasAny(code, []string{"listdir()", "scandir()", "('.')", `(".")`}) && patterned {
+		dirs = append(dirs, c.Dir)
 	}
 	if strings.Contains(code, ".__file__") { // the file of a module that the script imported
 		for _, word := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("(, =\n", r) }) {
@@ -104,7 +108,7 @@ func (c *Call) PatchScript(file string) {
 		return
 	}
 	code, _ := c.Disk.Text(file)
-	if strings.Contains(code, "replace") || strings.Contains(code, "sub(") || strings.Contains(code, "lines(") {
+	if hasAny(code, []string{"replace", "sub(", "lines("}) || !c.InProject(file) && c.HasAuthored(file) {
 		c.InlineEdits(code, nil)
 	}
 }

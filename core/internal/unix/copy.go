@@ -93,6 +93,8 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		}
 	case unseen && shell.Known(destination):
 		copiesUnseen(c, destination)
+	case unseen:
+		c.WritesAnArgument()
 	}
 }
 

@@ -26,7 +26,7 @@ func streamEditor(c *tool.Call) {
 		}
 	case "sed", "gsed":
 		if slices.ContainsFunc(c.Arguments, func(arg string) bool {
-			return strings.HasPrefix(arg, "--in-place") || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(arg, "-"), "Ernsuz"), "i") && arg[0] == '-'
+			return strings.HasPrefix(arg, "--in-place") || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(arg, "-"), "Ebrnsuz"), "i") && arg[0] == '-'
 		}) {
 			files = editedOperands(c)
 		}

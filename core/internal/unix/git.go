@@ -139,7 +139,8 @@ func (g gitCall) restore(verb string) {
 		if r.Start == shell.No || r.Trace.Succeeded(r.Step) == shell.No || r.Said("did not match any file") {
 			return false
 		}
-		if t.Own || r.Replay || r.Explaining {
+		// If the command also writes the file, the disk cannot show what git did.
+		if t.Own || r.HasAuthored(t.File) || r.Replay || r.Explaining {
 			return r.Start == shell.Yes && g.tracked(t.File)
 		}
 		return r.Changed(t.File) && r.Disk.ModTime(t.File).After(t.Edited) && (r.Start == shell.Yes || !r.Executes())

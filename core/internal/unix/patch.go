@@ -17,7 +17,7 @@ func patch(c *tool.Call) {
 		patches(c, c.Dir, cmp.Or(argv.At(c.Arguments, 0), stdin), "")
 	} else if dir := c.Folder(o.Value("-d --directory")); !o.Has("--dry-run") {
 		c.Complains("patch: ", "FAILED", "Skipping patch")
-		c.MayRewrite(c.Paths(dir, o.Operands[:min(len(o.Operands), 1)]), true)
+		c.MayRewrite(c.Paths(dir, slices.Concat(o.Operands[:min(len(o.Operands), 1)], o.Values("-o"))), true)
 		patches(c, dir, patchText(c, cmp.Or(o.Value("-i --input"), argv.At(o.Operands, 1))), "")
 	}
 }
@@ -44,6 +44,9 @@ func patchText(c *tool.Call, name string) string {
 	return text
 }
 
+// maxStripped bounds the ways tried of stripping a name's leading folders.
+const maxStripped = 8
+
 // patches takes the files that a patch names. The disk settles how many leading folders were stripped.
 func patches(c *tool.Call, dir, text, top string) {
 	if strings.TrimSpace(text) == shell.Unknown && c.InProject(dir) {
@@ -61,6 +64,9 @@ func patches(c *tool.Call, dir, text, top string) {
 		names := []string{change.File}
 		if change.Prefixed && stripped != "" {
 			names = []string{stripped, change.File}
+		}
+		for rest := stripped; change.Prefixed && strings.Contains(rest, "/") && len(names) < maxStripped; names = append(names, rest) {
+			_, rest, _ = strings.Cut(rest, "/")
 		}
 		files := append(c.Paths(dir, names), c.Paths(cmp.Or(top, dir), names)...)
 		i := max(slices.IndexFunc(files, c.Disk.IsFile), 0)
