@@ -256,7 +256,6 @@ class ModuleFile {
   fill(buffer) {
     if (fs.readSync(this.fd, buffer, 0, buffer.length, this.at) < buffer.length) throw new Error("the module is cut short");
     this.at += buffer.length;
-    return buffer;
   }
 
   /** Reads a LEB128 number, or a one-byte code. */
@@ -277,7 +276,9 @@ class ModuleFile {
       end = this.at + length;
     }
     this.at = 0;
-    return this.fill(Buffer.allocUnsafeSlow(end));
+    const code = Buffer.allocUnsafeSlow(end);
+    this.fill(code);
+    return code;
   }
 
   /**
