@@ -69,7 +69,8 @@ func (p *Process) blankOtherArms(code scan.Tokens, subject int) {
 	all := arms(code[open+1 : code.Closer(open)])
 	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
 	anyChosen := slices.ContainsFunc(all, isChosen)
-	onCommandLine := Has(code[subject:open], commandLines) || Has(code[subject:open], commands) && anyChosen
+	onCommandLine := Has(code[subject:open], commandLines) || isArgumentVariable(code, subject+1) ||
+		Has(code[subject:open], commands) && anyChosen
 	if !onCommandLine {
 		return
 	}
@@ -82,6 +83,17 @@ func (p *Process) blankOtherArms(code scan.Tokens, subject int) {
 			clear(a.body)
 		}
 	}
+}
+
+// isArgumentVariable reports whether a token is a variable that has just been set from the command line.
+func isArgumentVariable(code scan.Tokens, variable int) bool {
+	const near = 200
+	for i := variable - 1; i >= max(variable-near, 0); i-- {
+		if code.Spells(i, code[variable].Text, "=") && !code.At(i+2).Is("=") {
+			return Has(code[i:code.Find(i, ";")], commandLines)
+		}
+	}
+	return false
 }
 
 // isArgument reports whether a word is on the command line, perhaps inside an option such as --args="add 1".

@@ -17,6 +17,7 @@ var switches = []struct{ code, kept string }{
 	{`when (args.first()) { "new", "ADD" -> A; "list" -> { B; }; else -> C }`, "A"},
 	{`match ($command) { "add" => A, "list" => B, default => C }`, "A"},
 	{`switch (command) { case "quit": A; case "help": B; }`, "AB"},
+	{`var verb = args[0]; switch (verb) { case "list": A; default: B; }`, "B"},
 	{`switch (state) { case "add": A; case "list": B; }`, "AB"},
 }
 

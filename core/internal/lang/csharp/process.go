@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -29,7 +30,7 @@ func (a *assemblies) test(w *imports.Walk, filter string) {
 }
 
 func (a *assemblies) newProcess(w *imports.Walk) *symbols.Process {
-	a.process = symbols.NewProcess(a.run, w, a.unit, caller)
+	a.process = symbols.NewProcess(a.run, w, a.unit, a.caller)
 	return a.process
 }
 
@@ -63,11 +64,13 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 const unasked argv.Words = "Main operator this extension Deconstruct Dispose DisposeAsync GetEnumerator GetAsyncEnumerator GetAwaiter " +
 	"Invoke InvokeAsync Configure ConfigureServices BindAsync TryParse"
 
-func caller(m symbols.Member) symbols.Caller {
+const markup argv.Words = ".razor .cshtml .xaml .axaml .aspx"
+
+func (a *assemblies) caller(m symbols.Member) symbols.Caller {
 	// Serialisers and views read properties.
 	isProperty := !symbols.Has(m.Header, "(")
-	// Another part of a partial type may have the base types, or be markup.
-	inherits := symbols.Has(m.OwnerHeader, ": partial") || symbols.IsAnnotated(m.OwnerHeader)
+	// Code behind markup, as in Cart.razor.cs, has its base type there.
+	inherits := a.derived[m.Owner] || markup.Has(disk.Ext(disk.Stem(m.File)))
 	switch {
 	case m.Owner == "", m.Name == m.Owner, isProperty, unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked

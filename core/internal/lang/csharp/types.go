@@ -18,6 +18,7 @@ type assemblies struct {
 	scanner scan.Scanner
 	files   []*sourceFile
 	byPath  map[string]*sourceFile
+	derived map[string]bool // types of which some part has a base type or an attribute
 
 	process  *symbols.Process
 	requests symbols.Requests // that its tests make
@@ -44,7 +45,7 @@ const (
 )
 
 func readAssemblies(r *tool.Run, main *project) *assemblies {
-	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}}
+	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}, derived: map[string]bool{}}
 	a.index = symbols.Index{Disk: r.Disk, Read: a.read, Prefer: a.ownProgram}
 	for _, p := range main.withReferences(r.Disk) {
 		for _, file := range p.sources(r) {
@@ -80,6 +81,9 @@ func (a *assemblies) read(file, text string) symbols.Source {
 	f.bases, f.routes = nil, nil
 	for _, d := range source.Declarations {
 		header := d.Header(tokens)
+		if d.Kind == symbols.Type && (symbols.Has(header, ":") || symbols.IsAnnotated(header)) {
+			a.derived[d.Name] = true
+		}
 		switch {
 		case d.Kind == symbols.Namespace:
 			// Code sees its own namespace, and each one around it.

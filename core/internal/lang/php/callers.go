@@ -22,7 +22,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	switch {
 	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.isIdleCommand(m.File):
 		return symbols.ByName
-	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header):
+	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
 	case isAction, strings.HasPrefix(m.Name, "scope") && symbols.Has(m.OwnerHeader, "Model"):
 		return symbols.ByName
@@ -32,6 +32,24 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return symbols.BaseType
 	}
 	return symbols.ByName
+}
+
+// callsByComputedName reports whether code calls a method of its own class whose name is worked out as it runs,
+// as in $this->{"block$type"}(), static::$handler() or [$this, $method].
+func callsByComputedName(tokens scan.Tokens) bool {
+	for i, t := range tokens {
+		if !t.Is("$this") && !t.Is("self") && !t.Is("static") {
+			continue
+		}
+		member := tokens.At(i + 3)
+		isAccess := tokens.Spells(i+1, "-", ">") || tokens.Spells(i+1, ":", ":")
+		isComputed := member.Is("{") || member.Kind == scan.Word && member.Text[0] == '$'
+		isCallable := tokens.At(i-1).Is("[") && tokens.At(i+1).Is(",") && tokens.At(i+2).Kind != scan.Literal
+		if isCallable || isAccess && isComputed && tokens.At(tokens.Closer(i+3)+1).Is("(") {
+			return true
+		}
+	}
+	return false
 }
 
 // isIdleCommand reports whether a file is a console command that is only registered.

@@ -156,7 +156,7 @@ func (p *process) listensToNamedEvent(file string) bool {
 	})
 }
 
-// namedByString notes the string at a token as a command or a request, and returns the view that it names, if any.
+// namedByString notes the string at a token as a command or a request, and returns the view or class that it names, if any.
 func (p *process) namedByString(s *source, i int) []string {
 	text, function := s.tokens[i].Text, ""
 	if s.tokens.At(i - 1).Is("(") {
@@ -171,8 +171,20 @@ func (p *process) namedByString(s *source, i int) []string {
 		return p.view(text)
 	case function == "artisan" || function == "call" || function == "find" && isTest:
 		p.commands[argv.At(strings.Fields(text), 0)] = true
+	case strings.Contains(text, `\`) && !mockers.Has(function):
+		class := strings.Trim(strings.NewReplacer(`\\`, "/", `\`, "/").Replace(text), "/")
+		if isName(class) {
+			return p.class(class)
+		}
 	case isTest && (function == "route" || strings.Contains(text, "/")):
 		p.requests.Add(text)
 	}
 	return nil
 }
+
+// isName reports whether a text is words with slashes between them.
+func isName(text string) bool {
+	return strings.Contains(text, "/") && !strings.ContainsFunc(text, func(r rune) bool { return r != '/' && !isInWord(r) })
+}
+
+func isInWord(r rune) bool { return r >= 0x80 || scan.IsWordByte(byte(r)) }

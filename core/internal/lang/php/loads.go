@@ -18,6 +18,7 @@ const includes argv.Words = "require require_once include include_once"
 func (p *process) unit(file, text string) symbols.Unit {
 	p.loaded[file] = true
 	s := readSource(file, text)
+	p.computesNames[file] = callsByComputedName(s.tokens)
 	templates := p.templates(file, text)
 	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code

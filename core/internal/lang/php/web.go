@@ -97,7 +97,7 @@ func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isInWord(r) }) {
 		p.calls.Name(word)
 	}
 	for _, rest := range strings.Split(text, "@")[1:] {
