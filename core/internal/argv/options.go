@@ -65,7 +65,8 @@ func (g Grammar) Parse(args []string) Options {
 		name, value, joined := strings.Cut(arg, "=")
 		if g.Cluster && arg[1] != '-' && !g.Valued.Has(arg) {
 			for value = arg[1:]; ; o.Flags = append(o.Flags, [2]string{name, ""}) {
-				if name, value = "-"+value[:1], value[1:]; value == "" || g.Valued.Has(name) {
+				name, value = "-"+value[:1], value[1:]
+				if value == "" || g.Valued.Has(name) {
 					break
 				}
 			}
@@ -85,7 +86,8 @@ func (g Grammar) Parse(args []string) Options {
 			i++
 			value = args[i]
 		}
-		if o.Flags = append(o.Flags, [2]string{name, value}); g.Final.Has(name) {
+		o.Flags = append(o.Flags, [2]string{name, value})
+		if g.Final.Has(name) {
 			o.Operands = append(o.Operands, args[i+1:]...)
 			break
 		}

@@ -108,7 +108,8 @@ func (w *Walk) Follow(start Module, scan func(file, source string) Module) bool 
 		} else if seen {
 			continue
 		}
-		if w.seen[file] = w.Failures.Broke(file); w.seen[file] {
+		w.seen[file] = w.Failures.Broke(file)
+		if w.seen[file] {
 			w.Broken(file)
 			return unlinked()
 		}
@@ -145,7 +146,8 @@ const Inline = "inline code"
 
 func (w *Walk) abort(stack []*visit) bool {
 	for _, v := range stack[1:] {
-		if w.seen[v.file] = true; v.Hoisted {
+		w.seen[v.file] = true
+		if v.Hoisted {
 			w.Broken(v.file)
 		}
 	}

@@ -38,7 +38,8 @@ func (sh *shell) simple(x *expander, assigns []*syntax.Assign, args []string, f 
 func (sh *shell) command(args []string, f frame) cond {
 	step := &Step{Args: args, Dir: sh.dir(f.when), Depth: f.depth, Typed: f.typed, when: f.when}
 	sh.Steps = append(sh.Steps, step)
-	if step.ok, step.Builtin = sh.builtin(args[0], args[1:], f); !step.Builtin {
+	step.ok, step.Builtin = sh.builtin(args[0], args[1:], f)
+	if !step.Builtin {
 		step.ok = sh.program(step, f)
 	}
 	return step.ok
@@ -137,7 +138,8 @@ func (sh *shell) leaveLoop(how string, args []string, f frame) {
 }
 
 func (sh *shell) eval(text string, f frame) cond {
-	if f.calls++; f.calls > maxCalls {
+	f.calls++
+	if f.calls > maxCalls {
 		return sh.fresh()
 	}
 	ok, _ := sh.source(text, f)
@@ -157,7 +159,8 @@ func (sh *shell) prefixed(name string, args []string, f frame) cond {
 		sh.cmd.Outcome.Whole = sh.cmd.Outcome.Whole && f.err != hidden
 		return always
 	}
-	if f.nesting++; f.nesting > maxDepth {
+	f.nesting++
+	if f.nesting > maxDepth {
 		return sh.fresh()
 	}
 	ok := sh.command(args, f)

@@ -26,7 +26,8 @@ type Call struct {
 
 func (sh *shell) program(step *Step, f frame) cond {
 	c := &Call{Step: step, sh: sh, f: f, index: len(sh.Steps) - 1, inner: always, own: sh.fresh()}
-	if step.Refused = sh.refused(step.Args[0]) || strings.Contains(step.Args[0], "/") && sh.refused(c.Path(step.Args[0])); step.Refused {
+	step.Refused = sh.refused(step.Args[0]) || strings.Contains(step.Args[0], "/") && sh.refused(c.Path(step.Args[0]))
+	if step.Refused {
 		c.MayRefuse(step.Args[0])
 	}
 	sh.spend(0, len(sh.cmd.Outcome.Output)/64) // each tool searches the output

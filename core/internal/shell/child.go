@@ -114,7 +114,8 @@ func (c *Call) start(child Child, body func(*shell, frame) cond) {
 	if !child.Unchecked {
 		c.inner = sh.and(c.inner, sh.pick(started, ok, always))
 	}
-	if c.nested = true; !child.Unchecked && !child.Doubtful {
+	c.nested = true
+	if !child.Unchecked && !child.Doubtful {
 		c.own = always
 	}
 }

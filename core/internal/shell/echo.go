@@ -17,11 +17,13 @@ func (sh *shell) echo(name string, args []string, f frame) {
 	} else {
 		end, escapes := "\n", false
 		for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
-			if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+			escapes = escapes || strings.Contains(args[0], "e")
+			if strings.Contains(args[0], "n") {
 				end = ""
 			}
 		}
-		if text = strings.Join(args, " "); escapes {
+		text = strings.Join(args, " ")
+		if escapes {
 			text, _, _ = expand.Format(&expand.Config{}, text, nil)
 		}
 		text += end
@@ -57,7 +59,8 @@ func printf(args []string) string {
 			break
 		}
 		text.WriteString(part)
-		if args = args[used:]; used == 0 || len(args) == 0 {
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
 			return text.String()
 		}
 	}

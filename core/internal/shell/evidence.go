@@ -40,7 +40,8 @@ func (r *run) sign(key string, times int, cause cond) {
 		s = &sign{times: times}
 		r.signs, r.signIndex[key] = append(r.signs, s), s
 	}
-	if r.signed = append(r.signed, s); cause != never {
+	r.signed = append(r.signed, s)
+	if cause != never {
 		s.causes = append(s.causes, cause)
 	}
 }

@@ -48,7 +48,8 @@ func (sh *shell) forClause(cmd *syntax.ForClause, f frame) cond {
 	for _, item := range items {
 		round := f.given(sh, sh.live)
 		sh.set(iter.Name.Value, str(item), round.when)
-		if ok = sh.round(l, cmd.Do, round, ok); sh.and(f.when, sh.live) == never || sh.Err != nil {
+		ok = sh.round(l, cmd.Do, round, ok)
+		if sh.and(f.when, sh.live) == never || sh.Err != nil {
 			break
 		}
 	}

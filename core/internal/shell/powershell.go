@@ -40,7 +40,8 @@ func (p *psReader) token() {
 	}
 	for _, op := range []string{"*>>", "2>>", ">>", "*>", "2>", ">"} {
 		if p.skip(op) {
-			if op = strings.Replace(op, "*", "&", 1); p.skip("&1") {
+			op = strings.Replace(op, "*", "&", 1)
+			if p.skip("&1") {
 				p.targets += " 2>&1"
 				return
 			}

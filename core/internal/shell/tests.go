@@ -32,7 +32,8 @@ func (sh *shell) test(args []string, f frame) cond {
 
 // testExpr follows what is between [[ and ]].
 func (sh *shell) testExpr(expr syntax.TestExpr, f frame) cond {
-	if f.nesting++; f.nesting > maxDepth {
+	f.nesting++
+	if f.nesting > maxDepth {
 		return sh.fresh()
 	}
 	x := sh.expander(f)

@@ -106,7 +106,8 @@ func (sh *shell) get(name string, when cond) (value expand.Variable, assigned bo
 		} else if b.value.Str != first.value.Str || b.value.Set != first.value.Set || !slices.Equal(b.value.List, first.value.List) {
 			break
 		}
-		if when = sh.unless(when, b.when); when == never {
+		when = sh.unless(when, b.when)
+		if when == never {
 			return first.value, true, never
 		}
 	}

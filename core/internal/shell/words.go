@@ -59,7 +59,8 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 			}
 			if node.Repl != nil && node.Repl.All { // each of these can square the size of a value
 				env.short = true
-				if replacements++; replacements > 2 || node.End().Offset()-node.Pos().Offset() > shortValue {
+				replacements++
+				if replacements > 2 || node.End().Offset()-node.Pos().Offset() > shortValue {
 					sh.Err = ErrLimit
 				}
 			}
@@ -204,7 +205,8 @@ func (x *expander) value(assign *syntax.Assign) expand.Variable {
 	case assign.Array != nil:
 		var items []string
 		if assign.Append && old.Set {
-			if items = slices.Clone(old.List); old.Kind != expand.Indexed {
+			items = slices.Clone(old.List)
+			if old.Kind != expand.Indexed {
 				items = []string{old.Str}
 			}
 		}

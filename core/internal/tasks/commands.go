@@ -43,7 +43,8 @@ func gnuMake(c *tool.Call) {
 		return
 	}
 	dir := c.Folder(o.Value("-C --directory"))
-	vars, targets := argv.Assignments(slices.DeleteFunc(o.Operands, func(arg string) bool { return strings.Trim(arg, "0123456789"+shell.Unknown) == "" && o.Has("-j -l") }))
+	isJobCount := func(arg string) bool { return o.Has("-j -l") && strings.Trim(arg, "0123456789"+shell.Unknown) == "" }
+	vars, targets := argv.Assignments(slices.DeleteFunc(o.Operands, isJobCount))
 	c.Complains("make: *** ", "]: *** ")
 	c.MayBuild()
 	c.MustLaunch(makeLauncher)

@@ -41,7 +41,8 @@ func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string
 }
 
 func (j *justfile) read(view *disk.View, file string, overrides map[string]string) {
-	if j.files++; j.files > 32 {
+	j.files++
+	if j.files > 32 {
 		return
 	}
 	text, _ := manifest.Text(view, file)

@@ -54,11 +54,13 @@ func (m *Makefile) expand(text string, locals map[string]string, depth int) stri
 	var out strings.Builder
 	for {
 		before, rest, _ := strings.Cut(text, "$")
-		if out.WriteString(before); rest == "" {
+		out.WriteString(before)
+		if rest == "" {
 			return out.String()
 		}
 		reference := rest[:1]
-		if text = rest[1:]; reference == "(" || reference == "{" {
+		text = rest[1:]
+		if reference == "(" || reference == "{" {
 			end := indexOutside(text, ")}")
 			if end < 0 {
 				return shell.Unknown
@@ -120,7 +122,8 @@ func (m *Makefile) function(name, text string, locals map[string]string, depth i
 	words := strings.Fields(args[len(args)-1])
 	each := func(change func(word string) string) string {
 		for i, word := range words {
-			if words[i] = change(word); !m.spend(len(words[i])) {
+			words[i] = change(word)
+			if !m.spend(len(words[i])) {
 				return shell.Unknown
 			}
 		}

@@ -179,7 +179,8 @@ func (m *Makefile) statement(code string, doubtful bool) (rules []*makeRule) {
 		if !strings.HasPrefix(target, ".") && !strings.Contains(target, "%") {
 			m.first = cmp.Or(m.first, target)
 		}
-		if rule.lists = append(rule.lists, needs); hasInline {
+		rule.lists = append(rule.lists, needs)
+		if hasInline {
 			rule.recipe = []string{inline}
 		}
 		rules = append(rules, rule)
@@ -208,7 +209,8 @@ func (m *Makefile) assign(vars map[string]string, code string, doubtful bool) {
 		// Otherwise it is expanded when it is used: most are never used, and some list the whole tree.
 		value = strings.ReplaceAll(m.expand(value, nil, 0), "$", "$$")
 	}
-	if vars[name] = value; names[0] == "export" {
+	vars[name] = value
+	if names[0] == "export" {
 		m.exported = append(m.exported, name)
 	}
 }

@@ -82,7 +82,8 @@ func splitOrderOnly(needs []string) (normal, orderOnly []string) {
 
 // Task implements Tasks. A target that is a plain file is a task with no steps.
 func (m *Makefile) Task(name string, args []string) (*Task, []string) {
-	if name = cmp.Or(name, m.expand("$(.DEFAULT_GOAL)", nil, 0), m.first); name != "" {
+	name = cmp.Or(name, m.expand("$(.DEFAULT_GOAL)", nil, 0), m.first)
+	if name != "" {
 		name = path.Clean(name)
 	}
 	task := &Task{Dir: m.dir, Env: map[string]string{}}

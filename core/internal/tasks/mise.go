@@ -113,7 +113,8 @@ func (m *miseConfig) Task(name string, args []string) (*Task, []string) {
 	for i, script := range scripts {
 		step := Step{Script: expand(script.Str()), Call: script.Get("task").Strings()}
 		if first, _, _ := strings.Cut(strings.TrimSpace(step.Script), "\n"); strings.HasPrefix(first, "#!") {
-			if task.Args = append([]string{name}, args...); !strings.HasSuffix(first, "sh") {
+			task.Args = append([]string{name}, args...)
+			if !strings.HasSuffix(first, "sh") {
 				step.Script = shell.Unknown
 			}
 		} else if i == len(scripts)-1 && !usesArgs && step.Script != "" && !t.Get("usage").Exists() {

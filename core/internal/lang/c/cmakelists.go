@@ -36,7 +36,8 @@ func (c *cmakeReader) read(dir string, vars map[string]string) {
 	for statement := range strings.SplitSeq(code.String(), ")") {
 		name, rest, _ := strings.Cut(statement, "(")
 		args := strings.Fields(strings.ReplaceAll(manifest.Substitute(rest, "${", "}", func(name string) string { return vars[name] }), `"`, " "))
-		if c.work += len(args) + 1; c.work > maxWords {
+		c.work += len(args) + 1
+		if c.work > maxWords {
 			return
 		}
 		if len(args) > 0 && len(args[len(args)-1]) < 4096 {
@@ -59,7 +60,8 @@ func (c *cmakeReader) command(name string, args []string, dir string, vars map[s
 		if strings.HasPrefix(args[0], "GLOB") && len(args) > 2 {
 			var files []string
 			for _, pattern := range args[2:] {
-				if pattern = c.view.Abs(dir, pattern); args[0] == "GLOB_RECURSE" {
+				pattern = c.view.Abs(dir, pattern)
+				if args[0] == "GLOB_RECURSE" {
 					pattern = path.Dir(pattern) + "/**/" + path.Base(pattern)
 				}
 				files = append(files, c.view.Glob(pattern)...)

@@ -211,7 +211,8 @@ func (g *Go) satisfies(source string) bool {
 		if strings.HasPrefix(line, "package ") {
 			break
 		}
-		if line = strings.TrimSpace(line); constraint.IsGoBuild(line) {
+		line = strings.TrimSpace(line)
+		if constraint.IsGoBuild(line) {
 			expr, err := constraint.Parse(line)
 			return err == nil && expr.Eval(func(tag string) bool {
 				return tag == g.OS || tag == g.Arch || tag == "gc" || tag == "unix" && g.OS != "windows" ||

@@ -72,7 +72,8 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 		g := newGo(c.Analysis, dir, nil, true)
 		patterns := goPatterns(c.Analysis, g, dir, names)
 		for _, name := range slices.Sorted(maps.Keys(results)) {
-			if g.Module == "" || !shell.Known(strings.Join(names, "")) || slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(c.Analysis, g, p, g.Dir(name)) }) {
+			selects := func(p goPattern) bool { return goMatches(c.Analysis, g, p, g.Dir(name)) }
+			if g.Module == "" || !shell.Known(strings.Join(names, "")) || slices.ContainsFunc(patterns, selects) {
 				c.Showed("go test "+name, 1)
 			}
 		}
@@ -125,7 +126,13 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 		if g.Module == "" {
 			result = resultByFolder(r, results, dir)
 		}
-		ran := result == goRan || result == goSkipped && anyRan && len(pkg.Tests) > 0 || result == goUnreported && (len(pkg.Tests) > 0 || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir))
+		hasTests, ran := len(pkg.Tests) > 0, result == goRan
+		switch result {
+		case goSkipped:
+			ran = anyRan && hasTests
+		case goUnreported:
+			ran = hasTests || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir)
+		}
 		if !ran || result != goRan && r.Said(".go:") && goClosure(r, g, pkg, true) == nil && len(pkg.Files) > 0 {
 			why := evidence.FailedToLoad
 			if !ran && result != goUnbuilt {

@@ -65,12 +65,14 @@ func declarationAt(tokens scan.Tokens, i int) (d declaration, ok bool) {
 		case t.Is("import") || t.Is("export"):
 			return d, false
 		case t.Is("{") || t.Is("}"):
-			if braced = t.Is("{"); !braced && !tokens.At(n+1).Is("from") {
+			braced = t.Is("{")
+			if !braced && !tokens.At(n+1).Is("from") {
 				return d, false
 			}
 		case t.Is("from") && tokens.At(n+1).Kind == scan.Literal, t.Is(","), t.Is("as"):
 		case t.Is("type") && tokens.At(n+1).Kind == scan.Word && !tokens.At(n+1).Is("as") && braced:
-			if n++; tokens.At(n + 1).Is("as") {
+			n++
+			if tokens.At(n + 1).Is("as") {
 				n += 2
 			}
 		case t.Kind == scan.Word && previous.Is("as") && len(d.bindings) > 0:

@@ -41,18 +41,20 @@ func packageManager(c *tool.Call) {
 	// npm takes its options anywhere before "--"; the others hand what follows the script to it.
 	g := argv.Grammar{Valued: valued, Leading: c.Name != "npm"}
 	o := g.Parse(c.Arguments)
-	next := func() string {
-		verb, flags := argv.At(o.Operands, 0), o.Flags
-		if o.Operands = argv.From(o.Operands, 1); g.Leading {
+	// next passes over a subcommand, and takes in the options that follow it.
+	next := func() {
+		flags := o.Flags
+		o.Operands = argv.From(o.Operands, 1)
+		if g.Leading {
 			o = g.Parse(o.Operands)
 			o.Flags = append(flags, o.Flags...)
 		}
-		return verb
 	}
 	if c.Name == "yarn" && argv.At(o.Operands, 0) == "workspace" {
 		o.Flags, o.Operands = append(o.Flags, [2]string{"--workspace", argv.At(o.Operands, 1)}), argv.From(o.Operands, 2)
 	} else if c.Name == "yarn" && argv.At(o.Operands, 0) == "workspaces" {
-		if next(); argv.At(o.Operands, 0) == "foreach" {
+		next()
+		if argv.At(o.Operands, 0) == "foreach" {
 			next()
 		}
 		o.Flags = append(o.Flags, [2]string{"--workspaces", ""})
@@ -64,7 +66,8 @@ func packageManager(c *tool.Call) {
 	case c.Name == "bun" && bunItself(c, dir, o):
 		return
 	case argv.Words("exec x dlx").Has(verb):
-		if next(); c.Name == "npm" && o.Has("-c") {
+		next()
+		if c.Name == "npm" && o.Has("-c") {
 			return
 		}
 		inPackages(c, dir, o, "", func(pkg string) { packageBinary(c, pkg, o.Operands) })

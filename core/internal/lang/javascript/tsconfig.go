@@ -73,7 +73,8 @@ func (r *Resolver) ReadConfig(file string) *TSConfig {
 
 func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
 	text, ok := manifest.Text(r.View, file)
-	if *budget--; !ok || *budget < 0 {
+	*budget--
+	if !ok || *budget < 0 {
 		return
 	}
 	dir, root := path.Dir(file), gjson.ParseBytes(pretty.Spec([]byte(text)))

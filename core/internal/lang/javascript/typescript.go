@@ -132,7 +132,8 @@ func declared(source, name string) (kind exportKind, named bool) {
 			return kind, named
 		}
 		before := source[max(at+i-200, 0) : at+i]
-		if at += i + len(name); at < len(source) && scan.IsWordByte(source[at]) || before != "" && scan.IsWordByte(before[len(before)-1]) {
+		at += i + len(name)
+		if at < len(source) && scan.IsWordByte(source[at]) || before != "" && scan.IsWordByte(before[len(before)-1]) {
 			continue
 		}
 		named, before = true, strings.TrimRight(before, " ")

@@ -78,7 +78,8 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 		}
 		follow := func() {
 			runTests(r, filter, r.TestFiles(project, func(file string) bool {
-				return inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && !isExcluded(r.Disk, file) && (task != "test" && task != "build" && task != "check" || idleBecause(file) == "")
+				selected := inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && !isExcluded(r.Disk, file)
+				return selected && (!argv.Words("test build check").Has(task) || idleBecause(file) == "")
 			}))
 		}
 		idle := slices.DeleteFunc(r.Unsettled(), func(file string) bool { return idleBecause(file) == "" })

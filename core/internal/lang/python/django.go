@@ -149,7 +149,8 @@ func (s *djangoSite) ready(app string) {
 	body, _, _ = strings.Cut(body, " def ")
 	var statements strings.Builder
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); imports.HasAnyPrefix(line, "import ", "from ") {
+		line = strings.TrimSpace(line)
+		if imports.HasAnyPrefix(line, "import ", "from ") {
 			statements.WriteString(line + "\n")
 		}
 	}
