@@ -77,7 +77,9 @@ func (r *Run) withholdUnproven(findings map[*Tracked]finding) {
 	}
 	for i, o := range r.observations {
 		t := r.files[r.Disk.Key(o.File)]
-		if t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0 {
+		isUnproven := t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0
+		hidesTheLimit := r.reportTooLarge && o.Reason == evidence.NotCalled
+		if isUnproven || hidesTheLimit {
 			r.observations[i] = evidence.Observation{File: o.File, Strength: o.Strength, Reason: why}
 		}
 	}

@@ -78,10 +78,11 @@ func reportsOf(c *tool.Call, o argv.Options) []string {
 }
 
 // reportFlags gives the options with which each runner writes a report, even if a test fails.
+// A test file may follow them, so Jest's do not end in its list of reporters, which would take the file in.
 var reportFlags = []struct{ runner, command, flags string }{
 	{"vitest", "npx vitest run", "--coverage --coverage.reporter=json --coverage.reportOnFailure"},
-	{"react-scripts", "npx react-scripts test --watchAll=false", "--coverage --coverageReporters=json"},
-	{"jest", "npx jest", "--coverage --coverageReporters=json"},
+	{"react-scripts", "npx react-scripts test --watchAll=false", "--coverageReporters=json --coverage"},
+	{"jest", "npx jest", "--coverageReporters=json --coverage"},
 	{"bun", "bun test", "--coverage --coverage-reporter=lcov"},
 }
 

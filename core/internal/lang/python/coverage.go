@@ -58,6 +58,8 @@ func readAll(p *tool.Project, dir string, names ...[]string) string {
 	return all.String()
 }
 
+const pytestWithReport = "pytest --cov=. --cov-report=xml"
+
 func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 	declared := readAll(p, dir, toolConfigs.List(), dependencies.List(), p.Disk.Glob(dir+"/*requirements*.txt"), p.Disk.Glob(dir+"/requirements/*.txt"))
 	has := func(name string) bool {
@@ -67,27 +69,38 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 	}
 	usesPytest := has("pytest") || p.Disk.First(dir, "pytest.ini", "conftest.py", "tests/conftest.py") != ""
 	hasPlugin := has("pytest-cov") || strings.Contains(declared, "--cov")
+	// With these options in its config, the plugin may write no report, or one that includes earlier runs.
+	pluginIsUnfit := argv.AnyIn(readPytestConfig(p.Disk, dir, dir, argv.Options{}).words("addopts"), "--no-cov-on-fail --no-cov --cov-append")
 	launch := launcher(p, dir)
-	if usesPytest && (hasPlugin || !has("coverage")) {
-		advice := tool.Advice{Runner: "pytest", Command: launch + "pytest --cov=. --cov-report=xml"}
-		if !hasPlugin {
-			advice.Missing = "pytest-cov"
-		}
-		return advice
-	}
 
 	runner, tests := "unittest", "-m unittest"
 	switch {
+	case pluginIsUnfit:
+		runner, tests = "pytest", "-m pytest --no-cov"
+	case usesPytest && hasPlugin:
+		return tool.Advice{Runner: "pytest", Command: launch + pytestWithReport}
+	case usesPytest && !has("coverage"):
+		return tool.Advice{Runner: "pytest", Command: launch + pytestWithReport, Missing: "pytest-cov"}
 	case usesPytest:
 		runner, tests = "pytest", "-m pytest"
 	case p.Disk.IsFile(dir + "/manage.py"):
 		runner, tests = "Django", "manage.py test"
 	}
-	advice := tool.Advice{Runner: runner, Command: launch + "coverage run " + tests + "; " + launch + "coverage xml"}
-	if !has("coverage") {
+	steps := []string{"coverage run " + tests, "coverage xml"}
+	if writesDataPerProcess(declared) {
+		steps = slices.Insert(steps, 1, "coverage combine")
+	}
+	advice := tool.Advice{Runner: runner, Command: launch + strings.Join(steps, "; "+launch)}
+	if !has("coverage") && !hasPlugin {
 		advice.Missing = "coverage"
 	}
 	return advice
+}
+
+// writesDataPerProcess reports whether coverage.py's config makes it leave data files that must be combined.
+func writesDataPerProcess(config string) bool {
+	settings := strings.NewReplacer(" ", "", "\r", "", "\n", "", "[", "", `"`, "", "'", "").Replace(strings.ToLower(config))
+	return strings.Contains(settings, "parallel=true") || strings.Contains(settings, "patch=subprocess")
 }
 
 // launchers gives, for a file that shows a project's environment, what goes before the name of a program installed in it.
