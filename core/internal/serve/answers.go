@@ -183,6 +183,7 @@ func statusesIn(output string, bare bool) (statuses []int) {
 
 // bareStatus finds what curl's --write-out put at the end of a line, or at its start.
 func bareStatus(line string) string {
+	line = strings.TrimRight(line, "])") // as in "[%{http_code}]"
 	digits := line[len(strings.TrimRight(line, "0123456789")):]
 	if len(digits) == 3 && !strings.HasSuffix(line, "."+digits) {
 		return digits

@@ -86,6 +86,7 @@ func quotedIn(text string) (found []quoted) {
 			continue
 		}
 		requested := web.Log(line).Has(slices.Concat(requestCalls, browserCalls, []string{".get(", ".post(", ".put(", ".patch(", ".delete("})...)
+		requested = requested && !web.Log(line).Has("base_url", "baseURL")
 		for rest := line; strings.ContainsAny(rest, "\"'`"); {
 			start := strings.IndexAny(rest, "\"'`")
 			inside, after, closed := strings.Cut(rest[start+1:], rest[start:start+1])

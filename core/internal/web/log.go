@@ -42,7 +42,8 @@ func (l Log) Ports() (ports []int) {
 		fields := strings.Fields(lower)
 		for i, field := range fields {
 			field = strings.Trim(field, `.,;()"'`)
-			named := i > 0 && strings.HasPrefix(fields[i-1], "port")
+			afterListening := i > 1 && fields[i-2] == "listening" && !strings.Contains(field, ":")
+			named := i > 0 && strings.HasPrefix(fields[i-1], "port") || afterListening
 			if r, local := Parse(field); local && strings.Contains(field, ":") {
 				ports = append(ports, r.Port)
 			} else if port := Port(field); port != 0 && (named || strings.HasPrefix(field, ":")) {

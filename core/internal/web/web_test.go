@@ -43,6 +43,7 @@ func TestMatches(t *testing.T) {
 
 func TestPorts(t *testing.T) {
 	for log, want := range map[Log][]int{
+		"[1] listening on 4000":                                                {4000},
 		"  ➜  Local:   http://localhost:5173/":                                 {5173},
 		"INFO: Uvicorn running on http://0.0.0.0:8000 (Press CTRL+C to quit)":  {8000},
 		"Tomcat started on port 8080 (http) with context path '/'":             {8080},
