@@ -99,8 +99,8 @@ type mention struct {
 	member          bool   // it follows a dot
 }
 
-// mentions returns each name in a source once, with those that are imported spelt in full.
-func (s Source) mentions() (found []mention) {
+// mentions returns each name in some code once, with those that are imported spelt in full.
+func (s *Source) mentions(code scan.Tokens) (found []mention) {
 	seen := map[mention]bool{}
 	add := func(m mention) {
 		if !seen[m] {
@@ -117,12 +117,12 @@ func (s Source) mentions() (found []mention) {
 		addInFull(dotted)
 	}
 	qualifier := ""
-	for i, t := range s.Code {
+	for i, t := range code {
 		if t.Kind != scan.Word {
 			continue
 		}
-		member := s.Code.At(i-1).Is(".") && !s.Code.At(i-2).Is(".")
-		if !member || s.Code.At(i-2).Kind != scan.Word {
+		member := code.At(i-1).Is(".") && !code.At(i-2).Is(".")
+		if !member || code.At(i-2).Kind != scan.Word {
 			qualifier = ""
 		}
 		dotted, imported := s.Imports[t.Text]
@@ -134,7 +134,7 @@ func (s Source) mentions() (found []mention) {
 			add(mention{qualifier, t.Text, member})
 			dotted = t.Text
 		}
-		if s.Code.At(i + 1).Is(".") {
+		if code.At(i + 1).Is(".") {
 			qualifier = strings.TrimPrefix(scan.Extend(qualifier, "."+dotted), ".")
 		}
 	}
@@ -142,7 +142,7 @@ func (s Source) mentions() (found []mention) {
 }
 
 // means reports whether a mention in a source may stand for a declared name.
-func (s Source) means(m mention, d Name) bool {
+func (s *Source) means(m mention, d Name) bool {
 	if scope, inFull := strings.CutPrefix(m.qualifier, "."); inFull {
 		return d.Scope == scope
 	}
@@ -153,9 +153,11 @@ func (s Source) means(m mention, d Name) bool {
 	return m.qualifier != "" && qualified && (outer == "" || slices.Contains(s.Sees, outer[1:]))
 }
 
-// Named returns the files that a source names.
-func (x *Index) Named(file string, source Source) (named []string) {
-	for _, mention := range source.mentions() {
+// Named returns the files that some of a source's code names. The first call also has those of its Uses.
+func (x *Index) Named(file string, source *Source, code scan.Tokens) (named []string) {
+	mentions := source.mentions(code)
+	source.Uses = nil
+	for _, mention := range mentions {
 		var files []string
 		isOwn := false
 		for _, d := range x.lookUp(mention.name) {

@@ -51,6 +51,7 @@ type function struct {
 	Member
 	code    scan.Tokens
 	loads   func(scan.Tokens) []string
+	changed bool
 	entered bool
 }
 
@@ -136,8 +137,12 @@ func (p *Process) visit(file, text string) imports.Module {
 	p.blankUnthrown(unit.Code, stack)
 	p.blankUnchosen(unit.Code)
 	outside := slices.Clone(unit.Code)
+	changed := map[string]bool{}
+	for _, f := range p.changedIn(file) {
+		changed[f.Name] = true
+	}
 	for _, m := range selected(members(file, unit), p.Filter, outside) {
-		f := &function{Member: m, code: beforeCrash(unit.Code[m.First:m.Last+1], stack), loads: unit.Loads}
+		f := &function{Member: m, code: beforeCrash(unit.Code[m.First:m.Last+1], stack), loads: unit.Loads, changed: changed[m.Name]}
 		clear(outside[m.First : m.Last+1])
 		p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
 		p.await(f, unit.Imported)
@@ -176,7 +181,7 @@ func (p *Process) enter(f *function) {
 		return
 	}
 	f.entered, p.ready = true, append(p.ready, f)
-	if !slices.ContainsFunc(p.changedIn(f.File), func(changed change.Function) bool { return changed.Name == f.Name }) {
+	if !f.changed {
 		return
 	}
 	p.entered[f.File] = true

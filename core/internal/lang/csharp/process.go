@@ -55,8 +55,7 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 				a.requests.Add(t.Text)
 			}
 		}
-		source.Code = code
-		return a.index.Named(file, source)
+		return a.index.Named(file, &source, code)
 	}}
 }
 

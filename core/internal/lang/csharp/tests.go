@@ -56,21 +56,29 @@ func test(c *tool.Call, args []string) {
 			return
 		}
 		projects := readProjects(r.Disk, named)
-		if len(projects) == 0 && r.Disk.IsDir(named) {
-			r.WholeSuite(named, func() {})
-		}
-		for _, p := range thatRan(r, projects) {
-			if !r.Strict && p.hasTests && !o.Has("--no-build") {
-				for _, part := range p.withReferences(r.Disk) {
-					r.WholeSuite(part.dir, func() {})
-				}
-			}
-			if !r.Done() {
-				a := readAssemblies(r, p)
-				a.test(buildAndWalk(c, o, a, evidence.NamedTest), filter)
-			}
+		// On a project with no tests the command succeeds and runs nothing, so only a count shows that some are out of sight.
+		testsUnseen := r.Shows(testSigns.Counted) && !slices.ContainsFunc(projects, func(p *project) bool { return p.hasTests })
+		if r.Disk.IsDir(named) && (len(projects) == 0 || testsUnseen && !o.Has("--no-build")) {
+			r.WholeSuite(named, func() { followProjects(c, r, o, projects) })
+		} else {
+			followProjects(c, r, o, projects)
 		}
 	})
+}
+
+// followProjects follows the tests of those that ran.
+func followProjects(c *tool.Call, r *tool.Run, o argv.Options, projects []*project) {
+	for _, p := range thatRan(r, projects) {
+		if !r.Strict && p.hasTests && !o.Has("--no-build") {
+			for _, part := range p.withReferences(r.Disk) {
+				r.WholeSuite(part.dir, func() {})
+			}
+		}
+		if !r.Done() {
+			a := readAssemblies(r, p)
+			a.test(buildAndWalk(c, o, a, evidence.NamedTest), nameFilter(o.Values(filterOptions)))
+		}
+	}
 }
 
 // thatRan returns the projects of tests, less those that the output shows not to have run.

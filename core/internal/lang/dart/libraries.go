@@ -49,6 +49,7 @@ func (l *linker) unit(file, _ string) symbols.Unit {
 		files, always = always, nil
 		for word := range symbols.Words(code) {
 			files = append(files, offered[word]...)
+			delete(offered, word)
 			if encoders.Has(word) {
 				l.Name("toJson")
 			}

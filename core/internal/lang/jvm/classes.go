@@ -40,24 +40,24 @@ func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
 	return r.Sources(func(w *imports.Walk) {
 		w.Follow(imports.Entries(files...), func(file, text string) imports.Module {
 			source := readSource(file, text)
-			return imports.Entries(named(index, file, source, source.Code)...)
+			return imports.Entries(named(index, file, &source, source.Code)...)
 		})
 	})
 }
 
 // named returns the files that some of a source's code names.
-func named(index *symbols.Index, file string, source symbols.Source, code scan.Tokens) []string {
+func named(index *symbols.Index, file string, source *symbols.Source, code scan.Tokens) []string {
 	isJava := disk.Ext(file) == ".java"
-	source.Code = slices.Clone(code)
+	names := slices.Clone(code)
 	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and names being declared.
 	for i, t := range code {
 		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
 		isDeclared := kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
 		if isMethod && source.Imports[t.Text] == "" || isDeclared {
-			source.Code[i] = scan.Token{}
+			names[i] = scan.Token{}
 		}
 	}
-	return index.Named(file, source)
+	return index.Named(file, source, names)
 }
 
 // moduleOf returns the folder above a source's "src", or else its own.

@@ -20,7 +20,7 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 	read := func(file, text string) symbols.Unit {
 		loaded = append(loaded, file)
 		source := readSource(file, text)
-		loads := func(code scan.Tokens) []string { return named(index, file, source, code) }
+		loads := func(code scan.Tokens) []string { return named(index, file, &source, code) }
 		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Loads: loads}
 	}
 	sources, _ := r.Sources(func(w *imports.Walk) {

@@ -20,7 +20,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	// Laravel's routes name their actions, and its queries their scopes.
 	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
 	switch {
-	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.isIdleCommand(m.File):
+	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.idleCommands[m.File]:
 		return symbols.ByName
 	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
@@ -52,10 +52,16 @@ func callsByComputedName(tokens scan.Tokens) bool {
 	return false
 }
 
-// isIdleCommand reports whether a file is a console command that is only registered.
-func (p *process) isIdleCommand(file string) bool {
-	isCommand := p.anyToken(file, func(tokens scan.Tokens, i int) bool { return commandAt(tokens, i) != "" })
-	return isCommand && !p.isCalledCommand(file) && !p.calls.Named("setDefaultCommand")
+// isIdleCommand reports whether some code has a console command that is only registered.
+func (p *process) isIdleCommand(tokens scan.Tokens) (idle bool) {
+	for i := range tokens {
+		name := commandAt(tokens, i)
+		if name != "" && p.commands[name] {
+			return false
+		}
+		idle = idle || name != ""
+	}
+	return idle && !p.calls.Named("setDefaultCommand")
 }
 
 // noteCall reads the name of something that is called, which may be an Eloquent scope or the verb of a test's request.

@@ -19,6 +19,7 @@ func (p *process) unit(file, text string) symbols.Unit {
 	p.loaded[file] = true
 	s := readSource(file, text)
 	p.computesNames[file] = callsByComputedName(s.tokens)
+	p.idleCommands[file] = p.isIdleCommand(s.tokens)
 	templates := p.templates(file, text)
 	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code

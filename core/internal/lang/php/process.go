@@ -22,6 +22,8 @@ type process struct {
 	loaded  map[string]bool
 	// computesNames has the files that may call any of their methods.
 	computesNames map[string]bool
+	// idleCommands has the files of console commands that are not called.
+	idleCommands map[string]bool
 
 	framework
 }
@@ -30,7 +32,8 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 	p := &process{
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
-		values:     map[string]string{}, classes: map[string]bool{}, loaded: map[string]bool{}, computesNames: map[string]bool{},
+		values:     map[string]string{}, classes: map[string]bool{}, loaded: map[string]bool{},
+		computesNames: map[string]bool{}, idleCommands: map[string]bool{},
 		framework: framework{commands: map[string]bool{}, bindings: map[string]string{}},
 	}
 	p.calls = symbols.NewProcess(r, p.walk, p.unit, p.caller)
