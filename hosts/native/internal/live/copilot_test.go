@@ -2,6 +2,8 @@
 
 package live
 
+import "os"
+
 func copilotClients() []client {
 	own := client{
 		name: "copilot", npm: "@github/copilot", version: "1.0.102", agents: []string{"copilot"},
@@ -19,6 +21,8 @@ func converseCopilot(model ...string) func(*session, []turn) {
 	return func(s *session, turns []turn) {
 		s.env = append(append(s.env, model...), "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_ALLOW_ALL=true",
 			"COPILOT_PROVIDER_BASE_URL="+s.url+"/v1", "COPILOT_PROVIDER_API_KEY=made-up")
+		// It unpacks itself into its cache folder, which takes longer than most scenarios.
+		s.env = append(s.env, "XDG_CACHE_HOME="+os.Getenv(clientsVar)+"/cache")
 		s.write(s.home+"/.copilot/mcp-config.json", `{"mcpServers": `+s.mcpServers()+"}")
 		s.processPerTurn(turns, "copilot", []string{"--allow-all-tools"}, []string{"--continue"}, []string{"-p", prompt})
 	}
