@@ -95,7 +95,7 @@ func (p *project) dialects() []dialect {
 			return object{"toolName": "bash", "toolArgs": object{"command": command}, "cwd": dir}
 		},
 		edit: func(file, text string) object {
-			return object{"toolName": "create", "toolArgs": object{"path": file, "file_text": text}, "toolResult": object{}}
+			return object{"toolName": "create", "toolArgs": object{"path": file, "file_text": text}, "toolResult": object{"resultType": "success"}}
 		}}
 	copilot.after = func(command, dir, output string) object {
 		return merge(copilot.before(command, dir), object{"toolResult": object{"textResultForLlm": output + "<shellId: 0 completed with exit code 0>"}})
