@@ -145,14 +145,20 @@ func TestHitsThatShowNothing(t *testing.T) {
 	}
 }
 
-func TestTheBlockSaysThatAReportWasTooLarge(t *testing.T) {
-	p := measuredProject(t, map[string]string{"mentor.config.json": proofConfig})
-	p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
-	rewrite(p, "calc/calc.go", "a / 2")
-	runWriting(p, "go test -coverprofile=p ./...", "p", goReport+strings.Repeat("\n", coverage.MaxSize))
-	block := p.Stop(hosttest.Fields{"transcript_path": "/t.jsonl"})
-	if !strings.Contains(block, "past a limit") {
-		t.Errorf("the block does not name the cause: %s", block)
+// The tests do call Half, so the block must not say otherwise.
+func TestTheBlockSaysWhyNoReportCounted(t *testing.T) {
+	for want, report := range map[string]string{
+		"no coverage report shows a changed function entered: Half": "",
+		"past a limit": goReport + strings.Repeat("\n", coverage.MaxSize),
+	} {
+		p := measuredProject(t, map[string]string{"mentor.config.json": proofConfig})
+		p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
+		rewrite(p, "calc/calc.go", "a / 2")
+		runWriting(p, "go test -coverprofile=p ./...", "p", report)
+		block := p.Stop(hosttest.Fields{"transcript_path": "/t.jsonl"})
+		if !strings.Contains(block, want) {
+			t.Errorf("want %q in: %s", want, block)
+		}
 	}
 }
 

@@ -75,11 +75,17 @@ func (r *Run) withholdUnproven(findings map[*Tracked]finding) {
 	if r.reportTooLarge {
 		why = evidence.PastLimit
 	}
-	for i, o := range r.observations {
+	unproven := map[string]*Tracked{}
+	for _, o := range r.observations {
 		t := r.files[r.Disk.Key(o.File)]
-		isUnproven := t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0
-		hidesTheLimit := r.reportTooLarge && o.Reason == evidence.NotCalled
-		if isUnproven || hidesTheLimit {
+		if t != nil && r.needsReport(t, o) && len(findings[t].untold) == 0 {
+			unproven[o.File] = t
+		}
+	}
+	for i, o := range r.observations {
+		// A file is noted as not called when it is loaded, before inference comes to the call.
+		t := unproven[o.File]
+		if t != nil && (o.Reason == evidence.NotCalled || r.needsReport(t, o)) {
 			r.observations[i] = evidence.Observation{File: o.File, Strength: o.Strength, Reason: why}
 		}
 	}
