@@ -24,11 +24,12 @@ import (
 type host struct {
 	name           string
 	hook, baseline []string
-	slow           bool // it gets fewer runs, and one agent's events
+	slow           bool // it gets only one agent's events
 }
 
 func main() {
-	runs := flag.Int("n", 60, "runs of each row; the WebAssembly hosts get a twentieth")
+	runs := flag.Int("n", 100, "runs of each row, at most")
+	budget := flag.Duration("time", 400*time.Millisecond, "time after which a row that has had three runs gets no more")
 	only := flag.String("only", "", "time only the rows whose host, agent and event contain this")
 	flag.Parse()
 	scratch := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "portao-bench"))))
@@ -47,12 +48,9 @@ func main() {
 		rows := slices.Concat(newProject(dir+"/events", size).rows(), featureRows(dir, size))
 		for _, h := range hosts {
 			for _, r := range rows {
-				switch {
-				case !strings.Contains(h.name+" "+r.agent+" "+r.name, *only):
-				case !h.slow:
-					r.in.measure(h, r, empty, *runs)
-				case r.agent == "claude":
-					r.in.measure(h, r, empty, max(*runs/20, 1))
+				chosen := strings.Contains(h.name+" "+r.agent+" "+r.name, *only)
+				if chosen && (!h.slow || r.agent == "claude") {
+					r.in.measure(h, r, empty, *runs, *budget)
 				}
 			}
 		}
@@ -77,14 +75,18 @@ func buildEmpty(dir string) []string {
 }
 
 // measure prints one row. It checks the hook's verdict first, so that skipping the work cannot look fast.
-func (p *project) measure(h host, r row, empty []string, runs int) {
+func (p *project) measure(h host, r row, empty []string, runs int, budget time.Duration) {
 	_, _, answer := p.run(h.hook, r)
 	if state := string(must(os.ReadFile(p.state))); !r.holds(answer, state) {
 		log.Fatalf("%s, %s, %s: wrong verdict %q, with the state %.500s", h.name, r.agent, r.name, answer, state)
 	}
 	var times [3][]float64
 	var memory int64
-	for range runs {
+	start := time.Now()
+	for run := range runs {
+		if run >= 3 && time.Since(start) > budget {
+			break
+		}
 		for i, command := range [][]string{h.hook, empty, h.baseline} {
 			elapsed, resident, _ := p.run(command, r)
 			if times[i] = append(times[i], elapsed); i == 0 {
