@@ -25,7 +25,7 @@ var (
 		Passed: tool.Marks{"^error: Recipe `%s` failed", "^error: recipe `%s` failed"},
 		Own:    "1 2",
 	}
-	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}, Own: "1 2"}
+	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR", "^error: invalid value '%s' for '--"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}, Own: "1 2"}
 	taskLauncher = tool.Launcher{
 		Errors: tool.Marks{"^task: Failed to ", "^task: Missing schema", "^task: Invalid schema", "precondition not met", "cancelled because", "^unknown flag: ", "^unknown shorthand flag: "},
 		Passed: tool.Marks{"exit status %d", "^task: ["},

@@ -34,10 +34,21 @@ func (c *Call) MustLaunch(l Launcher) {
 	c.act.ownStatuses = l.Own
 }
 
-// Misused reports whether the output has the program's complaint about its options, in one of the usual forms.
+// refusalWords tell a program's refusal from its notices, such as "nohup: ignoring input".
+var refusalWords = Marks{"^cannot open", "^cannot change", "^failed to ", "^parsing ", "^unsupported ", "unknown flag", "not recognized"}
+
+// Misused reports whether the output has the program's complaint about how it was called, in one of the usual forms.
 func (c *Call) Misused() bool {
 	name := c.Name
-	return c.Said(name) && c.Shows(Marks{
+	if !c.Said(name) {
+		return false
+	}
+	// What it says in its own name, before anything else is printed, comes before its command.
+	first, _, _ := strings.Cut(strings.TrimSpace(c.Outcome.Output), "\n")
+	if rest, isOwn := strings.CutPrefix(first, name+": "); isOwn && refusalWords.Match(rest) {
+		return true
+	}
+	return c.Shows(Marks{
 		"^Usage: " + name + " [", "^Usage: " + name + " run ", "^Try '" + name + " --help'",
 		"^" + name + ": unrecognized option", "^" + name + ": invalid ", "^" + name + ": illegal option",
 	})

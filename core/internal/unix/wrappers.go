@@ -12,7 +12,7 @@ import (
 func env(c *tool.Call) {
 	o := argv.Grammar{Valued: "-u --unset -C --chdir -S --split-string", Cluster: true, Leading: true}.Parse(c.Arguments)
 	if !o.Has(argv.Informational) {
-		c.MustLaunch(tool.Launcher{Errors: tool.Marks{"^env: cannot change directory"}})
+		c.MustLaunch(tool.Launcher{})
 		env, args := argv.LeadingAssignments(append(argv.SplitWords(o.Value("-S --split-string")), o.Operands...))
 		c.Exec(shell.Child{Args: args, Dir: c.Folder(o.Value("-C --chdir")), Env: env})
 	}

@@ -80,6 +80,9 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 		return
 	}
 	c.MustShow(&runSigns)
+	if c.Misused() {
+		c.Veto(evidence.NotStarted)
+	}
 	c.Runs(func(r *tool.Run) {
 		g := load(r)
 		root := goTarget(r.Analysis, g, dir, operands)

@@ -82,6 +82,9 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 	if c.Said("  -test.v\n", "verbose: print additional output", "flag provided but not defined: -") && !c.Shows(tool.Marks{"^ok ", "^--- "}) {
 		c.Veto(evidence.NoTests) // each test binary printed its usage
 	}
+	if c.Shows(tool.Marks{"^fork/exec %s.test: "}) && !c.Shows(tool.Marks{"^ok ", "^--- "}) {
+		c.Veto(evidence.NotStarted) // as when the tests were built for another system
+	}
 	for _, name := range names {
 		c.VetoIf(evidence.NoTests, "FAIL\t"+name+" [setup failed]", "pattern "+name+": ")
 	}

@@ -91,12 +91,12 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string, args []
 }
 
 // runtimeRefusals are what Node, Bun and Deno say of an option or a config.
-var runtimeRefusals = tool.Marks{"^error: preload not found", "failed to load bunfig", "^Usage: deno ", "ERR_INVALID_PACKAGE_CONFIG", "^path: '%spackage.json'"}
+var runtimeRefusals = tool.Marks{"^error: preload not found", "failed to load bunfig", "^while reading config", "^Usage: deno ", "ERR_INVALID_PACKAGE_CONFIG", "^path: '%spackage.json'"}
 
 // diedInLoader reports whether Node crashed while it loaded modules, and its report names none of the project's.
 func diedInLoader(c *tool.Call) bool {
 	crashed := c.Said("\nNode.js v") && c.Said("node:internal/modules/")
-	opensWithCrash := c.OpensWith(tool.Marks{"^node:internal/", "/node_modules/%s:%d$"})
+	opensWithCrash := c.OpensWith(tool.Marks{"^node:%s:%d$", "/node_modules/%s:%d$"})
 	return crashed && opensWithCrash && !c.HasOwnFrame() && !c.Said("Require stack:")
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	testsInert = argv.Informational + " -h -v --listTests --list --showConfig --clearCache --init --dry-run --typecheck.only --no-run"
+	testsInert = argv.Informational + " -h --listTests --list --showConfig --clearCache --init --dry-run --typecheck.only --no-run"
 	// These options select tests within files, which are loaded even if the output does not list them.
 	nameFilters argv.Words = "-t --testNamePattern --test-name-pattern"
 	// narrowing options make a run less than the whole suite.
@@ -60,7 +60,7 @@ func (t *testRunner) suite(dir string, args []string) *suite {
 }
 
 func (s *suite) describe(c *tool.Call) {
-	if s.Has(testsInert) {
+	if s.Has(testsInert) || s.Has("-v") && s.runner != &ava { // to AVA, -v is "verbose"
 		return
 	}
 	c.MustShow(&s.runner.Signs)

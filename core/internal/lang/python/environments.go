@@ -140,6 +140,10 @@ func pdm(c *tool.Call) {
 func hatch(c *tool.Call) {
 	o := argv.Grammar{Valued: "-e --env -p --project --cache-dir --config --data-dir", Leading: true}.Parse(c.Arguments)
 	verb, words := argv.At(o.Operands, 0), argv.From(o.Operands, 1)
+	if verb == "env" && argv.At(words, 0) == "run" {
+		own := argv.Grammar{Valued: "-e --env -i --include -x --exclude -f --filter", Leading: true}.Parse(words[1:])
+		verb, words, o.Flags = "run", own.Operands, append(o.Flags, own.Flags...)
+	}
 	switch {
 	case o.Has(argv.Informational + " -h"), verb == "test" && argv.AnyIn(words, "-s --show"):
 	case verb == "test":

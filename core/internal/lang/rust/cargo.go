@@ -35,7 +35,7 @@ var runSigns = tool.Signs{
 		"error: could not compile", "^error[E", "error: no %s target", "could not determine which binary", "could not find `Cargo.toml`",
 		"did not match any packages", "^Usage: cargo", "error: no such command", "a bin target must be available", "error: failed to %s`",
 		"^error: %spackage %sfeature", "^error: %slock file", "^error: toolchain ", "^error: no matching package", "^error: package(s) ",
-		"^error: rustc %s is not supported",
+		"^error: rustc %s is not supported", "^--- stderr$",
 	},
 	Open: true,
 	Own:  "101",

@@ -20,7 +20,7 @@ var testSigns = tool.Signs{
 	},
 	Stopped: tool.Marks{"error: could not compile", "^error[E", "^error: Unrecognized option"},
 	Empty:   tool.Marks{"%d filtered out", "%d ignored", "error: no tests to run", " 0 tests run"},
-	Hints:   tool.Marks{"test result: ", "^running %d test", "panicked at", "^failures:", "^error: test failed", "^Doc-tests ", " time: %s[", "% coverage, ", "^TOTAL "},
+	Hints:   tool.Marks{"test result: ", "^running %d test", "panicked at", "^failures:", "(signal: %d, ", "^Doc-tests ", " time: %s[", "% coverage, ", "^TOTAL "},
 	Failing: "100",
 }
 
