@@ -19,15 +19,15 @@ func (r *Run) observeWithReports(act *action, infer func()) {
 	var narrowed, undecided []*Tracked
 	for _, t := range filesOf(findings) {
 		// A verdict that inference cannot change goes first, and spares its reading.
-		// A zero usually waits, since a test may start a program that is not measured.
+		// A hit waits if an older build may have run. A zero waits unless proof is needed, since a test may start a program that is not measured.
 		found := findings[t]
-		zeroIsFinal := needsProof && r.CanShow(t.File)
-		isFinal := found.answer == coverage.Hit || found.answer == coverage.Missed && zeroIsFinal
+		isFinalHit := found.answer == coverage.Hit && found.fromSource
+		isFinalZero := found.answer == coverage.Missed && needsProof && r.CanShow(t.File)
 		switch {
 		case len(found.untold) > 0:
 			t.functions = found.untold // inference may speak of these alone
 			narrowed = append(narrowed, t)
-		case isFinal && found.fromSource:
+		case isFinalHit || isFinalZero:
 			r.observeFinding(t, found)
 		default:
 			undecided = append(undecided, t)
