@@ -200,6 +200,7 @@ func TestTheAgentIsToldHowToGetAReport(t *testing.T) {
 		{"a.py", "setup.cfg", "[coverage:run]\nparallel = True\n", "`coverage run -m unittest; coverage combine; coverage xml`."},
 		{"a.py", "manage.py", "", "`coverage run manage.py test; coverage xml` (needs coverage)."},
 		{"web/a.js", "web/package.json", `{"scripts": {"test": "jest"}}`, "`npm test -- --coverageReporters=json --coverage` in the folder web."},
+		{"a.js", "package.json", `{"scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}`, "`npm test -- --coverageReporters=json --coverage`."},
 		{"a.ts", "package.json", `{"devDependencies": {"vitest": "4"}}`, "--coverage.reportOnFailure` (needs @vitest/coverage-v8)."},
 		{"a.js", "package.json", `{"scripts": {"test": "mocha"}, "devDependencies": {"nyc": "17"}}`, "`npx nyc --reporter=json npm test`."},
 		{"a.js", "package.json", `{"bin": "a.js", "scripts": {"test": "vitest"}}`, "`npx c8 -o coverage/programs -r json npm test -- --coverage "},

@@ -104,7 +104,10 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 	script := pkg.Script("test")
 	words := strings.Fields(script)
 	for _, row := range reportFlags {
-		inScript := slices.Contains(words, row.runner)
+		// A script may give the runner's path, as in node --experimental-vm-modules node_modules/jest/bin/jest.js.
+		inScript := slices.ContainsFunc(words, func(word string) bool {
+			return word == row.runner || strings.Contains(word, "node_modules/") && disk.Stem(word) == row.runner
+		})
 		if !inScript && (slices.Contains(words, "--test") || !pkg.DependsOn(row.runner)) {
 			continue
 		}
