@@ -18,10 +18,8 @@ func (r *Reader) keyword(i int) int {
 			return i + 1
 		}
 		block.doubt = Doubts.Otherwise
-	case "default":
+	case "case", "default":
 		block.doubt = Doubts.Otherwise
-	case "case":
-		block.doubt = Doubts.Unchosen
 	case "for", "while":
 		block.doubt, block.conditional, block.repeats = Doubts.Loop, false, true
 	case "catch", "except":

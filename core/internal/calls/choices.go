@@ -2,6 +2,7 @@ package calls
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -15,8 +16,11 @@ func (r *Reader) choice(keyword int, block region) bool {
 	isCase := r.Tokens[keyword].Is("case")
 	for i := keyword + 1; i < block.first; i++ {
 		previous := r.Tokens[i-1]
-		compared := isCase && (previous.Is("case") || previous.Is(",") || previous.Is("|")) || previous.Is("=") && r.isEquality(i-1)
-		if value := r.valueAt(i); compared && value != nil {
+		listed := isCase && (previous.Is("case") || strings.IndexByte(",|(*", previous.Mark()) >= 0)
+		if !listed && !r.isEquality(i-1) {
+			continue
+		}
+		if value := r.valueAt(i); value != nil {
 			values = append(values, value)
 		}
 	}
@@ -61,9 +65,9 @@ func (r *Reader) setting(keyword, block int) *Symbol {
 	return r.option(r.Tokens[last].Text)
 }
 
-// isEquality reports whether the "=" at i ends "==" or "===".
+// isEquality reports whether the token at i ends "==" or "===".
 func (r *Reader) isEquality(i int) bool {
-	return r.Tokens.At(i-1).Is("=") && r.Tokens[i].Glued && !r.Tokens.At(i-2).Is("!")
+	return r.Tokens.Spells(i-1, "=", "=") && r.Tokens[i].Glued && !r.Tokens.At(i-2).Is("!")
 }
 
 // valueAt returns the string or named constant at i, as something that other code may use, or nil.
@@ -78,7 +82,11 @@ func (r *Reader) valueAt(i int) *Symbol {
 		if r.isCalledAt(end) {
 			return nil
 		}
-		if s, _ := r.resolve(i); s != nil && (s.Kind == Value || end > i+1) {
+		s, _ := r.resolve(i)
+		if s != nil && s.Kind == Type && r.Exact { // in a switch on types
+			return s
+		}
+		if s != nil && (s.Kind == Value || end > i+1) {
 			return r.word(constantName, r.Tokens[end-1].Text)
 		}
 	}

@@ -11,18 +11,18 @@ var Doubts = struct {
 	Call, InTest, Condition, Otherwise, Loop, Failure, AfterExit                                        Doubt
 	Chosen, Unchosen, SaidInCode                                                                        Doubt
 	Callback, Closure, Passed, TypeMentioned                                                            Doubt
-	Set, Unset, SetInCode, Field, Hook, OtherClass, GivenToLibrary                                      Doubt
+	Slack, Few, Set, Unset, SetInCode, Field, Hook, OtherClass, GivenToLibrary                          Doubt
 	ByName, CommonName, Overridden, OnExternal                                                          Doubt
 	Implicit, Framework, Registered, Unregistered, Spawned, Computed, Unkeyed, Import, Started, Operand Doubt
 }{
-	Limit:   100,
-	OneTest: 40, MoreTests: 8, Load: 40, ManyCases: 5, Compared: 30,
-	Call: 2, InTest: 0, Condition: 25, Otherwise: 30, Loop: 5, Failure: 60, AfterExit: 4,
-	Chosen: 10, Unchosen: 60, SaidInCode: 20,
-	Callback: 10, Closure: 25, Passed: 20, TypeMentioned: 30,
-	Set: 10, Unset: 35, SetInCode: 15, Field: 10, Hook: 25, OtherClass: 40, GivenToLibrary: 30,
-	ByName: 15, CommonName: 30, Overridden: 10, OnExternal: 50,
-	Implicit: 30, Framework: 50, Registered: 10, Unregistered: 70, Spawned: 5, Computed: 20, Unkeyed: 40, Import: 45, Started: 20, Operand: 25,
+	Limit: 120,
+	OneTest: 55, MoreTests: 8, Load: 40, ManyCases: 5, Compared: 30,
+	Call: 1, InTest: 0, Condition: 15, Otherwise: 10, Loop: 5, Failure: 45, AfterExit: 6,
+	Chosen: 20, Unchosen: 25, SaidInCode: 20,
+	Callback: 10, Closure: 20, Passed: 35, TypeMentioned: 30,
+	Slack: 20, Few: 8, Set: 10, Unset: 35, SetInCode: 15, Field: 10, Hook: 25, OtherClass: 25, GivenToLibrary: 30,
+	ByName: 30, CommonName: 40, Overridden: 10, OnExternal: 50,
+	Implicit: 30, Framework: 50, Registered: 10, Unregistered: 100, Spawned: 5, Computed: 20, Unkeyed: 40, Import: 45, Started: 45, Operand: 25,
 }
 
 // Certain is no doubt at all.

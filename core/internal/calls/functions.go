@@ -39,7 +39,7 @@ func (r *Reader) decorator(i int) int {
 // nameInHeader reads a parameter, or a name in a type.
 func (r *Reader) nameInHeader(i int) {
 	previous := r.Tokens.At(i - 1)
-	isVariadic := previous.Is("*") && r.Tokens.At(i-2).Kind != scan.Word
+	isVariadic := previous.Is("*") && !r.Exact
 	isParameter := (isVariadic || previous.Is("(") || previous.Is(",") || previous.Is("{")) && !r.Tokens.At(i+1).Is(".")
 	switch {
 	case isParameter && r.File.IsTest && isFunction(r.File.Find(r.Tokens[i].Text)): // a fixture
@@ -82,18 +82,24 @@ func (g *Graph) bodyOf(f *Symbol) scan.Tokens {
 // closure reads a function inside another. Its code belongs to the outer one, but may run later or never.
 func (r *Reader) closure(f change.Span) int {
 	r.header(f)
-	doubt := Doubts.Closure
+	body := region{first: f.Body, last: f.Last}
 	previous := r.Tokens.At(f.First - 1)
 	switch {
-	case r.File.IsTest || r.isCalledAt(f.Last+1) || previous.Is("(") && r.Tokens.Spells(f.Last+1, ")", "("):
-		doubt = 0
+	case r.File.IsTest || r.isCalledAtOnce(f):
 	case r.registers(f.First, "", func() *Symbol { return r.closureBody(f) }):
 		return f.Last + 1
 	case previous.Is("(") || previous.Is(","):
-		doubt = Doubts.Callback
+		body.doubt = Doubts.Callback
+	default:
+		body.doubt, body.conditional = Doubts.Closure, true
 	}
-	r.regions = append(r.regions, region{first: f.Body, last: f.Last, doubt: doubt})
+	r.regions = append(r.regions, body)
 	return f.Body
+}
+
+// isCalledAtOnce reports whether a call follows a function, or the brackets around it.
+func (r *Reader) isCalledAtOnce(f change.Span) bool {
+	return r.isCalledAt(f.Last+1) || r.Tokens.At(f.First-1).Is("(") && r.Tokens.Spells(f.Last+1, ")", "(")
 }
 
 // closureBody returns the body of a function inside another, as a symbol of its own.

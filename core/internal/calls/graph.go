@@ -28,14 +28,17 @@ type Graph struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	files   map[string]*File
-	words   [roles]map[string]*Symbol
-	queue   [][]*Symbol // by their doubt
-	current *Symbol     // whose links are being followed
-	loaded  []loading   // files whose top level has yet to be followed
-	started bool        // a person started the program, with any input
-	testing bool        // a group of tests is being followed
-	byTests []*Symbol   // what it has reached
+	files     map[string]*File
+	words     [roles]map[string]*Symbol
+	queue     [][]*Symbol // by their doubt
+	current   *Symbol     // whose links are being followed
+	loaded    []loading   // files whose top level has yet to be followed
+	started   bool        // a person started the program, with any input
+	testing   bool        // a group of tests is being followed
+	byTests   []*Symbol   // what it has reached
+	functions int         // of the project's own that the group has reached
+	doubtful  []chain     // that it left
+	lenient   bool
 	mocks
 
 	// Memory that is used again for each function's body, and for each symbol's links.
@@ -92,6 +95,7 @@ func (g *Graph) Run(roots ...*Symbol) {
 		}
 	}
 	g.settle()
+	g.relent()
 	g.unmock()
 }
 

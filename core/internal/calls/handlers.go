@@ -180,9 +180,8 @@ func (r *Reader) declared(f *Symbol) {
 
 // useLiteral reads a function that is written where a value goes.
 func (r *Reader) useLiteral(f *Symbol) {
-	called := r.isCalledAt(f.Last+1) || r.Tokens.At(f.First-1).Is("(") && r.Tokens.Spells(f.Last+1, ")", "(")
 	switch {
-	case called || r.File.IsTest:
+	case r.File.IsTest || r.isCalledAtOnce(f.Span):
 		r.Link(f, 0)
 	case r.registers(f.First, "", func() *Symbol { return f }):
 	case f.Name != "":

@@ -3,6 +3,7 @@ package calls
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -13,7 +14,8 @@ import (
 // linkMembers lets the methods of a type or variable be called, now that it has values.
 func (r *Reader) linkMembers(owner *Symbol) {
 	bases := r.ancestorsOf(owner)
-	inFramework := owner.ExtendsImport && slices.Contains(bases, External)
+	isSuite := owner.isTestCode() && strings.Contains(owner.Name, "Test") // its runner calls only its tests
+	inFramework := owner.ExtendsImport && slices.Contains(bases, External) && !isSuite
 	for _, m := range owner.Members {
 		r.linkMember(m)
 		for _, base := range bases {
@@ -175,3 +177,33 @@ func (r *Reader) chainStart(i int) int {
 	}
 	return i
 }
+
+// takers start the names of a library's functions that keep an object, and call its methods later.
+var takers = []string{"New", "Register", "Add", "Use", "With", "Serve", "ListenAndServe", "Walk"}
+
+// handsOver notes that the value at i, of a type that may be unknown, is given to such a function.
+// In a language with no base classes, that is how a type comes to serve a framework.
+func (r *Reader) handsOver(kind *Symbol, i int) {
+	if r.Tokens.At(i - 1).Is("&") {
+		i--
+	}
+	previous := r.Tokens.At(i - 1).Mark()
+	if !r.Exact || kind == nil || kind.Kind != Type || previous != '(' && previous != ',' || r.nextMember(i+1) > 0 && !r.isCalledAt(r.chainEnd(i)) {
+		return
+	}
+	open, _ := r.enclosing(i)
+	callee := r.Tokens.At(open - 1).Text
+	if !slices.ContainsFunc(takers, func(prefix string) bool { return strings.HasPrefix(callee, prefix) }) || !r.isCallOfLibrary(open) {
+		return
+	}
+	for _, m := range kind.Members {
+		if frameworkMethods.Has(m.Name) {
+			r.Link(m, Doubts.Call)
+		} else if unicode.IsUpper(rune(m.Name[0])) {
+			r.Link(m, Doubts.Framework)
+		}
+	}
+}
+
+// frameworkMethods make up the interfaces that such functions most often take.
+const frameworkMethods argv.Words = "Init Update View Render ServeHTTP Handle Read Write Close Run Start Visit"

@@ -60,6 +60,7 @@ func (r *Reader) name(i int) int {
 		if r.isCalledAt(i + 1) { // it may have been taken from an object
 			r.member(i, 0)
 		}
+		r.handsOver(kind, i)
 		return r.members(kind, i+1)
 	}
 	s, end := r.resolve(i)
@@ -107,15 +108,19 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 // use links to a symbol that is named by the tokens from first up to end.
 func (r *Reader) use(s *Symbol, first, end int) {
 	previous := r.Tokens.At(first - 1)
+	end = r.afterTypeArguments(s, end)
 	called := r.isCalledAt(end) || previous.Is("@") || previous.Is("new")
+	isLiteral := r.Exact && r.Tokens.At(end).Is("{")
 	switch {
 	case s == r.function:
-	case s.Kind == Type && (called || r.Exact && r.Tokens.At(end).Is("{") || r.isBase(first)):
+	case s.Kind == Type && (called || isLiteral || r.isBase(first)):
 		r.Link(s, 0)
-	case called && r.File.IsTest:
-		r.Link(s, 0)
-	case called || s.Kind == Function && r.Exact && r.Tokens.At(end).Is("["):
-		r.Link(s, Doubts.Call)
+		r.handsOver(s, first)
+	case s.Kind == Function && called && r.Exact && !r.Tokens.At(first-1).Is("="):
+		r.Link(s, r.callDoubt())
+		r.handsOver(r.in(s.File).resultOf(s, 0), first)
+	case called:
+		r.Link(s, r.callDoubt())
 	case s.Kind == Value:
 		if r.Symbol.AtLoad && (previous.Is("(") || previous.Is(",")) {
 			r.registers(first, s.Name, func() *Symbol { return s })

@@ -91,7 +91,7 @@ func (r *Reader) Link(to *Symbol, doubt Doubt) { r.LinkIf(nil, to, doubt) }
 
 // LinkIf is Link, for when another symbol is reached too.
 func (r *Reader) LinkIf(needs, to *Symbol, doubt Doubt) {
-	if to != nil && to.Kind != Package && r.doubt+doubt <= Doubts.Limit {
+	if to != nil && to.Kind != Package && r.doubt+doubt <= Doubts.Limit+Doubts.Slack {
 		r.Symbol.links = append(r.Symbol.links, link{to, needs, r.doubt + doubt, r.times})
 	}
 }

@@ -92,7 +92,7 @@ func (g *Graph) Together(run func()) {
 	for _, s := range g.byTests {
 		s.reached = false
 	}
-	g.byTests, g.testing = g.byTests[:0], true
+	g.byTests, g.testing, g.functions = g.byTests[:0], true, 0
 	run()
 	g.testing = false
 	g.RunLoaded()

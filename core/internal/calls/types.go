@@ -41,6 +41,7 @@ func (r *Reader) typeAt(i, steps int) *Symbol {
 		s = r.function.Owner
 	}
 	for s != nil && s != External {
+		end = r.afterTypeArguments(s, end)
 		switch {
 		case s.Kind == Value:
 			s = r.in(s.File).typeAt(s.Body, steps+1)
@@ -66,6 +67,14 @@ func (r *Reader) typeAt(i, steps int) *Symbol {
 	return s
 }
 
+// afterTypeArguments returns the index that follows any "[T]" at i, after the name of a generic function or type.
+func (r *Reader) afterTypeArguments(s *Symbol, i int) int {
+	if r.Exact && s.Kind <= Type && r.Tokens.At(i).Is("[") {
+		return r.Tokens.Closer(i) + 1
+	}
+	return i
+}
+
 // in returns a reader that can resolve the names at the top level of a file.
 func (r *Reader) in(f *File) *Reader {
 	return &Reader{Graph: r.Graph, File: f, Tokens: f.Tokens, scope: &r.noScope}
@@ -74,8 +83,9 @@ func (r *Reader) in(f *File) *Reader {
 // resultOf returns the type that a function declares that it returns, or nil.
 func (r *Reader) resultOf(f *Symbol, steps int) *Symbol {
 	for i := f.First; i < f.Body; i++ {
-		if r.Tokens[i].Is(f.Name) && r.Tokens.At(i+1).Is("(") {
-			i = r.Tokens.Closer(i+1) + 1
+		open := r.afterTypeArguments(f, i+1)
+		if r.Tokens[i].Is(f.Name) && r.Tokens.At(open).Is("(") {
+			i = r.Tokens.Closer(open) + 1
 			if r.Tokens.At(i).Is("(") {
 				i++
 			}

@@ -33,11 +33,21 @@ type waiter struct {
 
 // reach notes a chain to a symbol, if it is the least doubtful so far.
 func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
-	if doubt > Doubts.Limit || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+	if doubt > Doubts.Limit+Doubts.Slack || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+		return
+	}
+	if doubt > Doubts.Limit && s.load != nil { // an import under a condition never counts
+		return
+	}
+	if doubt > Doubts.Limit && !g.lenient {
+		g.doubtful = append(g.doubtful, chain{s, from, doubt})
 		return
 	}
 	if g.queue == nil {
-		g.queue = make([][]*Symbol, Doubts.Limit+1)
+		g.queue = make([][]*Symbol, Doubts.Limit+Doubts.Slack+1)
+	}
+	if !s.reached && s.Kind == Function && !s.isTestCode() {
+		g.functions++
 	}
 	if !s.reached && g.testing {
 		g.byTests = append(g.byTests, s)
@@ -48,6 +58,24 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 		s.told = true
 		g.Entered(s)
 	}
+}
+
+// chain is the last step of a way to a symbol.
+type chain struct {
+	to, from *Symbol
+	doubt    Doubt
+}
+
+// relent follows the chains that were a little too doubtful, if the run is small. A few functions have few ways through them.
+func (g *Graph) relent() {
+	if g.functions <= int(Doubts.Few) {
+		g.lenient = true
+		for _, c := range g.doubtful {
+			g.reach(c.to, c.doubt, c.from)
+		}
+		g.settle()
+	}
+	g.lenient, g.doubtful = false, g.doubtful[:0]
 }
 
 // settle follows the links of all that has been reached, least doubtful first.

@@ -59,8 +59,5 @@ func (o Observation) overrules(earlier Observation) bool {
 	case earlier.Ran:
 		return o.Ran && o.Strength > earlier.Strength
 	}
-	return !earlier.Reason.isAboutFunctions() || o.Ran || o.Reason.isAboutFunctions()
+	return earlier.Reason != NotCalled || o.Reason != NoTests // a package with no tests may be linked into another's
 }
-
-// isAboutFunctions reports whether a miss says that the file did load. That tells more than a way that did not lead to it.
-func (r Reason) isAboutFunctions() bool { return r == NotCalled || r == NotInReport }

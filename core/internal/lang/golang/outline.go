@@ -115,7 +115,7 @@ func declarations(tokens scan.Tokens) (symbols []*calls.Symbol) {
 }
 
 func appendFunction(symbols []*calls.Symbol, tokens scan.Tokens, first, last int) []*calls.Symbol {
-	if !tokens[last].Is("}") { // its body is in assembly
+	if !tokens[last].Is("}") || tokens.At(first+1).Is("_") { // its body is in assembly, or it is only there to be compiled
 		return symbols
 	}
 	s, name := &calls.Symbol{Kind: calls.Function}, first+1

@@ -15,13 +15,16 @@ import (
 
 func (p *process) parse(f *calls.File) {
 	f.Tokens = scan.Split(f.Source, folded)
-	f.Symbols, f.IsTest = declarations(f.Tokens), isTest(f.Path)
+	f.Symbols = declarations(f.Tokens)
 	header := f.Tokens
 	if len(f.Symbols) > 0 {
 		header = f.Tokens[:f.Symbols[0].First]
 	}
 	specs := readImports(header)
-	f.Spawns = slices.ContainsFunc(specs, func(spec importSpec) bool { return spec.path == "os/exec" })
+	uses := func(path string) bool {
+		return slices.ContainsFunc(specs, func(spec importSpec) bool { return spec.path == path })
+	}
+	f.Spawns, f.IsTest = uses("os/exec"), isTest(f.Path) || uses("testing") && strings.Contains(f.Source, "*testing.T")
 	f.Lookup = func(name string) *calls.Symbol {
 		for _, spec := range specs {
 			if dir := p.Dir(spec.path); spec.name == "." && dir != "" && p.scope(dir)[name] != nil {

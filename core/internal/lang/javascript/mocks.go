@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -63,4 +64,16 @@ func (j *JavaScript) mocksOf(files ...string) (mocks []string) {
 		mocks = append(mocks, j.modules[file].mocks...)
 	}
 	return mocks
+}
+
+// mockedName returns the function that the call at i stands in for, as in "{send: vi.fn()}" or vi.spyOn(a, "send").mockReturnValue(b).
+func mockedName(tokens scan.Tokens, i int) string {
+	end := tokens.Closer(i + 3)
+	switch member := tokens.At(i + 2); {
+	case member.Is("fn") && tokens.At(i-1).Is(":"):
+		return tokens.At(i - 2).Text
+	case member.Is("spyOn") && strings.HasPrefix(tokens.At(end+2).Text, "mock"):
+		return tokens.At(end - 1).Text
+	}
+	return ""
 }

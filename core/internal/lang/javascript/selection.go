@@ -30,6 +30,9 @@ func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
 			return tokens.Closer(i+1) + 1
 		}
 	case "vi", "jest":
+		if name := mockedName(tokens, i); name != "" {
+			r.Mocks(name)
+		}
 		if member == "mocked" || member == "spyOn" || member == "mock" && !keepsOriginal(tokens, i) {
 			return tokens.Closer(i+3) + 1
 		}

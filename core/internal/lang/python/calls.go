@@ -68,7 +68,7 @@ func (p *Python) special(r *calls.Reader, i int) int {
 		return p.dynamicImport(r, i)
 	case "patch", "mocker", "monkeypatch", "mock":
 		if r.File.IsTest {
-			return readMock(r, i)
+			return p.readMock(r, i)
 		}
 	}
 	return i

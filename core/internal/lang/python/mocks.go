@@ -9,7 +9,7 @@ import (
 )
 
 // readMock notes what patch("a.b"), patch.object(a, "b") or monkeypatch.setattr(a, "b", c) replaces.
-func readMock(r *calls.Reader, i int) int {
+func (p *Python) readMock(r *calls.Reader, i int) int {
 	open := r.Tokens.Find(i, "(;,")
 	verb := r.Tokens.At(open - 1)
 	if !r.Tokens.At(open).Is("(") || !verb.Is("patch") && !verb.Is("object") && !verb.Is("setattr") {
@@ -22,6 +22,10 @@ func readMock(r *calls.Reader, i int) int {
 	}
 	if target >= end || r.Tokens[target].Kind != scan.Literal {
 		return i
+	}
+	if target == open+1 { // patch imports the module that it names
+		file, module := r.File.Path, r.Tokens[target].Text
+		r.Loads(func() { p.load(p.importedFiles(file, binding{module: module})...) })
 	}
 	callsThrough := slices.ContainsFunc(r.Tokens[target:end], func(t scan.Token) bool { return t.Is("wraps") })
 	parts := strings.Split(r.Tokens.At(target-2).Text+"."+r.Tokens[target].Text, ".")
