@@ -15,7 +15,7 @@ var Doubts = struct {
 	ByName, CommonName, Overridden, OnExternal                                                          Doubt
 	Implicit, Framework, Registered, Unregistered, Spawned, Computed, Unkeyed, Import, Started, Operand Doubt
 }{
-	Limit: 120,
+	Limit:   120,
 	OneTest: 55, MoreTests: 8, Load: 40, ManyCases: 5, Compared: 30,
 	Call: 1, InTest: 0, Condition: 15, Otherwise: 10, Loop: 5, Failure: 45, AfterExit: 6,
 	Chosen: 20, Unchosen: 25, SaidInCode: 20,
