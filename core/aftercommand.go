@@ -26,10 +26,10 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	key := commandKey(ev)
 	r := commandRun{dir: g.dir(ev)}
 	if key != "" {
-		if g.onlyReads(ev) {
+		r.call = load().Calls[key]
+		if r.call == nil && g.onlyReads(ev) {
 			return Decision{}
 		}
-		r.call = load().Calls[key]
 	}
 	started := g.completeRun(ev, &r, now)
 	analysis := g.analyse(ev, r.dir, r.outcome)
@@ -92,7 +92,7 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	return Decision{Edits: len(authored(d.effects)) > 0, Fault: analysis.Limit(), Apply: g.conclude(key, work)}
 }
 
-// onlyReads reports whether a command can have no effect wherever it started. Most are such, and need no state.
+// onlyReads reports whether a command can have no effect wherever it started. Most are such, and need no outcome.
 func (g *Gate) onlyReads(ev *agent.Event) bool {
 	longAgo := time.Unix(1, 0) // so that make takes nothing for up to date that the command may have made
 	a := g.analyse(ev, g.dir(ev), shell.Outcome{Started: longAgo})

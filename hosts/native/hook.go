@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -30,7 +31,10 @@ func Host() hosts.Host {
 // Hook handles the event on standard input.
 func Hook(args []string) {
 	host := Host()
-	host.Heavy = func(abandon func(error)) { go watch(abandon) }
+	host.Heavy = func(abandon func(error)) {
+		debug.SetGCPercent(400) // most of what it reads stays in use, and the process soon ends
+		go watch(abandon)
+	}
 	host.Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))
 }
 

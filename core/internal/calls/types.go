@@ -161,7 +161,15 @@ func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
 	if known {
 		return field
 	}
-	field, _ = r.in(kind.File).firstDeclared(name, kind.Body, kind.Last, steps)
+	field, declared := r.in(kind.File).firstDeclared(name, kind.Body, kind.Last, steps)
+	for _, m := range kind.Members {
+		body := m.File.Tokens.At(m.Body)
+		if !declared && body.Kind == scan.Folded && !r.Exact && mayAssign(body.Text, name) {
+			in := r.in(m.File)
+			in.Tokens = r.bodyOf(m)
+			field, declared = in.firstDeclared(name, 0, len(in.Tokens)-1, steps)
+		}
+	}
 	if kind.fields == nil {
 		kind.fields = map[string]*Symbol{}
 	}
@@ -172,16 +180,8 @@ func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
 // firstDeclared returns the type with which some tokens of a class first give a field, and whether they do.
 func (r *Reader) firstDeclared(field string, first, last, steps int) (*Symbol, bool) {
 	for i := first; i <= last; i++ {
-		t := r.Tokens[i]
-		if t.Is(field) && (r.Exact || r.Tokens.At(i+1).Is(":") || r.Tokens.At(i+1).Is("=")) {
+		if r.Tokens[i].Is(field) && (r.Exact || r.Tokens.At(i+1).Is(":") || r.Tokens.At(i+1).Is("=")) {
 			return r.typeAt(i+1, steps), true
-		}
-		if t.Kind == scan.Folded && (strings.Contains(t.Text, "."+field+" =") || strings.Contains(t.Text, "."+field+":")) {
-			method := r.in(r.File)
-			method.Tokens = new(scan.Scanner).Unfold(t, r.Dialect)
-			if kind, declared := method.firstDeclared(field, 0, len(method.Tokens)-1, steps); declared {
-				return kind, true
-			}
 		}
 	}
 	return nil, false
@@ -217,4 +217,8 @@ func (r *Reader) returns(kind *Symbol, i int) {
 		}
 		r.results[end] = kind
 	}
+}
+
+func mayAssign(body, field string) bool {
+	return strings.Contains(body, "."+field+" =") || strings.Contains(body, "."+field+":")
 }

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"path"
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -45,33 +46,48 @@ func (p *process) link(root *GoPackage, withTests bool, why evidence.Reason) {
 	})
 }
 
-// test follows the tests of a package that the command's flags select.
+// test links a package with its tests, and follows them if they can lead to a dirty file.
+// Unless one already waits for a call, that is put off, since linking the other packages may do.
 func (p *process) test(pkg *GoPackage) {
 	p.link(pkg, true, evidence.TestedPackage)
-	follow := func() {
-		flags := argv.Grammar{Valued: goValued + " --run"}.Parse(p.run.Step.Args)
-		p.scopes[pkg.Dir] = p.scope(pkg.Dir)
-		p.declare(pkg.Dir, pkg.Tests)
-		for _, file := range pkg.Tests {
-			p.graph.Together(func() {
-				for _, s := range p.run.ChangedFirst(p.graph.File(file)) {
-					if !p.run.Done() && p.ran(s, flags) {
-						p.graph.Run(s)
-					}
-				}
-			})
-		}
-		p.graph.RunLoaded()
-	}
-	if p.run.AwaitsCall() {
-		follow()
+	if p.run.AwaitsCall() && p.linksUnsettled(pkg, true) {
+		p.runTests(pkg)
 		return
 	}
 	p.run.Finally(func() {
-		if p.run.AwaitsCall() || p.buildsUnsettled(pkg) {
-			follow()
+		if p.run.AwaitsCall() && p.linksUnsettled(pkg, true) || p.buildsUnsettled(pkg) {
+			p.runTests(pkg)
 		}
 	})
+}
+
+func (p *process) runTests(pkg *GoPackage) {
+	flags := argv.Grammar{Valued: goValued + " --run"}.Parse(p.run.Step.Args)
+	p.scope(pkg.Dir)
+	p.declare(pkg.Dir, pkg.Tests)
+	for file := range p.run.MostPromising(pkg.Tests) {
+		p.graph.Together(func() {
+			for _, s := range p.run.ChangedFirst(p.graph.File(file)) {
+				if !p.run.Done() && p.ran(s, flags) {
+					p.graph.Run(s)
+				}
+			}
+		})
+	}
+	p.graph.RunLoaded()
+}
+
+// linksUnsettled reports whether a package, or one that it imports, has a dirty file that the step has yet to settle.
+func (p *process) linksUnsettled(root *GoPackage, withTests bool) (found bool) {
+	dirs := map[string]bool{}
+	for _, file := range p.run.Unsettled() {
+		dirs[path.Dir(file)] = true
+	}
+	p.Closure(root, withTests, map[string]bool{}, func(pkg, _ *GoPackage) bool {
+		found = dirs[p.Disk.Real(pkg.Dir)]
+		return !found
+	})
+	return found
 }
 
 // main returns a program's main function, or nil.

@@ -27,6 +27,7 @@ type Go struct {
 	Workspace []string
 
 	modules  map[string]string // folders by module path
+	dirs     map[string]string // folders by import path, as they are asked for
 	packages map[string]*GoPackage
 }
 
@@ -43,7 +44,7 @@ type GoPackage struct {
 
 // Load reads go.mod and go.work for a command that runs in dir.
 func (g *Go) Load(dir string, useWorkspace bool) {
-	g.modules, g.packages = map[string]string{}, map[string]*GoPackage{}
+	g.modules, g.dirs, g.packages = map[string]string{}, map[string]string{}, map[string]*GoPackage{}
 	if file := g.Disk.Nearest(dir, "go.mod"); file != "" {
 		g.Module = path.Dir(file)
 		g.Workspace = []string{g.Module}
@@ -88,6 +89,15 @@ func (g *Go) Requires(dir string) bool {
 
 // Dir returns the folder of a local import path, or "".
 func (g *Go) Dir(importPath string) string {
+	dir, known := g.dirs[importPath]
+	if !known {
+		dir = g.findDir(importPath)
+		g.dirs[importPath] = dir
+	}
+	return dir
+}
+
+func (g *Go) findDir(importPath string) string {
 	for prefix := range disk.Up("/" + importPath) {
 		if dir, ok := g.modules[prefix[1:]]; ok {
 			return path.Join(dir, importPath[len(prefix)-1:])

@@ -45,7 +45,7 @@ func (p *process) namedProgram(file string, tokens scan.Tokens, i int) *GoPackag
 
 // buildsUnsettled reports whether a package's tests name a program that is built from a dirty file.
 // It is much quicker than following them.
-func (p *process) buildsUnsettled(tested *GoPackage) (found bool) {
+func (p *process) buildsUnsettled(tested *GoPackage) bool {
 	if !slices.Contains(tested.testImports, "os/exec") {
 		return false
 	}
@@ -56,13 +56,10 @@ func (p *process) buildsUnsettled(tested *GoPackage) (found bool) {
 		}
 		tokens := scan.Split(source, dialect)
 		for i := range tokens {
-			if root := p.namedProgram(file, tokens, i); root != nil && !found {
-				p.Closure(root, false, map[string]bool{}, func(pkg, _ *GoPackage) bool {
-					found = slices.ContainsFunc(pkg.Files, func(file string) bool { return p.run.Tracked(file) != nil })
-					return !found
-				})
+			if root := p.namedProgram(file, tokens, i); root != nil && p.linksUnsettled(root, false) {
+				return true
 			}
 		}
 	}
-	return found
+	return false
 }
