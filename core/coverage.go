@@ -27,7 +27,7 @@ const (
 )
 
 // CoverageCommands returns a command for each language with a manifest in the root.
-// A language that has none there gets one for each folder directly below that has one.
+// A language that has none there gets one for each folder directly below that has one. The root's come first.
 func (g *Gate) CoverageCommands() (commands []CoverageCommand) {
 	project := g.project()
 	entries, _ := g.Disk.ReadDir(g.Root)
@@ -53,6 +53,7 @@ func (g *Gate) CoverageCommands() (commands []CoverageCommand) {
 			commands = g.addCommand(commands, project, lang, g.Root)
 		}
 	}
+	slices.SortStableFunc(commands, func(a, b CoverageCommand) int { return strings.Compare(a.Dir, b.Dir) })
 	return commands
 }
 

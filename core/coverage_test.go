@@ -219,6 +219,15 @@ func TestTheAgentIsToldHowToGetAReport(t *testing.T) {
 	}
 }
 
+func TestTheRootsCoverageCommandComesFirst(t *testing.T) {
+	p := hosttest.New(t, map[string]string{"mentor.config.json": proofConfig, "go.mod": "module m\n", "docs/package.json": "{}"})
+	p.Env["AI_AGENT"] = "claude-code_2-1-358_harness"
+	opening := p.Send("SessionStart", hosttest.Fields{"source": "startup"}).Get("hookSpecificOutput.additionalContext").Str
+	if !strings.Contains(opening, "entered: `go test") {
+		t.Errorf("the opening is: %s", opening)
+	}
+}
+
 // One function that a report cannot show must not let inference speak for the others.
 func TestInferenceIsLeftOnlyWhatAReportCannotShow(t *testing.T) {
 	p := measuredProject(t, map[string]string{"test_calc.py": "import calc\n\ndef test_add():\n    calc.add(7)\n"})
