@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -100,9 +101,15 @@ func (r *Reader) isLabel(i int) bool {
 const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
 	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app"
 
+// dispatcherSuffixes end the names of what builds such a framework's object, as in newApp or create_app.
+var dispatcherSuffixes = []string{"App", "_app", "RootCmd", "RootCommand", "Program", "Router"}
+
 // mayDispatch notes a name that a test uses.
 func (r *Reader) mayDispatch(name string) {
-	if !r.hasDispatched && dispatchers.Has(name) {
+	if r.hasDispatched {
+		return
+	}
+	if dispatchers.Has(name) || slices.ContainsFunc(dispatcherSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) {
 		r.Link(r.dispatched(), 0)
 		r.hasDispatched = true
 	}

@@ -135,6 +135,19 @@ func (s *pythonScan) pathIn(expr scan.Tokens) string {
 
 // importedFiles returns the files that one name of an import statement in a file loads.
 func (p *Python) importedFiles(file string, b binding) []string {
+	files := p.filesOnPath(file, b)
+	if n := len(files) - 1; n >= 0 && path.Base(files[n]) == b.member+".py" {
+		// A variable of the package hides its module of the same name.
+		source, _ := p.Disk.Text(path.Dir(files[n]) + "/__init__.py")
+		if strings.Contains("\n"+source, "\n"+b.member+" =") {
+			return files[:n]
+		}
+	}
+	return files
+}
+
+// filesOnPath is importedFiles, with every member taken for a module if there is one.
+func (p *Python) filesOnPath(file string, b binding) []string {
 	name := strings.TrimLeft(b.module, ".")
 	if name == b.module {
 		files, whole := p.find(name)

@@ -66,7 +66,7 @@ func importedNames(line scan.Tokens) (names []string) {
 }
 
 // wrappingWords are the keywords after which a formatter may wrap the rest of a statement in brackets.
-const wrappingWords argv.Words = "return if elif while assert in with del"
+const wrappingWords argv.Words = "return yield if elif while assert in with del"
 
 // appendLine adds a logical line without the brackets, commas and quotes that only lay it out.
 func appendLine(code, line scan.Tokens) scan.Tokens {
@@ -98,15 +98,22 @@ func appendLine(code, line scan.Tokens) scan.Tokens {
 // wrapsTheRest reports whether the bracket at i holds one whole value, which ends the statement.
 func wrapsTheRest(line scan.Tokens, i int) bool {
 	previous, end := line.At(i-1), line.Closer(i)
-	if end < len(line)-1 && !(end == len(line)-2 && line[end+1].Is(":")) || end == i+1 {
+	endsLine := end == len(line)-1 || end == len(line)-2 && line[end+1].Is(":")
+	if !endsLine {
 		return false
 	}
-	assigns := previous.Is("=") && !(line.At(i-2).Kind == scan.Mark && strings.Contains("=!<>", line.At(i-2).Text) && previous.Glued)
-	if !assigns && !(i == 1 && previous.Kind == scan.Word && wrappingWords.Has(previous.Text)) {
+	if end == i+1 {
+		return i == 2 && line[0].Is("class") // class A():
+	}
+	compares := previous.Glued && strings.IndexByte("=!<>", line.At(i-2).Mark()) >= 0
+	assigns := previous.Is("=") && !compares
+	followsKeyword := i == 1 && previous.Kind == scan.Word && wrappingWords.Has(previous.Text)
+	if !assigns && !followsKeyword {
 		return false
 	}
-	// Without its brackets, such a value would have to be on one line, and could not be a tuple or a generator.
-	return line.Find(i+1, ",") == end && !slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
+	// A generator needs its brackets, and so does a tuple after most keywords.
+	mayBeTuple := assigns || previous.Is("return") || previous.Is("yield")
+	return (mayBeTuple || line.Find(i+1, ",") == end) && !slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
 }
 
 // makesTuple reports whether a comma before a closing bracket is what makes a tuple, as in (a,) or x[a,].
