@@ -12,18 +12,18 @@ func (r *Reader) keyword(i int) int {
 	block := region{conditional: true}
 	switch r.Tokens[i].Text {
 	case "if", "elif":
-		block.doubt = Doubts.Condition
+		block.doubt = inCondition
 	case "else":
 		if r.Tokens.At(i + 1).Is("if") {
 			return i + 1
 		}
-		block.doubt = Doubts.Otherwise
+		block.doubt = inOtherwise
 	case "case", "default":
-		block.doubt = Doubts.Otherwise
+		block.doubt = inOtherwise
 	case "for", "while":
-		block.doubt, block.conditional, block.repeats = Doubts.Loop, false, true
+		block.doubt, block.conditional, block.repeats = inLoop, false, true
 	case "catch", "except":
-		block.doubt = Doubts.Failure
+		block.doubt = inFailure
 	default:
 		return i
 	}
@@ -32,14 +32,14 @@ func (r *Reader) keyword(i int) int {
 		return i + 1
 	}
 	if r.File.IsTest {
-		block.doubt = Doubts.InTest
+		block.doubt = Certain
 	} else if r.choice(i, block) {
 		return block.last + 1
 	} else if block.conditional {
 		exit := r.exit(block)
 		block.exits = exit == "return" || exit == "continue"
 		if failureWords.Has(exit) || r.testsForError(i, block.first) {
-			block.doubt, block.exits = Doubts.Failure, false
+			block.doubt, block.exits = inFailure, false
 		}
 	}
 	r.regions = append(r.regions, block)
@@ -81,7 +81,7 @@ func (r *Reader) operands(i int) {
 	if r.Tokens[i].Is("?") && r.Tokens.At(end).Is(":") {
 		end = r.operandEnd(end + 1)
 	}
-	r.regions = append(r.regions, region{first: i + 1, last: end - 1, doubt: Doubts.Operand, conditional: true})
+	r.regions = append(r.regions, region{first: i + 1, last: end - 1, doubt: inOperand, conditional: true})
 }
 
 // operandEnd returns the index that follows the names, calls and markup at i.

@@ -24,16 +24,16 @@ func (r *Reader) choice(keyword int, block region) bool {
 			values = append(values, value)
 		}
 	}
-	chosen, unchosen := Doubts.Chosen, Doubts.Compared
+	chosen, unchosen := whenChosen, whenUnequal
 	if isCase {
-		unchosen = Doubts.Unchosen
+		unchosen = whenUnchosen
 	} else if setting := r.setting(keyword, block.first); setting != nil && len(values) == 0 {
-		values, chosen, unchosen = []*Symbol{setting}, Doubts.Set, Doubts.Unset
+		values, chosen, unchosen = []*Symbol{setting}, whenSet, whenUnset
 	}
 	if len(values) == 0 {
 		return false
 	}
-	unchosen += Doubts.ManyCases * Doubt(bits.Len(uint(r.cases)))
+	unchosen += afterMoreCases * Doubt(bits.Len(uint(r.cases)))
 	r.cases++
 	if !isCase {
 		r.read(keyword+1, block.first-1)
@@ -100,7 +100,7 @@ func (r *Reader) saysValue(as role, text string, first, end int) {
 	case r.File.IsTest:
 		r.Link(r.word(as, text), 0)
 	case r.function.Kind == Function && !r.Symbol.AtLoad && !compared:
-		r.Link(r.word(as, text), Doubts.SaidInCode)
+		r.Link(r.word(as, text), saidInCode)
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *Reader) linkStored(decorator *Symbol, open int, f *Symbol) {
 		if len(l.any) > 0 {
 			r.linkEntry(table, l, f)
 		} else {
-			r.LinkIf(table, f, Doubts.Registered)
+			r.LinkIf(table, f, whenLabelled)
 		}
 	}
 }
@@ -57,9 +57,9 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	labelled, l.isCommand = labelled && r.Tokens.At(open).Is("("), true
 	switch {
 	case strings.Contains(verb, "error") || strings.Contains(verb, "exception"):
-		r.LinkIf(r.dispatched(), f, Doubts.Failure+Doubts.OneTest)
+		r.LinkIf(r.dispatched(), f, whenUnlabelled)
 	case !isRegistrar(verb): // middleware, or another hook
-		r.LinkIf(r.dispatched(), f, Doubts.Registered)
+		r.LinkIf(r.dispatched(), f, whenLabelled)
 	case labelled && l.isRoute:
 		r.linkLabelled(l, f)
 	case routeVerbs.Has(verb):

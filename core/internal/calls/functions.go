@@ -89,9 +89,9 @@ func (r *Reader) closure(f change.Span) int {
 	case r.registers(f.First, "", func() *Symbol { return r.closureBody(f) }):
 		return f.Last + 1
 	case previous.Is("(") || previous.Is(","):
-		body.doubt = Doubts.Callback
+		body.doubt = asCallback
 	default:
-		body.doubt, body.conditional = Doubts.Closure, true
+		body.doubt, body.conditional = asClosure, true
 	}
 	r.regions = append(r.regions, body)
 	return f.Body

@@ -23,22 +23,19 @@ type Graph struct {
 	Entered func(*Symbol)
 	// Names is called with a string in test code that may name a script in another language.
 	Names func(script string)
-	// Dispatches, if set, says whether a server could call what is registered at a line. The name is its last word, if it has one. It takes the place of labels.
+	// Dispatches, if set, says whether a server could call what is registered at a line, by its name if it has one.
+	// It takes the place of labels.
 	Dispatches func(file string, line int, name string) bool
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	files     map[string]*File
-	words     [roles]map[string]*Symbol
-	queue     [][]*Symbol // by their doubt
-	current   *Symbol     // whose links are being followed
-	loaded    []loading   // files whose top level has yet to be followed
-	started   bool        // a person started the program, with any input
-	testing   bool        // a group of tests is being followed
-	byTests   []*Symbol   // what it has reached
-	functions int         // of the project's own that the group has reached
-	doubtful  []chain     // that it left
-	lenient   bool
+	files   map[string]*File
+	words   [roles]map[string]*Symbol
+	queue   [][]*Symbol // by their doubt
+	current *Symbol     // whose links are being followed
+	loaded  []loading   // files whose top level has yet to be followed
+	started bool        // a person started the program, with any input
+	group
 	mocks
 
 	// Memory that is used again for each function's body, and for each symbol's links.
@@ -88,11 +85,11 @@ func (g *Graph) Run(roots ...*Symbol) {
 		g.prepare(s, 1, 0)
 	}
 	for _, s := range roots {
-		if s.Kind == Function && !s.isTestCode() || s.Kind == word && s.isMain {
-			g.reach(s, g.entry(nil), nil)
-		} else {
-			g.reach(s, 0, nil)
+		doubt := Certain
+		if s.isMain || s.Kind == Function && !s.isTestCode() {
+			doubt = g.entry(nil)
 		}
+		g.reach(s, doubt, nil)
 	}
 	g.settle()
 	g.relent()
@@ -138,7 +135,3 @@ func (g *Graph) Enter(file string, names ...string) {
 		g.Call(g.File(file).Find(name))
 	}
 }
-
-var Trace bool
-
-func (s *Symbol) Doubt() Doubt { return s.doubt }

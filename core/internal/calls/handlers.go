@@ -27,7 +27,7 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 		return false
 	}
 	if r.isCallOfLibrary(open) {
-		r.LinkIf(r.dispatched(), handler(), Doubts.GivenToLibrary)
+		r.LinkIf(r.dispatched(), handler(), givenToLibrary)
 	}
 	for outer := open; outer >= 0 && !r.isBlock(outer); outer, _ = r.enclosing(outer) {
 		i = outer
@@ -37,7 +37,7 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 		if labelled {
 			r.linkEntry(holder, l, handler())
 		} else {
-			r.LinkIf(holder, handler(), Doubts.Registered)
+			r.LinkIf(holder, handler(), whenLabelled)
 		}
 	}
 	return true
@@ -187,6 +187,6 @@ func (r *Reader) useLiteral(f *Symbol) {
 	case f.Name != "":
 		r.linkLabelled(label{any: wordsOf(f.Name), isKey: true}, f)
 	default:
-		r.Link(f, Doubts.Callback)
+		r.Link(f, asCallback)
 	}
 }

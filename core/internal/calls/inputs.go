@@ -120,6 +120,6 @@ func (r *Reader) sets(i int) {
 	if r.File.IsTest {
 		r.Link(r.option(r.Tokens[i].Text), 0)
 	} else if r.function.Kind == Function && r.isMember(i) {
-		r.Link(r.option(r.Tokens[i].Text), Doubts.SetInCode)
+		r.Link(r.option(r.Tokens[i].Text), setInCode)
 	}
 }

@@ -145,19 +145,19 @@ func (r *Reader) linkLabelled(l label, handler *Symbol) {
 		handler, as = gate(r.dispatched(), handler), argument
 	}
 	for _, text := range l.any {
-		r.LinkIf(r.word(as, text), handler, Doubts.Registered)
+		r.LinkIf(r.word(as, text), handler, whenLabelled)
 	}
 	switch {
 	case l.isRoute && r.Dispatches == nil:
 		for _, needed := range l.all {
 			handler = gate(needed, handler)
 		}
-		r.Link(handler, Doubts.Registered)
+		r.Link(handler, whenLabelled)
 	case l.isRoute:
-		r.Link(handler, Doubts.Registered)
+		r.Link(handler, whenLabelled)
 	case l.isKey || r.started:
-		r.Link(handler, Doubts.Unkeyed)
+		r.Link(handler, whenKeyUnknown)
 	case !l.isCommand:
-		r.Link(handler, Doubts.Unregistered)
+		r.Link(handler, whenUnlabelled)
 	}
 }

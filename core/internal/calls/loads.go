@@ -24,10 +24,10 @@ func (r *Reader) Loads(load func()) {
 	}
 	loads := &Symbol{Kind: branch, progress: progress{load: load}}
 	for _, value := range r.Symbol.chosenBy {
-		r.LinkIf(value, loads, Doubts.Import)
+		r.LinkIf(value, loads, perImport)
 	}
 	if len(r.Symbol.chosenBy) == 0 {
-		r.Link(loads, Doubts.Import)
+		r.Link(loads, perImport)
 	}
 }
 
@@ -38,24 +38,24 @@ func (r *Reader) LoadsIfNamed(name, file string, load func()) {
 		load()
 		for _, s := range r.Graph.File(file).Symbols {
 			if s.Kind == Type || s.Name == "default" {
-				r.reach(s, loads.doubt+Doubts.Passed, loads)
+				r.reach(s, loads.doubt+asValue, loads)
 			}
 		}
 	}
-	loads.links = r.byName(file, nil)
+	loads.links = r.linksByName(file, nil)
 	for _, text := range wordsOf(name) {
-		r.LinkIf(r.word(plain, text), loads, Doubts.Registered)
+		r.LinkIf(r.word(plain, text), loads, whenLabelled)
 	}
-	r.Link(loads, Doubts.Computed)
+	r.Link(loads, byComputedName)
 }
 
 // UsesMembersOf says that the token in hand gives a module to a variable, so that only names tell which members are used.
-func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.byName(file, r.Symbol.links) }
+func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.linksByName(file, r.Symbol.links) }
 
-func (r *Reader) byName(file string, links []link) []link {
+func (r *Reader) linksByName(file string, links []link) []link {
 	for _, s := range r.Graph.File(file).Symbols {
 		if s.Receiver == "" && s.Name != "" {
-			links = append(links, link{to: s, needs: r.word(memberName, s.Name), doubt: Doubts.ByName})
+			links = append(links, link{to: s, needs: r.word(memberName, s.Name), doubt: byName})
 		}
 	}
 	return links
@@ -120,7 +120,7 @@ func (r *Reader) startedBy(i int) {
 	for _, s := range main {
 		started.links = append(started.links, link{to: s})
 	}
-	r.Link(started, Doubts.Spawned)
+	r.Link(started, perProgram)
 	if len(main) > 0 {
 		r.Link(r.dispatched(), 0)
 	}

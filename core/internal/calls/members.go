@@ -20,15 +20,15 @@ func (r *Reader) linkMembers(owner *Symbol) {
 		r.linkMember(m)
 		for _, base := range bases {
 			if overridden := ownMethod(base, m.Name); overridden != nil {
-				r.LinkIf(overridden.virtualCall(), m, Doubts.Overridden)
+				r.LinkIf(overridden.virtualCall(), m, byOverriding)
 			}
 		}
 		switch {
 		case !inFramework || strings.HasPrefix(m.Name, "_"):
 		case isHook(m):
-			r.Link(m, Doubts.Hook)
+			r.Link(m, byHookName)
 		default:
-			r.Link(m, Doubts.Framework)
+			r.Link(m, ByFramework)
 		}
 	}
 }
@@ -38,9 +38,9 @@ func (r *Reader) linkMember(m *Symbol) {
 	if m.IsStub {
 		return
 	}
-	doubt := Doubts.ByName
+	doubt := byName
 	if commonNames.Has(m.Name) {
-		doubt += Doubts.CommonName
+		doubt += byCommonName
 	}
 	r.Symbol.links = append(r.Symbol.links, link{to: m, needs: r.word(memberName, m.Name), doubt: doubt})
 	if m.Unasked != nil {
@@ -56,7 +56,8 @@ func (s *Symbol) virtualCall() *Symbol {
 }
 
 // hookNames, alone or before a "_", are what frameworks usually call the methods that a subclass fills in.
-const hookNames = routeVerbs + " do on handle clean validate perform form visit process dispatch render compose run list create update retrieve destroy"
+const hookNames = routeVerbs + " do on handle clean validate perform form visit " +
+	"process dispatch render compose run list create update retrieve destroy"
 
 // isHook reports whether a method of a framework's subclass is named like one of its hooks, or passes the call on to it.
 func isHook(m *Symbol) bool {
@@ -75,7 +76,7 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		method := r.methodOf(kind, name, 0)
 		switch {
 		case kind == External:
-			r.member(next, Doubts.OnExternal)
+			r.member(next, onExternal)
 			r.returns(External, i)
 		case method != nil:
 			r.method(method, next)
@@ -106,7 +107,7 @@ func (r *Reader) method(m *Symbol, i int) {
 	}
 	if !r.Exact { // the value may be of a subclass, or of another class that only looks like it
 		r.Link(m.virtualCall(), 0)
-		r.member(i, Doubts.OtherClass)
+		r.member(i, byLookingAlike)
 	}
 }
 
@@ -119,7 +120,7 @@ func (r *Reader) callDoubt() Doubt {
 	if r.File.IsTest {
 		return 0
 	}
-	return Doubts.Call
+	return perCall
 }
 
 // member says that a member of some object is used, by the name at i.
@@ -135,7 +136,7 @@ func (r *Reader) member(i int, doubt Doubt) {
 		if r.registers(r.chainStart(i), name, func() *Symbol { return r.word(memberName, name) }) {
 			return
 		}
-		doubt += Doubts.Passed
+		doubt += asValue
 	}
 	r.Link(r.word(memberName, name), doubt)
 }
@@ -198,9 +199,9 @@ func (r *Reader) handsOver(kind *Symbol, i int) {
 	}
 	for _, m := range kind.Members {
 		if frameworkMethods.Has(m.Name) {
-			r.Link(m, Doubts.Call)
+			r.Link(m, perCall)
 		} else if unicode.IsUpper(rune(m.Name[0])) {
-			r.Link(m, Doubts.Framework)
+			r.Link(m, ByFramework)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 		if r.isCalledAt(end) {
 			r.returns(External, end)
 			if end > first+3 && !r.Exact { // a library's object may hold one of the project's
-				r.member(end-1, Doubts.OnExternal)
+				r.member(end-1, onExternal)
 			}
 		} else {
 			r.saysValue(constantName, r.Tokens[end-1].Text, first, end)
@@ -131,11 +131,11 @@ func (r *Reader) use(s *Symbol, first, end int) {
 		r.Link(s, 0)
 	case r.registers(first, s.Name, func() *Symbol { return s }):
 	case s.Kind == Type && r.Symbol.Kind == Type && r.Exact:
-		r.Link(s, Doubts.Field)
+		r.Link(s, asField)
 	case s.Kind == Type:
-		r.Link(s, Doubts.TypeMentioned)
+		r.Link(s, asType)
 	default:
-		r.Link(s, Doubts.Passed)
+		r.Link(s, asValue)
 	}
 }
 

@@ -91,7 +91,7 @@ func (r *Reader) Link(to *Symbol, doubt Doubt) { r.LinkIf(nil, to, doubt) }
 
 // LinkIf is Link, for when another symbol is reached too.
 func (r *Reader) LinkIf(needs, to *Symbol, doubt Doubt) {
-	if to != nil && to.Kind != Package && r.doubt+doubt <= Doubts.Limit+Doubts.Slack {
+	if to != nil && to.Kind != Package && r.doubt+doubt <= limit+slack {
 		r.Symbol.links = append(r.Symbol.links, link{to, needs, r.doubt + doubt, r.times})
 	}
 }
@@ -150,7 +150,7 @@ func (r *Reader) moveTo(i int) {
 		case each.last < i:
 			r.regions = slices.Delete(r.regions, n, n+1)
 			if each.exits && !r.File.IsTest {
-				r.exits += Doubts.AfterExit
+				r.exits += afterExit
 			}
 		case each.first <= i:
 			r.doubt += each.doubt

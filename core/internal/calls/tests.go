@@ -8,6 +8,15 @@ import (
 
 // This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
 
+// group is what the tests that are followed together have reached.
+type group struct {
+	testing   bool // they are being followed now
+	byTests   []*Symbol
+	functions int     // how many of the project's own
+	doubtful  []chain // those just past the limit
+	lenient   bool    // those are being followed too
+}
+
 // mocks is what the test in hand has replaced.
 type mocks struct {
 	mocked  []string  // names of functions and classes, and paths of files
@@ -53,12 +62,12 @@ func (s *Symbol) isTestCode() bool { return s.File != nil && s.File.IsTest }
 func (g *Graph) entry(s *Symbol) Doubt {
 	switch {
 	case g.started:
-		return Doubts.Started
+		return fromCommand
 	case s == nil:
-		return Doubts.Load
+		return fromLoading
 	}
 	doublings := Doubt(bits.Len(uint(max(s.uses, 1))) - 1)
-	return max(Doubts.OneTest-doublings*Doubts.MoreTests, 0)
+	return max(fromOneTest-doublings*perDoubling, 0)
 }
 
 // isMocked reports whether a mock stands in for a symbol. A test that names the symbol itself may still have the real one.
@@ -66,10 +75,10 @@ func (g *Graph) isMocked(s, from *Symbol) bool {
 	if len(g.mocked) == 0 || s.File == nil || s.File.IsTest || from == nil {
 		return false
 	}
-	byName := s.Kind <= Type && !from.isTestCode() && slices.ContainsFunc(g.mocked, func(name string) bool {
+	isNamed := s.Kind <= Type && !from.isTestCode() && slices.ContainsFunc(g.mocked, func(name string) bool {
 		return name == s.Name || s.Receiver != "" && strings.TrimPrefix(name, ".") == s.Name
 	})
-	if !byName && !slices.Contains(g.mocked, s.File.Path) {
+	if !isNamed && !slices.Contains(g.mocked, s.File.Path) {
 		return false
 	}
 	g.blocked = append(g.blocked, from)

@@ -9,14 +9,17 @@ import (
 
 // progress is what the graph knows of a symbol.
 type progress struct {
-	reached, read, told bool
-	doubt               Doubt
-	from                *Symbol
-	uses, pending       int // by tests
-	preparing, isMain   bool
-	links               []link
-	waiting             []waiter // links of others that need this one
-	load                func()   // loads files
+	reached       bool
+	read          bool    // its links are known
+	told          bool    // Entered has been called
+	isMain        bool    // it is the word for a file that is run as a program
+	preparing     bool    // its helpers are being counted
+	doubt         Doubt   // of the best chain to it
+	from          *Symbol // the one before it on that chain
+	uses, pending int     // by tests: in all, and by the one that is being prepared
+	links         []link
+	waiting       []waiter // links of others that need this one
+	load          func()   // loads files
 }
 
 // link says that reaching one symbol leads to another, if a third is reached too.
@@ -33,18 +36,18 @@ type waiter struct {
 
 // reach notes a chain to a symbol, if it is the least doubtful so far.
 func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
-	if doubt > Doubts.Limit+Doubts.Slack || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+	if doubt > limit+slack || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
 		return
 	}
-	if doubt > Doubts.Limit && s.load != nil { // an import under a condition never counts
+	if doubt > limit && s.load != nil { // an import under a condition never counts
 		return
 	}
-	if doubt > Doubts.Limit && !g.lenient {
+	if doubt > limit && !g.lenient {
 		g.doubtful = append(g.doubtful, chain{s, from, doubt})
 		return
 	}
 	if g.queue == nil {
-		g.queue = make([][]*Symbol, Doubts.Limit+Doubts.Slack+1)
+		g.queue = make([][]*Symbol, limit+slack+1)
 	}
 	if !s.reached && s.Kind == Function && !s.isTestCode() {
 		g.functions++
@@ -54,7 +57,7 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 	}
 	s.reached, s.doubt, s.from = true, doubt, from
 	g.queue[doubt] = append(g.queue[doubt], s)
-	if s.Kind == Function && (!s.told || Trace) {
+	if s.Kind == Function && !s.told {
 		s.told = true
 		g.Entered(s)
 	}
@@ -68,7 +71,7 @@ type chain struct {
 
 // relent follows the chains that were a little too doubtful, if the run is small. A few functions have few ways through them.
 func (g *Graph) relent() {
-	if g.functions <= int(Doubts.Few) {
+	if g.functions <= fewFunctions {
 		g.lenient = true
 		for _, c := range g.doubtful {
 			g.reach(c.to, c.doubt, c.from)

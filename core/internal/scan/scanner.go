@@ -240,7 +240,11 @@ func (s *Scanner) endLine() {
 	if last.Kind == Layout || last.Kind == Directive {
 		return
 	}
-	if s.dialect.Indented && s.depth == 0 && !last.Is(":") && !last.Is(";") || !s.dialect.Indented && s.dialect.EndsStatement(last) {
+	ends := s.depth == 0 && !last.Is(":") && !last.Is(";")
+	if !s.dialect.Indented {
+		ends = s.dialect.EndsStatement(last)
+	}
+	if ends {
 		s.layout(";")
 	}
 	s.tokenEnd = -1

@@ -36,9 +36,6 @@ func (r *Run) functionsOf(t *Tracked) *functionsRun {
 // Loaded says that the step, if it started, loaded or linked a file. That runs its change, unless a function changed.
 func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 	r.noteFound(file)
-	if TraceLoad != nil {
-		TraceLoad(r.Disk.Real(file))
-	}
 	t := r.Tracked(file)
 	if t == nil || t.cleared || t.settled == r.Step {
 		return
@@ -61,9 +58,6 @@ func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 
 // AwaitsCall reports whether a dirty file has been loaded, and only a call can still clear it.
 func (r *Run) AwaitsCall() bool {
-	if Trace != nil {
-		return true
-	}
 	for t, run := range r.functions {
 		if run.loaded && t.settled != r.Step {
 			return true
@@ -80,16 +74,13 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 
 // Graph returns a graph of calls that tells the step what was entered.
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
-	return &calls.Graph{Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1), Done: r.Done, Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches}
+	return &calls.Graph{
+		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
+		Done: r.Done, Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
+	}
 }
 
-var TraceLoad func(string)
-var Trace func(*calls.Symbol)
-
 func (r *Run) entered(s *calls.Symbol) {
-	if Trace != nil {
-		Trace(s)
-	}
 	if !r.IsChanged(s) {
 		return
 	}

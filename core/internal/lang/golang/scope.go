@@ -41,9 +41,9 @@ func (p *process) parse(f *calls.File) {
 		case s.Receiver == "":
 			s.AtLoad = s.Name == "init"
 		case implicitMethods.Has(s.Name) || imports.HasAnyPrefix(s.Name, "Marshal", "Unmarshal"):
-			s.Unasked = &calls.Doubts.Implicit
+			s.Unasked = new(calls.ByLanguage)
 		case frameworkMethods.Has(s.Name):
-			s.Unasked = &calls.Doubts.Framework
+			s.Unasked = new(calls.ByFramework)
 		}
 	}
 }

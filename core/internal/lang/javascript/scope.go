@@ -58,9 +58,9 @@ func (j *JavaScript) parse(f *calls.File) {
 		case symbol.Kind == calls.Type:
 			symbol.ExtendsImport = slices.ContainsFunc(f.Tokens[symbol.First:symbol.Body], func(t scan.Token) bool { return s.imported[t.Text].from != "" })
 		case symbol.Name == "constructor":
-			symbol.Unasked = &calls.Certain
+			symbol.Unasked = new(calls.Certain)
 		case argv.Words("toString toJSON iterator asyncIterator").Has(symbol.Name):
-			symbol.Unasked = &calls.Doubts.Implicit
+			symbol.Unasked = new(calls.ByLanguage)
 		}
 	}
 	f.Lookup = func(name string) *calls.Symbol {

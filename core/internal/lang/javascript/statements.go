@@ -18,7 +18,13 @@ const prefixWords argv.Words = "in of instanceof as satisfies extends implements
 func startsStatement(tokens scan.Tokens, i int) bool {
 	t, previous := tokens.At(i), tokens.At(i-1)
 	starts := t.Kind == scan.Word && !infixWords.Has(t.Text) || t.Kind == scan.Literal && t.Quote != '`' || t.Is("@") || t.Is("#")
-	return starts && previous.Kind != scan.Other && endsValue(tokens, i-1) || previous.Kind == scan.Directive || starts && strings.HasPrefix(previous.Text, "/") && previous.Kind == scan.Other
+	switch previous.Kind {
+	case scan.Directive:
+		return true
+	case scan.Other: // a regular expression ends a value, and a piece of markup does not
+		return starts && strings.HasPrefix(previous.Text, "/")
+	}
+	return starts && endsValue(tokens, i-1)
 }
 
 // endsValue reports whether an expression or a type can end at token i.

@@ -79,7 +79,12 @@ func (p *Python) runEach(f *calls.File) {
 		switch {
 		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
 			methods := p.graph.MethodsOf(s)
-			setUp := slices.Concat(around, []*calls.Symbol{s}, slices.DeleteFunc(slices.Clone(methods), func(m *calls.Symbol) bool { return !runsAroundTests(m) }))
+			setUp := append(slices.Clip(around), s)
+			for _, m := range methods {
+				if runsAroundTests(m) {
+					setUp = append(setUp, m)
+				}
+			}
 			for _, m := range methods {
 				p.runTest(m, setUp)
 			}
@@ -101,7 +106,8 @@ func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol) {
 // runsAroundTests reports whether a function is set-up, a hook of pytest's, or a fixture that no test need ask for.
 func runsAroundTests(s *calls.Symbol) bool {
 	header := s.File.Tokens[s.First:s.Body]
-	isFixture := header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return t.Is("autouse") || t.Is("fixture") && s.Receiver != "" })
+	isAutomatic := func(t scan.Token) bool { return t.Is("autouse") || t.Is("fixture") && s.Receiver != "" }
+	isFixture := header.At(0).Is("@") && slices.ContainsFunc(header, isAutomatic)
 	return isFixture || setUpNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_")
 }
 

@@ -125,10 +125,10 @@ func markUnasked(f *calls.File, imported map[string]binding) {
 		case isStub(f.Tokens[s.Body], header):
 			s.IsStub = true
 		case s.Name == "__init__" || s.Name == "__new__" || s.Name == "__post_init__" || s.Name == "model_post_init":
-			s.Unasked = &calls.Certain
+			s.Unasked = new(calls.Certain)
 		case strings.HasPrefix(s.Name, "__") && s.Name != "__repr__",
 			header.At(0).Is("@") && slices.ContainsFunc(header, func(t scan.Token) bool { return strings.HasSuffix(t.Text, "validator") }):
-			s.Unasked = &calls.Doubts.Implicit
+			s.Unasked = new(calls.ByLanguage)
 		}
 	}
 }

@@ -17,7 +17,8 @@ import (
 // selects reports whether the command's -k, its -m and its names of single tests let a test run.
 func (p *Python) selects(test *calls.Symbol) bool {
 	if p.keywords != "" {
-		described := strings.ToLower(path.Base(path.Dir(test.File.Path)) + " " + path.Base(test.File.Path) + " " + test.Title() + " " + textOf(marksOf(test)))
+		folder, file := path.Split(test.File.Path)
+		described := strings.ToLower(path.Base(folder) + " " + file + " " + test.Title() + textOf(marksOf(test)))
 		if !holds(strings.ToLower(p.keywords), func(word string) bool { return strings.Contains(described, word) }) {
 			return false
 		}
