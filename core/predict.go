@@ -56,14 +56,16 @@ func (g *Gate) predicted(ev *agent.Event, waited time.Duration) ruling {
 		stale = stale || e.Final
 		found = found || slices.ContainsFunc(e.Said, func(text string) bool { return hasPrediction(text, true) }) ||
 			slices.ContainsFunc(e.Calls, func(c agent.Call) bool { return callPredicts(c, ev.PowerShell) })
-		if e.Prompt || found && (arrived || current || ev.Turn == "") {
+		inThisTurn := arrived || current || ev.Turn == ""
+		if e.Prompt || found && inThisTurn {
 			break
 		}
 	}
+	mayStillArrive := !arrived || ev.Call == "" && waited < repeatGrace
 	switch {
 	case found && (arrived || current || !stale):
 		return allow
-	case named && waited < ev.Agent.Lag && (!arrived || ev.Call == "" && waited < repeatGrace):
+	case named && waited < ev.Agent.Lag && mayStillArrive:
 		return askAgain
 	}
 	return deny

@@ -23,8 +23,9 @@ const StateDir = ".mentor/estado"
 func StateName(session string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 	stem, _, _ := strings.Cut(strings.ToLower(session), ".")
-	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) ||
-		len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && stem[3] <= '9'
+	// Windows keeps these names for devices.
+	numberedPort := len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && stem[3] <= '9'
+	device := numberedPort || slices.Contains([]string{"con", "prn", "aux", "nul"}, stem)
 	if stem != "" && len(session) <= 128 && strings.Trim(session, safe) == "" && !device {
 		return session
 	}

@@ -62,7 +62,8 @@ func (s *eventScanner) scan(chunk []byte) (done bool, err error) {
 		case '{', '[':
 			s.depth++
 		case '}', ']':
-			if s.depth--; s.depth <= 0 {
+			s.depth--
+			if s.depth <= 0 {
 				return true, nil
 			}
 		}
@@ -82,7 +83,8 @@ func (s *eventScanner) scanString(chunk []byte) []byte {
 			end = len(chunk)
 			break
 		}
-		if end += i; !s.escapes(chunk[:end]) {
+		end += i
+		if !s.escapes(chunk[:end]) {
 			break
 		}
 		end++

@@ -33,8 +33,10 @@ const heavyText = 32 << 10
 
 func (r *readOnly) Lstat(name string) (fs.FileInfo, error) {
 	info, err := r.FS.Lstat(name)
+	const bytesPerEntry = 100 // what looking at a name is counted as
+	r.seen += bytesPerEntry
 	// A transcript is read from its end, whatever its size.
-	if r.seen += 100; err == nil && !info.IsDir() && !strings.HasSuffix(name, ".jsonl") {
+	if err == nil && !info.IsDir() && !strings.HasSuffix(name, ".jsonl") {
 		r.seen += info.Size()
 	}
 	if r.seen > heavyText && r.heavy != nil {

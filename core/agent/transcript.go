@@ -66,7 +66,8 @@ func LinesBackwards(view *disk.View, name string) (iter.Seq[string], error) {
 		length, last := 0, true
 		emit := func(head []byte) bool {
 			var line strings.Builder
-			if length += len(head); length <= maxLine {
+			length += len(head)
+			if length <= maxLine {
 				line.Grow(length)
 				line.Write(head)
 				for _, piece := range slices.Backward(pieces) {
@@ -91,8 +92,11 @@ func LinesBackwards(view *disk.View, name string) (iter.Seq[string], error) {
 			}
 			if end == 0 {
 				emit(bytes.TrimPrefix(chunk, []byte("\ufeff")))
-			} else if length += len(chunk); length <= maxLine {
-				pieces = append(pieces, chunk)
+			} else {
+				length += len(chunk)
+				if length <= maxLine {
+					pieces = append(pieces, chunk)
+				}
 			}
 		}
 	}, err

@@ -195,7 +195,8 @@ func (v *View) Head(p string, n int64) (string, bool) {
 		return "", false
 	}
 	defer file.Close()
-	if size = min(size, n); !v.spend(size) {
+	size = min(size, n)
+	if !v.spend(size) {
 		return "", false
 	}
 	v.buffer = slices.Grow(v.buffer[:0], int(size))[:size]
@@ -214,7 +215,8 @@ func (v *View) Text(p string) (string, bool) {
 		return text, true
 	}
 	text, ok = v.Head(p, MaxFileSize)
-	if text = strings.TrimPrefix(text, "\ufeff"); strings.Contains(text, "\r") {
+	text = strings.TrimPrefix(text, "\ufeff")
+	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
 	if ok && !imagined {

@@ -49,7 +49,8 @@ func New(t testing.TB, files map[string]string) *Project {
 		Env: core.Env{Getenv: func(name string) string { return p.Env[name] }, Dir: p.Root, OS: "linux", Arch: "amd64"},
 		Now: func() time.Time { return time.Unix(1_700_000_000, p.elapsed.Add(int64(time.Microsecond))) },
 		Sleep: func(d time.Duration) {
-			if p.Wait(d); p.OnSleep != nil {
+			p.Wait(d)
+			if p.OnSleep != nil {
 				p.OnSleep()
 			}
 		},
@@ -76,7 +77,8 @@ func OnDisk(t testing.TB, files afero.Fs) *Project {
 func (p *Project) Use(files afero.Fs) { p.Fs, p.Host.Files = files, aferofs.Files{Fs: files} }
 
 func (p *Project) must(err error) {
-	if p.T.Helper(); err != nil {
+	p.T.Helper()
+	if err != nil {
 		p.T.Fatal(err)
 	}
 }
@@ -114,7 +116,8 @@ func (p *Project) Read(name string) string {
 func (p *Project) Raw(input string) string {
 	var stdout, stderr bytes.Buffer
 	p.Host.Hook(p.Flags, strings.NewReader(input), &stdout, &stderr)
-	if p.T.Helper(); stdout.Len() > 0 && !json.Valid(stdout.Bytes()) {
+	p.T.Helper()
+	if stdout.Len() > 0 && !json.Valid(stdout.Bytes()) {
 		p.T.Fatalf("the answer is not JSON: %s", stdout.String())
 	}
 	if log := p.Faults() + stderr.String(); strings.Contains(log, "internal error") {
@@ -165,10 +168,12 @@ type Run struct {
 // Run sends the events before and after a shell call.
 func (p *Project) Run(r Run) {
 	p.calls++
-	call := Fields{"tool_name": "Bash", "tool_input": Fields{"command": r.Command, "description": "Prediction: none"}, "tool_use_id": fmt.Sprint("call", p.calls)}
+	input := Fields{"command": r.Command, "description": "Prediction: none"}
+	call := Fields{"tool_name": "Bash", "tool_input": input, "tool_use_id": fmt.Sprint("call", p.calls)}
 	p.Wait(time.Second)
 	p.Send("PreToolUse", call, r.Fields)
-	if p.Wait(100 * time.Millisecond); r.During != nil {
+	p.Wait(100 * time.Millisecond)
+	if r.During != nil {
 		r.During()
 	}
 	if r.Exit == 0 {
@@ -204,7 +209,8 @@ func (p *Project) Held() string {
 
 // Holds fails the test unless Held gives exactly this.
 func (p *Project) Holds(want string) {
-	if p.T.Helper(); p.Held() != want {
+	p.T.Helper()
+	if p.Held() != want {
 		p.T.Errorf("the gate holds %q, want %q", p.Held(), want)
 	}
 }

@@ -44,7 +44,8 @@ func host(environ []string) hosts.Host {
 // Start is the WASI command: `portao hook`, with or without the word "hook".
 func Start() {
 	args := arguments()
-	if args = args[min(1, len(args)):]; len(args) > 0 && args[0] == "hook" {
+	args = args[min(1, len(args)):]
+	if len(args) > 0 && args[0] == "hook" {
 		args = args[1:]
 	}
 	host(environment()).Hook(args, patientStdin{time.Now().Add(hosts.StdinTimeout)}, os.Stdout, os.Stderr)

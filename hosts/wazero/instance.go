@@ -39,7 +39,8 @@ func (r *Runner) instantiate() (*instance, error) {
 			return now.Unix(), int32(now.Nanosecond())
 		}, 1)
 	var err error
-	if guest.module, err = r.runtime.InstantiateModule(ctx, r.module, config); err != nil {
+	guest.module, err = r.runtime.InstantiateModule(ctx, r.module, config)
+	if err != nil {
 		return nil, err
 	}
 	for _, segment := range r.data {

@@ -77,7 +77,8 @@ func New(ctx context.Context, module []byte, config Config) (*Runner, error) {
 	engine := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
 	if config.Cache == nil && config.CacheDir != "" {
 		var err error
-		if r.config.Cache, err = wazero.NewCompilationCacheWithDir(config.CacheDir); err != nil {
+		r.config.Cache, err = wazero.NewCompilationCacheWithDir(config.CacheDir)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +101,8 @@ func (c Config) withDefaults() Config {
 }
 
 func (r *Runner) compile(ctx context.Context, module []byte) (err error) {
-	if _, err = wasi_snapshot_preview1.Instantiate(ctx, r.runtime); err != nil {
+	_, err = wasi_snapshot_preview1.Instantiate(ctx, r.runtime)
+	if err != nil {
 		return err
 	}
 	r.module, err = r.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), module)

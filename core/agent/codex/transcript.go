@@ -16,7 +16,8 @@ func readEntry(line string, _ *agent.Event) (e agent.Entry) {
 	case "event_msg task_started":
 		e.Prompt, e.Turn = true, body.Get("turn_id").Str
 	case "event_msg item_completed":
-		if e.Turn = body.Get("turn_id").Str; body.Get("item.type").Str == "CommandExecution" {
+		e.Turn = body.Get("turn_id").Str
+		if body.Get("item.type").Str == "CommandExecution" {
 			e.Calls = []agent.Call{{ID: body.Get("item.id").Str, Command: body.Get("item.command.2").Str}}
 		}
 	case "response_item message":

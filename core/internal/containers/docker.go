@@ -129,7 +129,9 @@ func (k *container) take(c *tool.Call, o argv.Options) {
 		k.command = o.Operands[1:]
 	}
 	// A script that prepares the container and then runs its arguments is taken to do just that.
-	if first := path.Base(argv.At(k.entrypoint, 0)); len(k.command) > 0 && (strings.Contains(first, "entrypoint") || argv.Words("tini dumb-init").Has(first)) {
+	first := path.Base(argv.At(k.entrypoint, 0))
+	onlyPrepares := strings.Contains(first, "entrypoint") || argv.Words("tini dumb-init").Has(first)
+	if len(k.command) > 0 && onlyPrepares {
 		k.entrypoint = nil
 	}
 }

@@ -45,10 +45,16 @@ type Module struct {
 	Hoisted bool
 }
 
+// visit is a module on the way from an entry point, with the imports that are still to follow.
 type visit struct {
 	Module
 	file, via string
 	crash     int // the line at which it raised an error, if it did
+}
+
+// finished reports whether a module has no import left, or none before the line at which it raised an error.
+func (v *visit) finished() bool {
+	return len(v.Edges) == 0 || v.crash > 0 && !v.Hoisted && v.Edges[0].Line > v.crash
 }
 
 // Follow loads what a module imports, depth first, with a stack of its own, since chains may be long.
@@ -84,7 +90,7 @@ func (w *Walk) Follow(start Module, scan func(file, source string) Module) bool 
 	}
 	for len(stack) > 0 && !w.Done() {
 		top := stack[len(stack)-1]
-		if len(top.Edges) == 0 || top.crash > 0 && !top.Hoisted && top.Edges[0].Line > top.crash {
+		if top.finished() {
 			if top.Hoisted && top.file != "" {
 				loaded(top)
 			}
@@ -113,19 +119,25 @@ func (w *Walk) Follow(start Module, scan func(file, source string) Module) bool 
 			w.Broken(file)
 			return unlinked()
 		}
-		next := &visit{file: file, via: top.file, crash: w.Failures.crashLine(file)}
-		if next.via == "" && e.Line > 0 {
-			next.via = Inline
-		}
-		if source, ok := w.Disk.Text(file); ok {
-			next.Module = scan(file, source)
-		}
+		next := w.open(file, top.file, e, scan)
 		if !next.Hoisted {
 			loaded(next)
 		}
 		stack = append(stack, next)
 	}
 	return true
+}
+
+// open reads the imports of a file that an edge of another leads to.
+func (w *Walk) open(file, via string, e Edge, scan func(file, source string) Module) *visit {
+	v := &visit{file: file, via: via, crash: w.Failures.crashLine(file)}
+	if via == "" && e.Line > 0 {
+		v.via = Inline
+	}
+	if source, ok := w.Disk.Text(file); ok {
+		v.Module = scan(file, source)
+	}
+	return v
 }
 
 func (w *Walk) report(v *visit) {
@@ -144,6 +156,7 @@ func Prepend(searchPath []string, dirs ...string) []string {
 // Inline stands for code on the command line, as the importer of a file.
 const Inline = "inline code"
 
+// abort marks the modules that were still loading as failed, and returns false.
 func (w *Walk) abort(stack []*visit) bool {
 	for _, v := range stack[1:] {
 		w.seen[v.file] = true

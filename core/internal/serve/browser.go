@@ -60,7 +60,8 @@ func (v *Visit) ReadConsole(view *disk.View, dir string) {
 	name, lines, _ := strings.Cut(entry, "#L")
 	text, _ := view.Text(view.Abs(dir, name))
 	for range tool.Number(lines) - 1 {
-		if _, text, found = strings.Cut(text, "\n"); !found {
+		_, text, found = strings.Cut(text, "\n")
+		if !found {
 			break
 		}
 	}

@@ -57,7 +57,9 @@ func Folder(c *tool.Call, dir string, port int) {
 
 // reflex restarts its command only as a service.
 func reflex(c *tool.Call) {
-	o := argv.Grammar{Valued: "-r --regex -R --inverse-regex -g --glob -G --inverse-glob -d --decoration", Leading: true, Cluster: true}.Parse(c.Arguments)
+	o := argv.Grammar{
+		Valued: "-r --regex -R --inverse-regex -g --glob -G --inverse-glob -d --decoration", Leading: true, Cluster: true,
+	}.Parse(c.Arguments)
 	if o.Has("-s --start-service") {
 		Watch(c, shell.Join(o.Operands), nil)
 	}

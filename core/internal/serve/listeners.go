@@ -52,7 +52,8 @@ func listener(r *tool.Run, servers []*server, port int) (best *server) {
 			continue
 		}
 		// A newer server has the port only if the older one has let it go.
-		takesOver := best == nil || s.Published || slices.Contains(s.log.Ports(), port) || best.MaybeKilled || Kills(r.Analysis)
+		claimsPort := func() bool { return s.Published || slices.Contains(s.log.Ports(), port) }
+		takesOver := best == nil || claimsPort() || best.MaybeKilled || Kills(r.Analysis)
 		onlySharesLog := claim < bestClaim && s.Log == best.Log
 		if takesOver && claim >= min(bestClaim, announced) && !onlySharesLog {
 			best, bestClaim = s, claim

@@ -141,7 +141,9 @@ func (r *run) announcement(command string) (printed string) {
 	for line := range strings.Lines(r.cmd.Outcome.Output) {
 		line = strings.TrimRight(line, " \n")
 		for _, lead := range []string{"> ", "] $ ", "$ ", "] "} {
-			if before, after, ok := strings.Cut(line, lead); ok && (before == "" || lead[0] == ']' && (before[0] == '[' || strings.HasPrefix(before, "task: ["))) {
+			before, after, found := strings.Cut(line, lead)
+			afterTaskName := lead[0] == ']' && (strings.HasPrefix(before, "[") || strings.HasPrefix(before, "task: ["))
+			if found && (before == "" || afterTaskName) {
 				line = after
 				break
 			}

@@ -172,7 +172,8 @@ func blames(text, name string) bool {
 		return false
 	}
 	speaker := fields[0][strings.LastIndexAny(fields[0], "/ ")+1:]
-	return len(fields) == 1 || strings.Contains(last, "The term") || strings.HasSuffix(speaker, "sh") ||
-		strings.Contains(text, ": line ") || strings.HasPrefix(speaker, "make") ||
+	fromShell := strings.HasSuffix(speaker, "sh") || strings.Contains(text, ": line ") || strings.Contains(last, "The term")
+	fromWrapper := strings.HasPrefix(speaker, "make") ||
 		slices.Contains([]string{"env", "timeout", "nohup", "nice", "xargs", "sudo", "stdbuf", "time"}, speaker)
+	return len(fields) == 1 || fromShell || fromWrapper
 }

@@ -41,7 +41,7 @@ func (r reach) through(stmt *syntax.Stmt, output string) reach {
 	switch name := call.Args[0].Lit(); {
 	case name == "tee" || name == "cat":
 		return r
-	case (name == "tail" || name == "head") && r == whole && output != "" && strings.Count(output, "\n")+1 < linesKept(call.Args[1:]):
+	case (name == "tail" || name == "head") && r == whole && hasFewerLines(output, call.Args[1:]):
 		return whole // it had nothing to cut
 	case name == "tail" && r == whole:
 		return tailOnly
@@ -114,7 +114,8 @@ func (sh *shell) redirected(s *syntax.Stmt, f frame) cond {
 	var writes []write
 	for _, redirect := range s.Redirs {
 		ok, w := sh.redirect(x, redirect, &inner)
-		if opened = sh.and(opened, ok); w != nil {
+		opened = sh.and(opened, ok)
+		if w != nil {
 			writes = append(writes, *w)
 		}
 	}
@@ -227,4 +228,9 @@ func Resolve(view *disk.View, dir, name string) string {
 		return Unknown
 	}
 	return view.Abs(dir, name)
+}
+
+// hasFewerLines reports whether there is output, and less of it than head or tail keeps with these arguments.
+func hasFewerLines(output string, args []*syntax.Word) bool {
+	return output != "" && strings.Count(output, "\n")+1 < linesKept(args)
 }

@@ -46,7 +46,8 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 		case *syntax.ArithmExp:
 			computed = true
 		case *syntax.ParamExp:
-			computed = computed || node.Length || node.Slice != nil || node.Index != nil || node.Excl
+			takesPart := node.Slice != nil || node.Index != nil
+			computed = computed || takesPart || node.Length || node.Excl
 			if node.Exp != nil && node.Param != nil {
 				switch node.Exp.Op {
 				case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:

@@ -77,17 +77,6 @@ func (x *Index) lookUp(name string) []declared {
 	return x.declared[name]
 }
 
-// Find returns the files that declare a dotted name.
-func (x *Index) Find(dotted string) (files []string) {
-	scope, name := splitLast(dotted)
-	for _, d := range x.lookUp(name) {
-		if d.Scope == scope {
-			files = append(files, d.file)
-		}
-	}
-	return files
-}
-
 func splitLast(dotted string) (scope, name string) {
 	dot := strings.LastIndexByte(dotted, '.')
 	return dotted[:max(dot, 0)], dotted[dot+1:]

@@ -21,13 +21,23 @@ var (
 		Passed: tool.Marks{"] Error %d", "%d passed", "^ok "},
 	}
 	justLauncher = tool.Launcher{
-		Errors: tool.Marks{"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load", "^error: Dotenv", "could not be run because", "For more information, try '--help'"},
+		Errors: tool.Marks{
+			"ustfile:%d:%d", "^error: %sjustfile", "^error: Justfile", "^error: Recipe `%s` got ", "^error: Failed to load",
+			"^error: Dotenv", "could not be run because", "For more information, try '--help'",
+		},
 		Passed: tool.Marks{"^error: Recipe `%s` failed", "^error: recipe `%s` failed"},
 		Own:    "1 2",
 	}
-	miseLauncher = tool.Launcher{Errors: tool.Marks{"mise ERROR", "^error: invalid value '%s' for '--"}, Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "}, Own: "1 2"}
+	miseLauncher = tool.Launcher{
+		Errors: tool.Marks{"mise ERROR", "^error: invalid value '%s' for '--"},
+		Passed: tool.Marks{"task failed", "exited with non-zero status", "] $ "},
+		Own:    "1 2",
+	}
 	taskLauncher = tool.Launcher{
-		Errors: tool.Marks{"^task: Failed to ", "^task: Missing schema", "^task: Invalid schema", "precondition not met", "cancelled because", "^unknown flag: ", "^unknown shorthand flag: "},
+		Errors: tool.Marks{
+			"^task: Failed to ", "^task: Missing schema", "^task: Invalid schema", "precondition not met",
+			"cancelled because", "^unknown flag: ", "^unknown shorthand flag: ",
+		},
 		Passed: tool.Marks{"exit status %d", "^task: ["},
 		Own:    "1 2 100 101 102 103 104 105 106 107 108 109 110 200 202 203 204 205 206 207",
 	}
@@ -58,15 +68,17 @@ func gnuMake(c *tool.Call) {
 	if name := o.Value("-f --file --makefile"); name != "" {
 		file = c.Disk.Abs(dir, name)
 	}
-	makefile := ReadMakefile(c.Disk, file, dir, MakeRun{
+	makefile := readMakefile(c.Disk, file, dir, MakeRun{
 		Given: vars, Getenv: c.Getenv,
 		Shell: func(code string) string { return c.Substitute(code, dir) },
 		Stale: func(file string) bool {
 			return o.Has("-B --always-make") || c.HasAuthored(file)
 		},
 		Made: func(file string) bool {
-			return o.Has("-B --always-make") || c.HasRemoved(file) ||
-				c.Disk.IsFile(file) && !c.Outcome.Started.IsZero() && c.Disk.ModTime(file).After(c.Outcome.Started)
+			if o.Has("-B --always-make") || c.HasRemoved(file) {
+				return true
+			}
+			return c.Disk.IsFile(file) && !c.Outcome.Started.IsZero() && c.Disk.ModTime(file).After(c.Outcome.Started)
 		},
 	})
 	r := newRunner(c, makefile, dir)
@@ -102,7 +114,7 @@ func just(c *tool.Call) {
 		c.JudgeByName(tool.Task{Name: argv.At(args, 0), Dir: c.Dir, Args: argv.From(args, 1)})
 		return
 	}
-	r := newRunner(c, ReadJustfile(c.Disk, file, c.Dir, vars, c.Getenv), path.Dir(file))
+	r := newRunner(c, readJustfile(c.Disk, file, c.Dir, vars, c.Getenv), path.Dir(file))
 	for args = r.run(argv.At(args, 0), argv.From(args, 1)); len(args) > 0; {
 		args = r.run(args[0], args[1:])
 	}
@@ -138,13 +150,14 @@ func mise(c *tool.Call) {
 			n := slices.Index(rest, ":::")
 			calls, rest = append(calls, slices.DeleteFunc(slices.Clone(rest[:n]), func(arg string) bool { return arg == "--" })), rest[n+1:]
 		}
-		r := newRunner(c, ReadMise(c.Disk, dir), dir)
+		r := newRunner(c, readMise(c.Disk, dir), dir)
 		c.Each(len(calls), func(i int) { r.run(argv.At(calls[i], 0), argv.From(calls[i], 1)) })
 	}
 }
 
 func taskfile(c *tool.Call) {
-	o := argv.Grammar{Valued: "-d --dir -t --taskfile -o --output -C --concurrency -I --interval --output-group-begin --output-group-end --sort"}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-d --dir -t --taskfile -o --output -C --concurrency -I --interval " +
+		"--output-group-begin --output-group-end --sort"}.Parse(c.Arguments)
 	if o.Has(argv.Informational + " -l --list -a --list-all -n --dry --summary --status -i --init -h") {
 		return
 	}
@@ -164,6 +177,6 @@ func taskfile(c *tool.Call) {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return c.Said(`Task "` + name + `" is up to date`) })
 	if len(names) > 0 || !c.Said("is up to date") {
-		newRunner(c, ReadTaskfile(c.Disk, file, vars, c.Getenv), path.Dir(file)).runAll(names)
+		newRunner(c, readTaskfile(c.Disk, file, vars, c.Getenv), path.Dir(file)).runAll(names)
 	}
 }

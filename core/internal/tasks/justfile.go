@@ -33,9 +33,12 @@ type justfile struct {
 	getenv     func(string) string
 }
 
-// ReadJustfile reads a justfile for a command that runs in cwd, and overrides some of its variables.
-func ReadJustfile(view *disk.View, file, cwd string, overrides map[string]string, getenv func(string) string) Tasks {
-	j := &justfile{dir: path.Dir(file), cwd: cwd, vars: maps.Clone(overrides), recipes: map[string]*justRecipe{}, aliases: map[string]string{}, getenv: getenv}
+// readJustfile reads a justfile for a command that runs in cwd, and overrides some of its variables.
+func readJustfile(view *disk.View, file, cwd string, overrides map[string]string, getenv func(string) string) Tasks {
+	j := &justfile{
+		dir: path.Dir(file), cwd: cwd, vars: maps.Clone(overrides),
+		recipes: map[string]*justRecipe{}, aliases: map[string]string{}, getenv: getenv,
+	}
 	j.read(view, file, overrides)
 	return j
 }

@@ -1,15 +1,13 @@
 package tasks
 
 import (
-	"maps"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
+// spend takes from the budget that bounds the work on one makefile, and reports whether any is left.
 func (m *Makefile) spend(n int) bool {
 	m.budget -= n
 	return m.budget > 0
@@ -95,105 +93,4 @@ func (m *Makefile) reference(text string, locals map[string]string, depth int) s
 		}
 	}
 	return m.Getenv(name)
-}
-
-func (m *Makefile) function(name, text string, locals map[string]string, depth int) string {
-	if name == "shell" {
-		text = m.expand(text, locals, depth)
-		if _, done := m.outputs[text]; !done {
-			m.outputs[text] = strings.Join(strings.Fields(m.Shell(text)), " ")
-		}
-		return m.outputs[text]
-	}
-	args := splitArguments(text)
-	if name == "foreach" && len(args) == 3 {
-		var results []string
-		inner := map[string]string{}
-		maps.Copy(inner, locals)
-		for word := range strings.FieldsSeq(m.expand(args[1], locals, depth)) {
-			inner[strings.TrimSpace(args[0])] = word
-			results = append(results, m.expand(args[2], inner, depth))
-		}
-		return strings.Join(results, " ")
-	}
-	for i, arg := range args {
-		args[i] = m.expand(arg, locals, depth)
-	}
-	words := strings.Fields(args[len(args)-1])
-	each := func(change func(word string) string) string {
-		for i, word := range words {
-			words[i] = change(word)
-			if !m.spend(len(words[i])) {
-				return shell.Unknown
-			}
-		}
-		return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
-	}
-	switch {
-	case name == "wildcard":
-		return each(func(pattern string) string {
-			files := m.view.Glob(m.view.Abs(m.dir, pattern))
-			for i, file := range files {
-				if inside, ok := m.view.Rel(m.dir, file); ok {
-					files[i] = inside
-				}
-			}
-			return strings.Join(files, " ")
-		})
-	case name == "patsubst" && len(args) == 3:
-		return each(func(word string) string {
-			if stem, ok := stemOf(strings.TrimSpace(args[0]), word); ok {
-				return strings.Replace(strings.TrimSpace(args[1]), "%", stem, 1)
-			}
-			return word
-		})
-	case name == "subst" && len(args) == 3 && len(args[1]) < 256 && args[0] != "":
-		return each(func(word string) string { return strings.ReplaceAll(word, args[0], args[1]) })
-	case (name == "filter" || name == "filter-out") && len(args) == 2:
-		patterns := strings.Fields(args[0])
-		return each(func(word string) string {
-			if m.spend(len(patterns)) && slices.ContainsFunc(patterns, func(pattern string) bool {
-				_, ok := stemOf(pattern, word)
-				return ok
-			}) == (name == "filter") {
-				return word
-			}
-			return ""
-		})
-	case name == "addprefix" && len(args) == 2:
-		return each(func(word string) string { return strings.TrimSpace(args[0]) + word })
-	case name == "addsuffix" && len(args) == 2:
-		return each(func(word string) string { return word + strings.TrimSpace(args[0]) })
-	case name == "notdir":
-		return each(path.Base)
-	case name == "dir":
-		return each(func(word string) string { return path.Dir(word) + "/" })
-	case name == "basename":
-		return each(func(word string) string { return strings.TrimSuffix(word, path.Ext(word)) })
-	case name == "abspath" || name == "realpath":
-		return each(func(word string) string { return m.view.Abs(m.dir, word) })
-	case name == "strip" || name == "sort":
-		return strings.Join(words, " ")
-	case name == "if" && len(args) > 1 && shell.Known(args[0]):
-		if strings.TrimSpace(args[0]) != "" {
-			return args[1]
-		}
-		return strings.Join(args[2:], ",")
-	case name == "or":
-		return append(slices.DeleteFunc(args, func(arg string) bool { return strings.TrimSpace(arg) == "" }), "")[0]
-	case name == "call" && len(args) <= 10:
-		numbered := map[string]string{}
-		for i, arg := range args {
-			numbered[string(rune('0'+i))] = strings.ReplaceAll(arg, "$", "$$")
-		}
-		return m.reference(strings.TrimSpace(args[0]), numbered, depth)
-	case name == "firstword" || name == "lastword":
-		if name == "lastword" {
-			slices.Reverse(words)
-		}
-		return append(words, "")[0]
-	case name == "info" || name == "warning":
-		return ""
-	}
-	return shell.Unknown
 }

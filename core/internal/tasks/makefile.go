@@ -59,10 +59,11 @@ const builtinRules = `
 	$(CXX) $(CXXFLAGS) $^ -o $@
 `
 
-// ReadMakefile reads a makefile, which may be "", for a make that runs in dir.
-func ReadMakefile(view *disk.View, file, dir string, run MakeRun) *Makefile {
+// readMakefile reads a makefile, which may be "", for a make that runs in dir.
+func readMakefile(view *disk.View, file, dir string, run MakeRun) *Makefile {
 	m := &Makefile{
-		view: view, dir: dir, MakeRun: run, outputs: map[string]string{}, rules: map[string]*makeRule{}, current: map[string]bool{}, budget: 32 * manifest.MaxExpansion, open: file == "",
+		view: view, dir: dir, MakeRun: run, budget: 32 * manifest.MaxExpansion, open: file == "",
+		outputs: map[string]string{}, rules: map[string]*makeRule{}, current: map[string]bool{},
 		vars: map[string]string{"CC": "cc", "CXX": "c++", "AR": "ar", "RM": "rm -f", "MAKE": "make", "CURDIR": dir, "PWD": dir, "MAKEFILE_LIST": file},
 	}
 	text, _ := manifest.Text(view, file)

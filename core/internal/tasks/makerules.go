@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
@@ -65,9 +66,12 @@ func (m *Makefile) upToDate(target string) bool {
 	current := !m.Stale(file)
 	if rule != nil {
 		needs, _ := splitOrderOnly(rule.needs)
-		current = !m.phony(target) && m.view.Exists(file) && !m.Made(file) && m.spend(10_000) && !slices.ContainsFunc(needs, func(need string) bool {
+		const ruleCost = 10_000 // of the budget, which counts bytes of expansion
+		outdates := func(need string) bool {
 			return !m.upToDate(need) || m.view.ModTime(m.view.Abs(m.dir, need)).After(m.view.ModTime(file))
-		})
+		}
+		wasThere := !m.phony(target) && m.view.Exists(file) && !m.Made(file)
+		current = wasThere && m.spend(ruleCost) && !slices.ContainsFunc(needs, outdates)
 	}
 	m.current[target] = current
 	return current
@@ -99,7 +103,10 @@ func (m *Makefile) Task(name string, args []string) (*Task, []string) {
 		task.Steps = append(task.Steps, Step{Call: []string{need}})
 	}
 	all := strings.Join(needs, " ")
-	locals := map[string]string{"@": name, "@D": path.Dir(name), "@F": path.Base(name), "*": stem, "^": all, "+": all, "?": all, "<": append(needs[:len(needs):len(needs)], "")[0]}
+	locals := map[string]string{
+		"@": name, "@D": path.Dir(name), "@F": path.Base(name), "*": stem,
+		"^": all, "+": all, "?": all, "<": argv.At(needs, 0),
+	}
 	for name, value := range rule.vars {
 		locals[name] = value
 		task.Env[name] = m.expand(value, nil, 0)

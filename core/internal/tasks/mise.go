@@ -13,7 +13,10 @@ import (
 )
 
 var (
-	miseConfigs  = []string{"mise.local.toml", "mise.toml", ".mise.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml"}
+	miseConfigs = []string{
+		"mise.local.toml", "mise.toml", ".mise.toml", "mise/config.toml", ".mise/config.toml",
+		".config/mise.toml", ".config/mise/config.toml",
+	}
 	miseTaskDirs = []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 )
 
@@ -31,8 +34,8 @@ type miseConfig struct {
 	broken bool
 }
 
-// ReadMise reads the tasks that mise sees from a folder: in its configs and as files, at or above it.
-func ReadMise(view *disk.View, dir string) Tasks {
+// readMise reads the tasks that mise sees from a folder: in its configs and as files, at or above it.
+func readMise(view *disk.View, dir string) Tasks {
 	m := &miseConfig{view: view, cwd: dir, tasks: map[string]miseTask{}}
 	for root := range disk.Up(dir) {
 		var config manifest.Value

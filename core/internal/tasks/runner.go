@@ -40,7 +40,8 @@ func (r *runner) run(name string, args []string) []string {
 	r.Body(key, tool.Task{Name: name, Dir: r.dir, Args: args}, func() {
 		for steps := t.Steps; len(steps) > 0; {
 			n := 1
-			for n < len(steps) && (steps[n].Parallel || r.keepGoing && steps[n].Call != nil) && steps[0].Call != nil {
+			startsRegardless := func(i int) bool { return steps[i].Parallel || r.keepGoing && steps[i].Call != nil }
+			for steps[0].Call != nil && n < len(steps) && startsRegardless(n) {
 				n++
 			}
 			r.Each(n, func(i int) { r.step(t, steps[i]) })

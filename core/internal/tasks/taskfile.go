@@ -23,8 +23,8 @@ type taskfileConfig struct {
 	getenv    func(string) string
 }
 
-// ReadTaskfile reads a Taskfile. The variables are those of the command line, CLI_ARGS included.
-func ReadTaskfile(view *disk.View, file string, vars map[string]string, getenv func(string) string) Tasks {
+// readTaskfile reads a Taskfile. The variables are those of the command line, CLI_ARGS included.
+func readTaskfile(view *disk.View, file string, vars map[string]string, getenv func(string) string) Tasks {
 	root, _ := manifest.YAML(view, file)
 	return &taskfileConfig{root, view, file, path.Dir(file), vars, getenv}
 }

@@ -8,7 +8,10 @@ import (
 )
 
 // anyRefusal is what any program prints when it could not start.
-var anyRefusal = []string{"command not found", ": not found", "can't open file", "Cannot find module", "Missing script", "No module named", "bad interpreter"}
+var anyRefusal = []string{
+	"command not found", ": not found", "can't open file", "Cannot find module",
+	"Missing script", "No module named", "bad interpreter",
+}
 
 // shellsOwnStatus is the first status with which a shell says that it could not start a program.
 const shellsOwnStatus = 126

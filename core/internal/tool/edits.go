@@ -22,7 +22,8 @@ type Write struct {
 
 // Redirected implements shell.Tools.
 func (a *Analysis) Redirected(step *shell.Step, file, text string) {
-	if step.Typed && a.action(step).executes && a.Disk.IsAbs(file) && shell.Known(file) && !a.IsCode(file) {
+	runsCode := step.Typed && a.action(step).executes
+	if runsCode && a.Disk.IsAbs(file) && shell.Known(file) && !a.IsCode(file) {
 		a.logs, a.failures = append(a.logs, file), nil
 	}
 	switch {
@@ -136,7 +137,8 @@ func (c *Call) MayRewrite(files []string, likely bool) {
 	if slices.ContainsFunc(files, func(file string) bool { return !shell.Known(file) }) {
 		folders = slices.Clone(c.searched)
 		hinted := c.WritesAnArgument()
-		if likely && !hinted && len(folders) == 0 && !slices.ContainsFunc(files, c.Disk.IsFile) && c.InProject(c.Dir) {
+		hasNoLead := !hinted && len(folders) == 0
+		if likely && hasNoLead && !slices.ContainsFunc(files, c.Disk.IsFile) && c.InProject(c.Dir) {
 			folders = []string{c.Dir}
 		}
 	}

@@ -114,7 +114,8 @@ func hasParts(line string, parts []string, atStart, atEnd bool) bool {
 func partAt(line string, at int, part string) (end int, found bool) {
 	for part != "" {
 		if rest, isNumber := strings.CutPrefix(part, "%d"); isNumber {
-			if at == len(line) || line[at] == '0' || !isDigit(line[at]) || at > 0 && isDigit(line[at-1]) {
+			startsNumber := at < len(line) && isDigit(line[at]) && (at == 0 || !isDigit(line[at-1]))
+			if !startsNumber || line[at] == '0' {
 				return 0, false
 			}
 			for at < len(line) && isDigit(line[at]) {

@@ -30,7 +30,10 @@ type Run struct {
 
 // In returns the same step in a language.
 func (r *Run) In(lang *Language) *Run {
-	return &Run{resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, Dispatches: r.Dispatches, index: r.index, veto: r.veto, foundTests: r.foundTests}
+	return &Run{
+		resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, Dispatches: r.Dispatches,
+		index: r.index, veto: r.veto, foundTests: r.foundTests,
+	}
 }
 
 // maxCompared bounds steps times dirty files.

@@ -129,7 +129,8 @@ func (r *Run) noteEditsRead(s *web.Server) {
 	outdated := r.actions[r.Step].setting.Outdated
 	for _, t := range r.AllTracked() {
 		inBuild := s.Build == "" || slices.Contains(t.Builds, r.artefactName(s.Build))
-		if inBuild && !r.Explaining && !t.cleared && (outdated == nil || outdated(t) == "") {
+		awaitsRun := !r.Explaining && !t.cleared
+		if inBuild && awaitsRun && (outdated == nil || outdated(t) == "") {
 			t.Builds = append(slices.Clip(t.Builds), s.ID)
 			r.Emit(evidence.Effect{Kind: evidence.Built, File: t.File, To: s.ID, Reason: evidence.Served})
 		}

@@ -138,8 +138,11 @@ var anyRunner = Signs{
 		"%d runs, ", "%d specs", "Tests run: %d", "Passed: %d", "^# pass %d", "^# fail %d", "^not ok ", "^--- PASS", "^--- FAIL",
 	},
 	Stopped: Marks{"[build failed]", "[setup failed]", "Tests:%s 0 total"},
-	Empty:   Marks{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "^0 tests", "^0 examples", "^0 passing", "^# tests 0", "no tests to run"},
-	Hints:   Marks{"^PASS", "^FAIL", "PASSED", "^ok ", "✓", "✔", "AssertionError"},
+	Empty: Marks{
+		"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "^0 tests",
+		"^0 examples", "^0 passing", "^# tests 0", "no tests to run",
+	},
+	Hints: Marks{"^PASS", "^FAIL", "PASSED", "^ok ", "✓", "✔", "AssertionError"},
 }
 
 // mustShowAnyTests is [Call.MustShow] for a runner that is not known. With a hidden status, only a complaint holds it.

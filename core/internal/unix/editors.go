@@ -40,7 +40,9 @@ func streamEditor(c *tool.Call) {
 func editedOperands(c *tool.Call) []string {
 	return slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool {
 		isScript := strings.HasPrefix(arg, "s") && len(arg) > 3 && strings.Count(arg, arg[1:2]) >= 3 && !c.Disk.IsFile(c.Path(arg))
-		return arg == "" || arg[0] == '-' || isScript || c.Disk.IsDir(c.Path(arg)) || c.Replay && strings.ContainsAny(arg, " \n\\")
+		isText := c.Replay && strings.ContainsAny(arg, " \n\\")
+		isOption := arg == "" || arg[0] == '-'
+		return isOption || isScript || c.Disk.IsDir(c.Path(arg)) || isText
 	})
 }
 

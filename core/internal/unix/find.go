@@ -15,7 +15,8 @@ import (
 
 // find follows searches by name, path, type and depth. Any other makes its results unknown.
 func find(c *tool.Call) {
-	split := slices.IndexFunc(append(slices.Clip(c.Arguments), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "!" || arg == "(" })
+	startsTests := func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "!" || arg == "(" }
+	split := slices.IndexFunc(append(slices.Clip(c.Arguments), "-"), startsTests)
 	roots, tests := c.Arguments[:split], c.Arguments[split:]
 	if len(roots) == 0 {
 		roots = []string{"."}

@@ -14,7 +14,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// git's own changes author nothing, but they can take an edit away, or put it back.
+// git reads a git command. What git changes is not the agent's work, but it can take an edit away, or put it back.
 func git(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
 	global := argv.Grammar{Valued: "-C -c --git-dir --work-tree", Leading: true}.Parse(c.Arguments)

@@ -81,9 +81,11 @@ func utility(c *tool.Call) {
 
 func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (string, bool) {
 	first, plain := argv.At(o.Operands, 0), len(o.Flags) == 0
+	readsStdin := len(files) == 0 || first == "-" && len(files) == 1
+	resolvesPath := c.Name == "realpath" && plain || c.Name == "readlink" && o.Has("-f")
 	switch {
 	case !c.Captured():
-	case c.Name == "tee", c.Name == "cat" && plain && (len(files) == 0 || first == "-" && len(files) == 1):
+	case c.Name == "tee", c.Name == "cat" && plain && readsStdin:
 		return stdin, stdin != ""
 	case c.Name == "cat" && plain && len(files) == 1 && argv.Words(".patch .diff").Has(disk.Ext(first)):
 		return c.Disk.Text(files[0])
@@ -93,7 +95,7 @@ func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (
 		return path.Dir(path.Clean(first)) + "\n", true
 	case c.Name == "basename" && plain && shell.Known(first):
 		return strings.TrimSuffix(path.Base(first), argv.At(o.Operands, 1)) + "\n", true
-	case (c.Name == "realpath" && plain || c.Name == "readlink" && o.Has("-f")) && len(files) == 1:
+	case resolvesPath && len(files) == 1:
 		return c.Disk.Real(files[0]) + "\n", true
 	case c.Name == "uname" && (plain || len(o.Flags) == 1 && o.Has("-s")):
 		return map[string]string{"linux": "Linux\n", "darwin": "Darwin\n"}[c.OS], !c.Disk.Windows
@@ -135,8 +137,10 @@ func search(c *tool.Call, o argv.Options, stdin string) {
 	}
 	c.Searches(c.Paths(c.Dir, names)...)
 	pattern, anchored := strings.CutSuffix(pattern, "$")
-	if len(names) > 0 || stdin == "" || !shell.Known(stdin+pattern) || strings.ContainsAny(pattern, `\^$*[(?+{`) ||
-		slices.ContainsFunc(o.Flags, func(flag [2]string) bool { return !argv.Words("-v -E -F -e").Has(flag[0]) }) {
+	filtersKnownText := len(names) == 0 && stdin != "" && shell.Known(stdin+pattern)
+	isLiteral := !strings.ContainsAny(pattern, `\^$*[(?+{`)
+	hasOtherFlags := slices.ContainsFunc(o.Flags, func(flag [2]string) bool { return !argv.Words("-v -E -F -e").Has(flag[0]) })
+	if !filtersKnownText || !isLiteral || hasOtherFlags {
 		return
 	}
 	alternatives := []string{pattern}

@@ -51,7 +51,8 @@ func xargs(c *tool.Call) {
 
 // commandStrings covers programs whose operands are shell commands.
 func commandStrings(c *tool.Call) {
-	o := argv.Grammar{Valued: "-w --warmup -r --runs -p --prepare -s --setup -n --names -c --prefix-colors --export-json --export-markdown"}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-w --warmup -r --runs -p --prepare -s --setup -n --names " +
+		"-c --prefix-colors --export-json --export-markdown"}.Parse(c.Arguments)
 	c.Each(len(o.Operands), func(i int) {
 		command := o.Operands[i]
 		if manager, script, ok := strings.Cut(command, ":"); ok && argv.Words("npm pnpm yarn bun").Has(manager) {

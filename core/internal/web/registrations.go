@@ -109,7 +109,8 @@ func (r *registration) readPath() {
 	}
 	_, afterMethod, _ := strings.Cut(first.Text, " ")
 	rooted := strings.HasPrefix(first.Text, "/") || strings.HasPrefix(afterMethod, "/") || first.Text == "*"
-	if first.Kind == scan.Literal && (rooted || r.decorator || r.verb == "path" || r.verb == "re_path") {
+	isDjangoRoute := r.verb == "path" || r.verb == "re_path"
+	if first.Kind == scan.Literal && (rooted || r.decorator || isDjangoRoute) {
 		r.path, r.hasPath = first.Text, true
 	}
 	r.hasPath = r.hasPath || r.decorator && len(r.args) == 0

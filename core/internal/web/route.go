@@ -51,9 +51,9 @@ func (r Route) Matches(pattern string) bool {
 	for _, part := range Segments(pattern) {
 		next := make([]bool, len(r)+1)
 		for i := range next {
-			takesOne := i > 0 && ends[i-1] && (IsParameter(part) || r[i-1] == hashSegment(part))
-			takesMore := i > 0 && next[i-1] && TakesRest(part)
-			next[i] = takesOne || takesMore || ends[i] && IsOptional(part)
+			takesOne := i > 0 && ends[i-1] && (isParameter(part) || r[i-1] == hashSegment(part))
+			takesMore := i > 0 && next[i-1] && takesRest(part)
+			next[i] = takesOne || takesMore || ends[i] && isOptional(part)
 		}
 		ends = next
 	}
@@ -66,22 +66,22 @@ func (r Route) Covers(pattern string) bool {
 		return r.Matches(pattern)
 	}
 	return !slices.ContainsFunc(Segments(pattern), func(part string) bool {
-		return !IsParameter(part) && !slices.Contains(r, hashSegment(part)) && !slices.Contains(r, hashSegment(strings.ToLower(part)))
+		return !isParameter(part) && !slices.Contains(r, hashSegment(part)) && !slices.Contains(r, hashSegment(strings.ToLower(part)))
 	})
 }
 
-// IsParameter reports whether a segment of a pattern stands for any text.
-func IsParameter(segment string) bool { return strings.ContainsAny(segment, `:{<[(*\`) }
+// isParameter reports whether a segment of a pattern stands for any text.
+func isParameter(segment string) bool { return strings.ContainsAny(segment, `:{<[(*\`) }
 
-// TakesRest reports whether a segment of a pattern stands for any number of segments.
-func TakesRest(segment string) bool {
+// takesRest reports whether a segment of a pattern stands for any number of segments.
+func takesRest(segment string) bool {
 	return slices.ContainsFunc([]string{"*", "...", ":path}", "<path:"}, func(mark string) bool { return strings.Contains(segment, mark) })
 }
 
-// IsOptional reports whether a segment of a pattern may stand for nothing.
-func IsOptional(segment string) bool {
-	return TakesRest(segment) || strings.HasPrefix(segment, "[[") || strings.HasPrefix(segment, ":") && strings.HasSuffix(segment, "?")
+// isOptional reports whether a segment of a pattern may stand for nothing.
+func isOptional(segment string) bool {
+	return takesRest(segment) || strings.HasPrefix(segment, "[[") || strings.HasPrefix(segment, ":") && strings.HasSuffix(segment, "?")
 }
 
 // Fixed counts a pattern's segments that are no parameter. Of two patterns that match, routers prefer the one with more.
-func Fixed(pattern string) int { return len(slices.DeleteFunc(Segments(pattern), IsParameter)) }
+func Fixed(pattern string) int { return len(slices.DeleteFunc(Segments(pattern), isParameter)) }

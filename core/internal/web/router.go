@@ -75,7 +75,7 @@ func (r *Router) Dispatches(file string, line int, name string) bool {
 func (r *Router) reaches(s *source, route *registration) bool {
 	fixed := r.fit(s, route)
 	// A handler that looks something up may itself answer that there is no such thing.
-	isKey := func(part string) bool { return IsParameter(part) && !TakesRest(part) }
+	isKey := func(part string) bool { return isParameter(part) && !takesRest(part) }
 	lookedUp := r.Request.Status == 404 && slices.ContainsFunc(Segments(route.pattern()), isKey)
 	if fixed < 0 || r.Request.TurnedAway() && !lookedUp {
 		return false

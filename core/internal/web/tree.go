@@ -99,9 +99,9 @@ func vagueness(name string) int {
 	switch {
 	case isGroup(name):
 		return 1
-	case TakesRest(name):
+	case takesRest(name):
 		return 3
-	case IsParameter(name):
+	case isParameter(name):
 		return 2
 	}
 	return 0

@@ -34,8 +34,11 @@ var sources = []source{python, {
 	function: "export function step%[1]d_%[3]d(): number { return next.step%[2]d_%[3]d() + 100 }\n",
 }, {
 	language: "Go", byCalls: true, suite: "go test ./...", passed: "ok  \tparts\t0.01s",
-	others: map[string]string{"go.mod": "module parts\n", "parts_test.go": "package parts\nimport \"testing\"\nfunc TestFirst(t *testing.T) { step0_0() }\n"},
-	file:   "part%[1]d.go", start: "package parts\n",
+	others: map[string]string{
+		"go.mod":        "module parts\n",
+		"parts_test.go": "package parts\nimport \"testing\"\nfunc TestFirst(t *testing.T) { step0_0() }\n",
+	},
+	file: "part%[1]d.go", start: "package parts\n",
 	function: "func step%[1]d_%[3]d() int { return step%[2]d_%[3]d() + 100 }\n",
 }, {
 	language: "PHP", suite: "vendor/bin/phpunit", passed: "OK (1 test, 1 assertion)",

@@ -89,7 +89,8 @@ func (p *project) measure(h host, r row, empty []string, runs int, budget time.D
 		}
 		for i, command := range [][]string{h.hook, empty, h.baseline} {
 			elapsed, resident, _ := p.run(command, r)
-			if times[i] = append(times[i], elapsed); i == 0 {
+			times[i] = append(times[i], elapsed)
+			if i == 0 {
 				memory = max(memory, resident)
 			}
 		}
@@ -108,7 +109,10 @@ func (p *project) run(command []string, r row) (float64, int64, string) {
 	defer stdin.Close()
 	defer stdout.Close()
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.root, stdin, stdout, os.Stderr
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.dir, "PORTAO_CACHE=" + abs(".cache/wasm/command"), "COPILOT_HOME=" + p.dir, "CLAUDE_PROJECT_DIR=" + p.root}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + p.dir, "PORTAO_CACHE=" + abs(".cache/wasm/command"),
+		"COPILOT_HOME=" + p.dir, "CLAUDE_PROJECT_DIR=" + p.root,
+	}
 	start := time.Now()
 	must(0, cmd.Run())
 	elapsed := time.Since(start)

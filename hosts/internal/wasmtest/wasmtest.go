@@ -29,7 +29,8 @@ func Build() (module []byte, cacheDir string, err error) {
 	if output, err := exec.Command("make", "-C", "../..", "build").CombinedOutput(); err != nil {
 		return nil, "", fmt.Errorf("make: %w\n%s", err, output)
 	}
-	if module, err = os.ReadFile("../../bin/portao.wasm"); err != nil {
+	module, err = os.ReadFile("../../bin/portao.wasm")
+	if err != nil {
 		return nil, "", err
 	}
 	cacheDir = fmt.Sprintf("%s/%08x", caches, crc32.ChecksumIEEE(module))

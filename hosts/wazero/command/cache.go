@@ -71,7 +71,8 @@ func (c *cache) Get(key [32]byte) (io.ReadCloser, bool, error) {
 		}
 		// Hooks run in parallel: one compiles, and the others wait for its result.
 		var unlock func()
-		if unlock, c.unusable = lock(c.root); c.unusable == nil {
+		unlock, c.unusable = lock(c.root)
+		if c.unusable == nil {
 			defer unlock()
 			if file := c.open(name); file != nil {
 				return hit(readEntry(file, c.opened.Size()))
@@ -96,7 +97,8 @@ func (c *cache) open(name string) *os.File {
 	if err != nil {
 		return nil
 	}
-	if c.opened, err = file.Stat(); err != nil || os.SameFile(c.opened, c.damaged) {
+	c.opened, err = file.Stat()
+	if err != nil || os.SameFile(c.opened, c.damaged) {
 		file.Close()
 		return nil
 	}

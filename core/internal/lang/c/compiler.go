@@ -13,7 +13,8 @@ import (
 
 // cc covers the C and C++ compilers, and ar.
 func cc(c *tool.Call) {
-	o := argv.Grammar{Valued: "-o -I -L -D -U -x -include -isystem -iquote -MF -MT -MQ -framework -target -arch -isysroot --sysroot -Xlinker -Xclang"}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-o -I -L -D -U -x -include -isystem -iquote -MF -MT -MQ " +
+		"-framework -target -arch -isysroot --sysroot -Xlinker -Xclang"}.Parse(c.Arguments)
 	c.Spares(evidence.OnlyCompiled)
 	c.Complains("error", "^", "ld: ")
 	if o.Has(argv.Informational + " -fsyntax-only -E -S -M -MM -###") {

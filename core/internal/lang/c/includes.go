@@ -158,7 +158,10 @@ func (p *preprocessor) evaluate(condition scan.Tokens) (holds, known bool) {
 			if !defined && t.Text[0] <= '9' {
 				value = t.Text
 			}
-			isTrue := asksDefined && defined || !asksDefined && value != "" && value != "0"
+			isTrue := value != "" && value != "0"
+			if asksDefined {
+				isTrue = defined
+			}
 			all, negated, asksDefined = all && isTrue != negated, false, false
 		default:
 			return false, false

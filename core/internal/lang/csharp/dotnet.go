@@ -196,7 +196,11 @@ func outputHolding(view *disk.View, p *project, built string) output {
 	return output(path.Dir(built))
 }
 
-var migrationSigns = tool.Signs{Runner: "dotnet ef", Counted: tool.Marks{"Applying migration '", "Reverting migration '"}, Stopped: tool.Marks{"Build failed"}}
+var migrationSigns = tool.Signs{
+	Runner:  "dotnet ef",
+	Counted: tool.Marks{"Applying migration '", "Reverting migration '"},
+	Stopped: tool.Marks{"Build failed"},
+}
 
 // entityFramework handles "dotnet ef database update", which runs the migrations that it says it applies.
 func entityFramework(c *tool.Call) {

@@ -90,7 +90,10 @@ func thatRan(r *tool.Run, projects []*project) []*project {
 			return false
 		}
 		idle := r.LinesWith("No test ", "/"+assembly) > 0 || r.LinesWith("No test ", `\`+assembly) > 0
-		return !p.hasTests && len(projects) > 1 || idle || r.Shows(buildErrors) && !r.Said("/"+assembly+" (", `\`+assembly+" (")
+		if idle || !p.hasTests && len(projects) > 1 {
+			return true
+		}
+		return r.Shows(buildErrors) && !r.Said("/"+assembly+" (", `\`+assembly+" (")
 	})
 }
 

@@ -21,7 +21,10 @@ const (
 )
 
 // compileErrors is how the compiler reports one. A program with any is not started.
-var compileErrors = tool.Marks{".dart:%d:%d: Error: ", "^Error: Couldn't resolve the package", "^Error when reading '", "^Error: AOT compilation failed"}
+var compileErrors = tool.Marks{
+	".dart:%d:%d: Error: ", "^Error: Couldn't resolve the package",
+	"^Error when reading '", "^Error: AOT compilation failed",
+}
 
 // refusals is what dart says in place of starting a program.
 var refusals = tool.Marks{

@@ -32,7 +32,10 @@ func readPackages(view *disk.View, dir string) packages {
 		if name := spec.Get("name").Str(); found[name] == "" {
 			found[name] = dir
 		}
-		tables := []manifest.Value{overrides.Get("dependency_overrides"), spec.Get("dependency_overrides"), spec.Get("dependencies"), spec.Get("dev_dependencies")}
+		tables := []manifest.Value{
+			overrides.Get("dependency_overrides"), spec.Get("dependency_overrides"),
+			spec.Get("dependencies"), spec.Get("dev_dependencies"),
+		}
 		for _, table := range tables {
 			for _, name := range table.Keys() {
 				if local := table.Get(name, "path").Str(); local != "" {

@@ -27,9 +27,12 @@ var testSigns = tool.Signs{
 	Runner:  "dart test",
 	Counted: tool.Marks{" +%d: ", " +%d -%d: ", " +%d ~%d", "%d test passed", "%d tests passed", "^Expected: "},
 	Stopped: tool.Marks{`Failed to load "`, "version solving failed"},
-	Empty:   tool.Marks{"No tests ran", "No tests match", "No tests were found", "All tests skipped", "No test files were passed", "does not appear to contain any test files"},
-	Hints:   tool.Marks{" [E]$", "Some tests failed"},
-	Idle:    "79",
+	Empty: tool.Marks{
+		"No tests ran", "No tests match", "No tests were found", "All tests skipped",
+		"No test files were passed", "does not appear to contain any test files",
+	},
+	Hints: tool.Marks{" [E]$", "Some tests failed"},
+	Idle:  "79",
 }
 
 func isTest(file string) bool { return strings.HasSuffix(file, "_test.dart") }

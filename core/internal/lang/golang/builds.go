@@ -73,7 +73,9 @@ var runSigns = tool.Signs{
 }
 
 func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go) {
-	if name := c.ProgramName(operands[0]); strings.Contains(operands[0], "@") || !strings.HasPrefix(operands[0], ".") && c.Sparing(name) == evidence.OnlyChecked {
+	name := c.ProgramName(operands[0])
+	hasVersion, isLocal := strings.Contains(operands[0], "@"), strings.HasPrefix(operands[0], ".")
+	if hasVersion || !isLocal && c.Sparing(name) == evidence.OnlyChecked {
 		if c.Knows(name) {
 			c.Exec(shell.Child{Args: append([]string{name}, operands[1:]...), Dir: dir})
 		}
@@ -86,9 +88,10 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 	c.Runs(func(r *tool.Run) {
 		g := load(r)
 		root := goTarget(r.Analysis, g, dir, operands)
-		if patterns := goPatterns(r.Analysis, g, dir, operands[:1]); root == nil && len(patterns) == 1 && goMatches(r.Analysis, g, patterns[0], patterns[0].dir) {
+		patterns := goPatterns(r.Analysis, g, dir, operands[:1])
+		if root == nil && len(patterns) == 1 && goMatches(r.Analysis, g, patterns[0], patterns[0].dir) {
 			root = g.Package(patterns[0].dir)
-			ghosts(r, root.Dir, evidence.RunDirectly)
+			clearNotOnDisk(r, root.Dir, evidence.RunDirectly)
 		}
 		if root != nil && goClosure(r, g, root, false) != nil {
 			newProcess(r, g).start(root)
@@ -97,8 +100,8 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 	serveMain(c, dir, operands[0])
 }
 
-// ghosts clears the dirty files of a folder that were never on disk, as in events made by hand.
-func ghosts(r *tool.Run, dir string, why evidence.Reason) {
+// clearNotOnDisk clears the dirty files of a folder that were never on disk, as in events made by hand.
+func clearNotOnDisk(r *tool.Run, dir string, why evidence.Reason) {
 	for _, file := range r.Unsettled() {
 		if path.Dir(file) == dir && !r.Disk.Exists(file) {
 			r.Ran(file, why, "")

@@ -55,7 +55,8 @@ func goCommand(c *tool.Call) {
 		gobin := c.Getenv("GOBIN")
 		c.Builds(func(r *tool.Run) { goBuild(r, load(r), verb, dir, o, gobin) })
 	case verb == "env" && len(o.Operands) == 1:
-		c.Print(cmp.Or(c.Getenv(o.Operands[0]), map[string]string{"GOOS": c.OS, "GOARCH": c.Arch, "GOPATH": c.Disk.Home + "/go"}[o.Operands[0]], shell.Unknown) + "\n")
+		defaults := map[string]string{"GOOS": c.OS, "GOARCH": c.Arch, "GOPATH": c.Disk.Home + "/go"}
+		c.Print(cmp.Or(c.Getenv(o.Operands[0]), defaults[o.Operands[0]], shell.Unknown) + "\n")
 	case verb == "list" && c.Captured() && len(o.Flags) == 0:
 		goList(c, dir, o.Operands)
 	case verb == "tool" && c.Knows(argv.At(o.Operands, 0)):

@@ -82,8 +82,8 @@ func (g *Go) replace(dir string, replaces []*modfile.Replace) {
 	}
 }
 
-// Requires reports whether the build takes a module from this folder.
-func (g *Go) Requires(dir string) bool {
+// requires reports whether the build takes a module from this folder.
+func (g *Go) requires(dir string) bool {
 	return slices.Contains(slices.Collect(maps.Values(g.modules)), dir)
 }
 
@@ -225,8 +225,9 @@ func (g *Go) satisfies(source string) bool {
 		if constraint.IsGoBuild(line) {
 			expr, err := constraint.Parse(line)
 			return err == nil && expr.Eval(func(tag string) bool {
-				return tag == g.OS || tag == g.Arch || tag == "gc" || tag == "unix" && g.OS != "windows" ||
-					strings.HasPrefix(tag, "go1.") || slices.Contains(g.Tags, tag)
+				namesTarget := tag == g.OS || tag == g.Arch || tag == "unix" && g.OS != "windows"
+				namesCompiler := tag == "gc" || strings.HasPrefix(tag, "go1.")
+				return namesTarget || namesCompiler || slices.Contains(g.Tags, tag)
 			})
 		}
 	}

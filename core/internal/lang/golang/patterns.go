@@ -51,7 +51,7 @@ func goMatches(a *tool.Analysis, g *Go, p goPattern, dir string) bool {
 		}
 	}
 	module := path.Dir(a.Disk.Nearest(dir, "go.mod"))
-	return module == "." || slices.Contains(g.Workspace, module) || inside == "" && g.Requires(module)
+	return module == "." || slices.Contains(g.Workspace, module) || inside == "" && g.requires(module)
 }
 
 // goDirs returns the folders that patterns select and that hold a file with the suffix.

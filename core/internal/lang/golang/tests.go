@@ -51,11 +51,17 @@ func goResults(a *tool.Analysis) map[string]goResult {
 
 // testSigns says whether any package was tested. Which ones were is in their results.
 var testSigns = tool.Signs{
-	Runner:  "go test",
-	Counted: tool.Marks{"^ok %s\t", "^FAIL\t%s\t", "^--- PASS", "^--- FAIL", "^=== RUN", `"Test":"`, `"Action":"pass"`, `"Output":"FAIL\t%s\t`, "^DONE %d test", "^PASS$"},
+	Runner: "go test",
+	Counted: tool.Marks{
+		"^ok %s\t", "^FAIL\t%s\t", "^--- PASS", "^--- FAIL", "^=== RUN", `"Test":"`,
+		`"Action":"pass"`, `"Output":"FAIL\t%s\t`, "^DONE %d test", "^PASS$",
+	},
 	Stopped: tool.Marks{"[build failed]", "[setup failed]", "^FAIL$"},
 	Empty:   tool.Marks{"matched no packages", "no packages to test", "^DONE 0 tests"},
-	Hints:   tool.Marks{"[no test files]", "^ok ", "^FAIL %s", "_test.go:%d: ", "^Benchmark", "^coverage: ", "^panic: ", "Error Trace:", "^✓ ", "Go test: %d passed"},
+	Hints: tool.Marks{
+		"[no test files]", "^ok ", "^FAIL %s", "_test.go:%d: ", "^Benchmark", "^coverage: ",
+		"^panic: ", "Error Trace:", "^✓ ", "Go test: %d passed",
+	},
 }
 
 func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *Go) {
@@ -119,6 +125,7 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 		return slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(r.Analysis, g, p, dir) })
 	}
 	untested := sync.OnceValue(func() bool { return len(goDirs(r.Analysis, g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
+	needsNoTests := func(dir string) bool { return g.Module == "" || trusting && untested() || !r.Disk.Exists(dir) }
 	tried := map[string]bool{}
 	test := func(dir string) {
 		if tried[dir] || r.Done() {
@@ -134,9 +141,9 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 		case goSkipped:
 			ran = anyRan && hasTests
 		case goUnreported:
-			ran = hasTests || g.Module == "" || trusting && untested() || !r.Disk.Exists(dir)
+			ran = hasTests || needsNoTests(dir)
 		}
-		if !ran || result != goRan && r.Said(".go:") && goClosure(r, g, pkg, true) == nil && len(pkg.Files) > 0 {
+		if !ran || result != goRan && failedToBuild(r, g, pkg) {
 			why := evidence.FailedToLoad
 			if !ran && result != goUnbuilt {
 				why = evidence.NoTests
@@ -146,7 +153,7 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 			}
 			return
 		}
-		ghosts(r, dir, evidence.TestedPackage)
+		clearNotOnDisk(r, dir, evidence.TestedPackage)
 		process.test(pkg)
 	}
 	// Most dirty files are in a tested package, which saves listing the tree.
@@ -160,6 +167,11 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 			test(dir)
 		}
 	}
+}
+
+// failedToBuild reports whether the output blames a package, or one that its tests are built from.
+func failedToBuild(r *tool.Run, g *Go, pkg *GoPackage) bool {
+	return r.Said(".go:") && goClosure(r, g, pkg, true) == nil && len(pkg.Files) > 0
 }
 
 // resultByFolder finds a package's result when no go.mod gives its import path.

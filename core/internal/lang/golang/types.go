@@ -11,7 +11,8 @@ import (
 // typesOnly reports whether a file declares types, and no function, variable or constant.
 func typesOnly(_, source string) bool {
 	importsForEffect := strings.Contains(source, `_ "`)
-	return strings.Contains(source, "\ntype ") && !strings.Contains(source, "\nfunc ") && !importsForEffect && holdsOnlyTypes(scan.Split(source, dialect))
+	mayQualify := strings.Contains(source, "\ntype ") && !strings.Contains(source, "\nfunc ") && !importsForEffect
+	return mayQualify && holdsOnlyTypes(scan.Split(source, dialect))
 }
 
 // checksTypes says that a build or "go vet" compiles the named packages, and the local ones that they import.

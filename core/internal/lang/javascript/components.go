@@ -175,7 +175,8 @@ func templateNames(markup string) (names []string) {
 				i++
 			}
 			isNamed := start > attribute && markup[start-1] == ':' && namingAttributes.Has(markup[attribute:start-1])
-			if (depth > 0 || i < valueEnd || isNamed) && (c < '0' || c > '9') {
+			isCode := depth > 0 || i < valueEnd || isNamed
+			if isNumber := '0' <= c && c <= '9'; isCode && !isNumber {
 				names = append(names, markup[start:i+1], strings.TrimPrefix(markup[start:i+1], "$"))
 			}
 		}

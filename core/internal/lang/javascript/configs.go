@@ -33,7 +33,8 @@ func findConfig(view *disk.View, dir, program string) string {
 // namedConfig returns the config file that a call's options name, or "".
 func namedConfig(c *tool.Call) string {
 	const options argv.Words = "--config --config-file -c"
-	if name := (argv.Grammar{Valued: options}).Parse(c.Arguments).Value(options); isSource(name) && (c.Name != "prettier" || strings.Contains(name, c.Name)) {
+	name := argv.Grammar{Valued: options}.Parse(c.Arguments).Value(options)
+	if isSource(name) && (c.Name != "prettier" || strings.Contains(name, c.Name)) {
 		return c.Path(name)
 	}
 	return ""
@@ -150,7 +151,8 @@ func browserTests(c *tool.Call) {
 		named := slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return !isJSTest(arg) && !strings.Contains(arg, ".cy.") })
 		var sources []string
 		for _, file := range files {
-			chosen := len(named) == 0 || slices.ContainsFunc(named, func(name string) bool { return strings.HasSuffix(file, path.Base(strings.Split(name, ":")[0])) })
+			namesFile := func(name string) bool { return strings.HasSuffix(file, path.Base(strings.Split(name, ":")[0])) }
+			chosen := len(named) == 0 || slices.ContainsFunc(named, namesFile)
 			if !chosen || !isJSTest(file) && !strings.Contains(file, ".cy.") {
 				continue
 			}

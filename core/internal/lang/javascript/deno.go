@@ -39,7 +39,7 @@ func deno(c *tool.Call) {
 		s.describe(c)
 	case verb == "eval":
 		jsCode(c, c.Dir, target, nil)
-	case verb == "task" && target != "", verb == "run" && ReadDeno(c.Disk, c.Dir).Script(target) != "":
+	case verb == "task" && target != "", verb == "run" && readDeno(c.Disk, c.Dir).Script(target) != "":
 		denoTask(c, target, o.Operands[1:], map[string]bool{})
 	case (verb == "run" || verb == "serve") && target != "":
 		c.MustShow(&denoRunSigns)
@@ -66,7 +66,7 @@ func splitIgnored(args []string) (split []string) {
 
 // denoTask follows a task after those that it depends on. A package.json may have it instead.
 func denoTask(c *tool.Call, name string, args []string, done map[string]bool) {
-	pkg := ReadDeno(c.Disk, c.Dir)
+	pkg := readDeno(c.Disk, c.Dir)
 	task := pkg.Get("scripts").Map()[name]
 	if !task.Exists() {
 		packageScript(c, c.Dir, name, args, false)

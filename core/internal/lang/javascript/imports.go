@@ -13,8 +13,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// Unresolved reports whether the output shows that Node or Bun could not link the ES modules, and so ran none.
-func Unresolved(output string) bool {
+// unresolved reports whether the output shows that Node or Bun could not link the ES modules, and so ran none.
+func unresolved(output string) bool {
 	if strings.Contains(output, "SyntaxError: Export named '") && strings.Contains(output, "\nBun v") {
 		return true
 	}
@@ -48,7 +48,9 @@ func declarationAt(tokens scan.Tokens, i int) (d declaration, ok bool) {
 	if !d.reexport && !tokens[i].Is("import") {
 		return d, false
 	}
-	if next := tokens.At(i + 1); tokens.At(i-1).Is(".") || d.reexport && !next.Is("{") && !next.Is("*") && !next.Is("type") {
+	next := tokens.At(i + 1)
+	opensList := next.Is("{") || next.Is("*") || next.Is("type")
+	if tokens.At(i-1).Is(".") || d.reexport && !opensList {
 		return d, false
 	}
 	typesOnly := tokens.At(i+1).Is("type") && !tokens.At(i+2).Is(",") && !tokens.At(i+2).Is("from")
@@ -148,8 +150,11 @@ func (j *JavaScript) importsOf(file, source string, tokens scan.Tokens) (m impor
 	}
 	all := declarations(tokens)
 	uses := sync.OnceValue(func() map[string]use { return usesIn(scan.Split(source, dialectOf(file)), all) })
+	survivesCompiling := func(d declaration) bool {
+		return !isTypeScript(file) || j.keepsImports(file) || j.needsValue(file, source, d, uses)
+	}
 	for _, d := range all {
-		if d.bare || len(d.bindings) > 0 && (!isTypeScript(file) || j.keepsImports(file) || j.needsValue(file, source, d, uses)) {
+		if d.bare || len(d.bindings) > 0 && survivesCompiling(d) {
 			m.Hoisted = true
 			add(d.from, d.line)
 		}

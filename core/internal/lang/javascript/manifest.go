@@ -109,8 +109,8 @@ func dependenciesFirst(members []Package) (ordered []Package) {
 	return ordered
 }
 
-// ReadDeno reads the nearest deno.json as a package whose scripts are its tasks.
-func ReadDeno(view *disk.View, dir string) Package {
+// readDeno reads the nearest deno.json as a package whose scripts are its tasks.
+func readDeno(view *disk.View, dir string) Package {
 	file := view.Nearest(dir, "deno.json", "deno.jsonc")
 	text, _ := manifest.Text(view, file)
 	tasks := gjson.GetBytes(pretty.Spec([]byte(text)), "tasks")

@@ -20,7 +20,10 @@ const monorepoValued argv.Words = "--filter -F --scope --ignore --cache --cache-
 	"--root-turbo-json --base --head -c --configuration --output-style --runner"
 
 var monorepoLauncher = tool.Launcher{
-	Errors: tool.Marks{"^x ", "^× ", "^ERROR  unexpected argument", "^Usage: turbo", "For more information, try '--help'", "NX   Cannot find ", "NX   Failed to process"},
+	Errors: tool.Marks{
+		"^x ", "^× ", "^ERROR  unexpected argument", "^Usage: turbo",
+		"For more information, try '--help'", "NX   Cannot find ", "NX   Failed to process",
+	},
 	Passed: tool.Marks{"cache miss", "cache bypass", "^Tasks: %s%d total", "nx run ", "Failed tasks:", "Test Files "},
 }
 

@@ -72,7 +72,7 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string, args []
 	if !c.Disk.Exists(file) {
 		c.VetoIf(evidence.NotStarted, "Cannot find module '"+c.Disk.Native(file)+"'", `Module not found "`)
 	}
-	if Unresolved(c.Outcome.Output) || c.Said("code: 'ERR_MODULE_NOT_FOUND'") && !c.Said("Error") {
+	if unresolved(c.Outcome.Output) || c.Said("code: 'ERR_MODULE_NOT_FOUND'") && !c.Said("Error") {
 		c.Veto(evidence.FailedToLoad)
 	}
 	if c.Shows(runtimeRefusals) || diedInLoader(c) {
@@ -91,7 +91,10 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string, args []
 }
 
 // runtimeRefusals are what Node, Bun and Deno say of an option or a config.
-var runtimeRefusals = tool.Marks{"^error: preload not found", "failed to load bunfig", "^while reading config", "^Usage: deno ", "ERR_INVALID_PACKAGE_CONFIG", "^path: '%spackage.json'"}
+var runtimeRefusals = tool.Marks{
+	"^error: preload not found", "failed to load bunfig", "^while reading config", "^Usage: deno ",
+	"ERR_INVALID_PACKAGE_CONFIG", "^path: '%spackage.json'",
+}
 
 // diedInLoader reports whether Node crashed while it loaded modules, and its report names none of the project's.
 func diedInLoader(c *tool.Call) bool {
@@ -122,7 +125,7 @@ func jsCode(c *tool.Call, dir, code string, args []string) {
 		return
 	}
 	c.Runs(func(r *tool.Run) {
-		if !Unresolved(r.Outcome.Output) && !(r.Said("[eval]:", "[stdin]:") && r.Said("\nSyntaxError") && !r.Said("at JSON.parse")) {
+		if !unresolved(r.Outcome.Output) && !(r.Said("[eval]:", "[stdin]:") && r.Said("\nSyntaxError") && !r.Said("at JSON.parse")) {
 			newJavaScript(r, evidence.RunDirectly).Code(code, dir)
 		}
 	})

@@ -30,6 +30,7 @@ func ignoresScripts(c *tool.Call, dir string) bool {
 	return c.Name == "npm" && (inFile || c.Getenv("npm_config_ignore_scripts") == "true")
 }
 
+// packageManager reads a command line of npm, pnpm, yarn or bun, and runs the script or the binary that it names.
 func packageManager(c *tool.Call) {
 	valued := argv.Words("--prefix -C --dir --cwd --filter -F --workspace --loglevel --reporter --workspace-concurrency")
 	switch c.Name {
@@ -85,6 +86,16 @@ func packageManager(c *tool.Call) {
 	if argv.At(args, 0) == "--" && c.Name != "pnpm" {
 		args = args[1:]
 	}
+	describeManagerFailures(c, o)
+	if name != "" && !o.Has(argv.Informational) {
+		inPackages(c, dir, o, name, func(pkg string) {
+			packageScript(c, pkg, name, args, !o.Has("--ignore-scripts") && !ignoresScripts(c, dir))
+		})
+	}
+}
+
+// describeManagerFailures says how a package manager shows that it failed, before a script started or after.
+func describeManagerFailures(c *tool.Call, o argv.Options) {
 	c.RefusesIf(" Unknown option", "No projects matched the filters", "No workspaces found", "ERR_PNPM_NO_IMPORTER_MANIFEST", "npm error syscall spawn")
 	launcher := managerLauncher
 	if (c.Name == "pnpm" || c.Name == "yarn") && !o.Has("-s --silent") {
@@ -93,11 +104,6 @@ func packageManager(c *tool.Call) {
 	c.MustLaunch(launcher)
 	if (c.Name == "pnpm" || c.Name == "bun") && !o.Has("-s --silent") { // npm and newer yarns can fail without a word
 		c.Complains("ELIFECYCLE", "ERR_PNPM", "error: ", "xited with code")
-	}
-	if name != "" && !o.Has(argv.Informational) {
-		inPackages(c, dir, o, name, func(pkg string) {
-			packageScript(c, pkg, name, args, !o.Has("--ignore-scripts") && !ignoresScripts(c, dir))
-		})
 	}
 }
 
@@ -127,10 +133,13 @@ func inPackages(c *tool.Call, dir string, o argv.Options, script string, run fun
 	}
 	selected := slices.DeleteFunc(filterPackages(c, members, filters, dir), func(p Package) bool { return script != "" && p.Script(script) == "" })
 	// npm goes on after a failure. The others stop, but run packages that do not depend on each other together.
+	goesOn := c.Name == "npm" || o.Has("--no-bail --parallel")
 	for len(selected) > 0 {
 		n := 1
-		for n < len(selected) && (c.Name == "npm" || o.Has("--no-bail --parallel") ||
-			c.Name != "yarn" && !slices.ContainsFunc(selected[:n], func(p Package) bool { return selected[n].DependsOn(p.Name) })) {
+		waitsForAnother := func() bool {
+			return c.Name == "yarn" || slices.ContainsFunc(selected[:n], func(p Package) bool { return selected[n].DependsOn(p.Name) })
+		}
+		for n < len(selected) && (goesOn || !waitsForAnother()) {
 			n++
 		}
 		c.Each(n, func(i int) { run(selected[i].Dir) })
@@ -169,7 +178,8 @@ func filterPackages(c *tool.Call, members []Package, filters []string, dir strin
 }
 
 func packageScript(c *tool.Call, dir, name string, args []string, hooks bool) {
-	c.RefusesIf(`Missing script: "`+name+`"`, "Missing script: "+name+"\n", `Command "`+name+`" not found`, `Script not found "`+name+`"`, "Could not read package.json")
+	c.RefusesIf(`Missing script: "`+name+`"`, "Missing script: "+name+"\n",
+		`Command "`+name+`" not found`, `Script not found "`+name+`"`, "Could not read package.json")
 	file := c.Disk.Nearest(dir, "package.json")
 	pkg := ReadPackage(c.Disk, path.Dir(file))
 	switch {

@@ -123,7 +123,8 @@ func answerNext(r *tool.Run, s *web.Server, request web.Request) {
 
 func nextRoute(r *tool.Run, dir string, request web.Request) []string {
 	for _, name := range []string{"sitemap.xml", "robots.txt", "manifest.webmanifest"} {
-		files := slices.Concat(sourcesNamed(r.Disk, dir+"/app", argv.Words(disk.Stem(name))), sourcesNamed(r.Disk, dir+"/src/app", argv.Words(disk.Stem(name))))
+		stem := argv.Words(disk.Stem(name))
+		files := slices.Concat(sourcesNamed(r.Disk, dir+"/app", stem), sourcesNamed(r.Disk, dir+"/src/app", stem))
 		if request.Route.Matches(name) && len(files) > 0 && !request.TurnedAway() {
 			return files
 		}
@@ -164,7 +165,8 @@ func matcherTakes(r *tool.Run, file string, request web.Request) bool {
 func answerSvelteKit(r *tool.Run, s *web.Server, request web.Request) {
 	files := routeFiles(r, svelteTree, request, s.Dir+"/src/routes")
 	files = withoutLayouts(files, len(files) > 0 && disk.Stem(files[len(files)-1]) == "+server")
-	runRoute(r, evidence.Served, request, append(sourcesNamed(r.Disk, s.Dir+"/src", "hooks hooks.server"), files...), [2]string{"$lib", s.Dir + "/src/lib"})
+	hooks := sourcesNamed(r.Disk, s.Dir+"/src", "hooks hooks.server")
+	runRoute(r, evidence.Served, request, append(hooks, files...), [2]string{"$lib", s.Dir + "/src/lib"})
 	runStyleConfigs(r, s.Dir)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 )
 
@@ -66,7 +67,9 @@ func (r *Resolver) script(base string) string {
 
 // source returns the TypeScript file from which a compiler makes a script, if there is one.
 func (r *Resolver) source(built string) string {
-	if ext := path.Ext(built); ext != ".js" && ext != ".mjs" && ext != ".cjs" && ext != "" || !path.IsAbs(built) {
+	ext := path.Ext(built)
+	isScript := ext == "" || argv.Words(".js .mjs .cjs").Has(ext)
+	if !isScript || !path.IsAbs(built) {
 		return ""
 	}
 	config := r.Config(built[:max(strings.LastIndexByte(built, '/'), 1)])
@@ -159,7 +162,9 @@ func mapped(table gjson.Result, name string) (targets []string) {
 	table.ForEach(func(key, value gjson.Result) bool {
 		prefix, suffix, wild := strings.Cut(key.Str, "*")
 		rest, starts := strings.CutPrefix(name, prefix)
-		if middle, ends := strings.CutSuffix(rest, suffix); starts && ends && (wild || rest == "") && len(prefix) > best {
+		middle, ends := strings.CutSuffix(rest, suffix)
+		matches := starts && ends && (wild || rest == "")
+		if matches && len(prefix) > best {
 			best, targets = len(prefix), nil
 			for _, target := range conditional(value, 0) {
 				targets = append(targets, strings.ReplaceAll(target, "*", middle))

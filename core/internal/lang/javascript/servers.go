@@ -12,7 +12,9 @@ import (
 	"github.com/portao-gate/portao/core/internal/web"
 )
 
-var servers = []*tool.Framework{&nodeServer, &viteServer, &vitePreview, &svelteKit, &nextServer, &nuxtServer, &astroServer, &bundledApp, &staticServer}
+var servers = []*tool.Framework{
+	&nodeServer, &viteServer, &vitePreview, &svelteKit, &nextServer, &nuxtServer, &astroServer, &bundledApp, &staticServer,
+}
 
 var usualStarts = []tool.UsualStart{
 	{Files: "package.json", Command: "npm run dev"},

@@ -102,8 +102,9 @@ func (c *testConfig) readObject(tokens scan.Tokens, within string, runner *testR
 }
 
 func (c *testConfig) readKey(key string, value scan.Tokens, within string, runner *testRunner) {
+	isVitestWorkspace := key == "workspace" && runner == &vitest && within == "test"
 	switch {
-	case key == "projects" && within != "project" || key == "workspace" && runner == &vitest && within == "test":
+	case key == "projects" && within != "project", isVitestWorkspace:
 		c.readObject(value, "projects", runner)
 	case (key == "test" || key == "resolve") && within != "test" && within != "resolve":
 		c.readObject(value, key, runner)
@@ -159,7 +160,8 @@ func (c *testConfig) set(key string, values []string, fromCommand bool) {
 			prefix, _, _ := strings.Cut(strings.Trim(strings.TrimPrefix(values[n], regexpLead), "^$"), "(")
 			target, _, _ := strings.Cut(values[n+1], "$1")
 			if prefix != "" {
-				c.aliases = append(c.aliases, [2]string{strings.ReplaceAll(prefix, `\`, ""), path.Join(c.dir, strings.TrimPrefix(cmp.Or(target, "."), "<rootDir>"))})
+				folder := path.Join(c.dir, strings.TrimPrefix(cmp.Or(target, "."), "<rootDir>"))
+				c.aliases = append(c.aliases, [2]string{strings.ReplaceAll(prefix, `\`, ""), folder})
 			}
 		}
 	default:

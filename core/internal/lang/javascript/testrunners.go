@@ -134,8 +134,11 @@ var (
 			Runner:  "node",
 			Summary: tool.Marks{"^# pass %d", "^# fail %d", "^ℹ pass %d", "^ℹ fail %d"},
 			Empty:   tool.Marks{"^# tests 0", "^ℹ tests 0", "^# skipped %d", "^ℹ skipped %d", "^Could not find '"},
-			Hints:   tool.Marks{"^ok %d", "^not ok %d", "^✔ ", "^✖ ", " duration_ms", "^# tests %d", "^ℹ tests %d", "AssertionError", "^operator: ", "<testcase "},
-			Banner:  tool.Marks{"^TAP version"},
+			Hints: tool.Marks{
+				"^ok %d", "^not ok %d", "^✔ ", "^✖ ", " duration_ms", "^# tests %d", "^ℹ tests %d",
+				"AssertionError", "^operator: ", "<testcase ",
+			},
+			Banner: tool.Marks{"^TAP version"},
 		},
 		grammar:     argv.Grammar{Valued: nodeValued},
 		renamed:     [][2]string{{"-r", "require"}},

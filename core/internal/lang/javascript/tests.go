@@ -65,13 +65,16 @@ func (s *suite) describe(c *tool.Call) {
 	}
 	c.MustShow(&s.runner.Signs)
 	// Some file did not load, and the part of the output that says which is gone.
-	if c.Shows(s.runner.failedFiles) && !c.Shows(s.runner.failedTests) && !c.AllHeard() && !c.Failures().Any() && c.Strict {
+	someFileBroke := c.Shows(s.runner.failedFiles) && !c.Shows(s.runner.failedTests)
+	if someFileBroke && !c.AllHeard() && !c.Failures().Any() && c.Strict {
 		c.RanNothing(evidence.NoSignOfStart)
 	}
 	c.Runs(func(r *tool.Run) {
 		s.open(r)
 		run := func() { s.load(s.tests()) }
-		if len(s.filters()) > 0 || len(s.projectNames()) > 0 || s.Has(narrowing) || s.Has(s.runner.partial) || s.benchmarks {
+		namesTests := len(s.filters()) > 0 || len(s.projectNames()) > 0
+		narrowedByOption := s.Has(narrowing) || s.Has(s.runner.partial)
+		if namesTests || narrowedByOption || s.benchmarks {
 			run()
 		} else {
 			r.WholeSuite(s.project, run)

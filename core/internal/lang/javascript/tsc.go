@@ -49,7 +49,7 @@ func tsc(c *tool.Call) {
 		if configs == nil {
 			configs = compiledProjects(c, o)
 		}
-		if i := slices.IndexFunc(configs, func(config *TSConfig) bool { return config.Includes(file) }); i >= 0 {
+		if i := slices.IndexFunc(configs, func(config *TSConfig) bool { return config.includes(file) }); i >= 0 {
 			return configs[i]
 		}
 		return nil
@@ -89,7 +89,7 @@ func compiledProjects(c *tool.Call, o argv.Options) (configs []*TSConfig) {
 		if path.Ext(file) != ".json" {
 			file += "/tsconfig.json"
 		}
-		config := resolver.ReadConfig(file)
+		config := resolver.readConfig(file)
 		configs = append(configs, config)
 		if o.Has("-b --build") {
 			queue = append(queue, config.References...)

@@ -28,8 +28,8 @@ type TSConfig struct {
 	files, include, exclude []string
 }
 
-// Includes reports whether a config names a source, which it then compiles whether or not anything imports it.
-func (c *TSConfig) Includes(file string) bool {
+// includes reports whether a config names a source, which it then compiles whether or not anything imports it.
+func (c *TSConfig) includes(file string) bool {
 	matches := func(pattern string) bool { return disk.Match(pattern, file) || disk.Match(pattern+"/**", file) }
 	included := slices.ContainsFunc(c.include, matches) || c.include == nil && c.files == nil && strings.HasPrefix(file, c.Dir+"/")
 	return slices.Contains(c.files, file) || included && !slices.ContainsFunc(c.exclude, matches)
@@ -42,11 +42,11 @@ func (r *Resolver) Config(dir string) *TSConfig {
 		return config
 	}
 	if file := r.View.First(dir, "tsconfig.json", "jsconfig.json"); file != "" {
-		config = r.ReadConfig(file)
+		config = r.readConfig(file)
 		// Vite's and Nest's layouts keep aliases and the output folder in a second file.
 		for _, name := range []string{"tsconfig.app.json", "tsconfig.build.json"} {
 			if other := r.View.First(dir, name); other != "" {
-				second := r.ReadConfig(other)
+				second := r.readConfig(other)
 				config.OutDir, config.RootDir = cmp.Or(second.OutDir, config.OutDir), cmp.Or(second.RootDir, config.RootDir)
 				if !config.paths.Exists() {
 					config.paths, config.pathsDir, config.baseURL = second.paths, second.pathsDir, second.baseURL
@@ -63,8 +63,8 @@ func (r *Resolver) Config(dir string) *TSConfig {
 	return config
 }
 
-// ReadConfig reads one tsconfig file.
-func (r *Resolver) ReadConfig(file string) *TSConfig {
+// readConfig reads one tsconfig file.
+func (r *Resolver) readConfig(file string) *TSConfig {
 	config := &TSConfig{Dir: path.Dir(file)}
 	budget := 16
 	r.extend(config, file, &budget)

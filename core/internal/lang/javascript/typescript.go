@@ -62,7 +62,9 @@ func useAt(tokens scan.Tokens, i int) use {
 // needsValue reports whether a declaration in a TypeScript file survives compilation.
 func (j *JavaScript) needsValue(file, source string, d declaration, uses func() map[string]use) bool {
 	// Most imports are plainly called, which spares reading the whole file.
-	if !d.reexport && len(source) < 64<<10 && slices.ContainsFunc(d.bindings, func(b binding) bool { return strings.Contains(source, " "+b.local+"(") }) {
+	const longSource = 64 << 10
+	isCalled := func(b binding) bool { return strings.Contains(source, " "+b.local+"(") }
+	if !d.reexport && len(source) < longSource && slices.ContainsFunc(d.bindings, isCalled) {
 		return true
 	}
 	target := j.Resolve(file, d.from)

@@ -30,7 +30,8 @@ func gradle(c *tool.Call) {
 		return
 	}
 	if !c.Shows(gradleSigns.Counted) {
-		c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error", "not found in root project", "Could not resolve")
+		c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error",
+			"not found in root project", "Could not resolve")
 	}
 	root := c.Folder(o.Value("-p --project-dir"))
 	ranBuildScripts(c, root)
@@ -65,13 +66,15 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 		project := r.ProjectDir(dir)
 		idleBecause := func(file string) evidence.Reason {
 			task := "> Task %s:" + path.Base(moduleOf(file)) + ":"
-			if moduleOf(file) == path.Dir(r.Disk.Nearest(project, "settings.gradle", "settings.gradle.kts")) || !r.Shows(tool.Marks{task}) && moduleOf(file) == project {
+			rootModule := path.Dir(r.Disk.Nearest(project, "settings.gradle", "settings.gradle.kts"))
+			if moduleOf(file) == rootModule || !r.Shows(tool.Marks{task}) && moduleOf(file) == project {
 				task = "> Task :"
 			}
 			switch {
 			case r.Shows(tool.Marks{task + "test UP-TO-DATE", task + "test FROM-CACHE"}):
 				return evidence.Replayed
-			case r.Shows(tool.Marks{task + "test NO-SOURCE", task + "test SKIPPED"}), onlyListed && !r.Shows(tool.Marks{task + "%sest$", task + "%sest FAILED"}):
+			case r.Shows(tool.Marks{task + "test NO-SOURCE", task + "test SKIPPED"}),
+				onlyListed && !r.Shows(tool.Marks{task + "%sest$", task + "%sest FAILED"}):
 				return evidence.NoTests
 			}
 			return ""

@@ -18,9 +18,12 @@ const mavenValued argv.Words = "-b --builder --color -D --define -f --file -gs -
 var mavenSigns = tool.Signs{
 	Runner:  "maven",
 	Counted: tool.Marks{"Tests run: %d", "There are test failures", "There were test failures"},
-	Stopped: tool.Marks{"COMPILATION ERROR", "Compilation failure", "Failed to execute goal", "Unable to parse command line", "Produce execution debug output", noJava},
-	Empty:   tool.Marks{"No tests to run", "Tests are skipped", "Tests run: 0", "No tests were executed"},
-	Hints:   tool.Marks{"BUILD SUCCESS", "] Finished at: ", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
+	Stopped: tool.Marks{
+		"COMPILATION ERROR", "Compilation failure", "Failed to execute goal",
+		"Unable to parse command line", "Produce execution debug output", noJava,
+	},
+	Empty: tool.Marks{"No tests to run", "Tests are skipped", "Tests run: 0", "No tests were executed"},
+	Hints: tool.Marks{"BUILD SUCCESS", "] Finished at: ", "<<< FAILURE", "<<< ERROR", "surefire-reports"},
 }
 
 func maven(c *tool.Call) {
@@ -56,9 +59,13 @@ func maven(c *tool.Call) {
 		}
 		return dirs
 	})
-	if !tests {
-		return
+	if tests {
+		describeSurefire(c, o, dir, modules)
 	}
+}
+
+// describeSurefire says what a build that tests must show, and which tests it runs in the selected modules.
+func describeSurefire(c *tool.Call, o argv.Options, dir string, modules func(*disk.View) []mavenModule) {
 	signs := mavenSigns
 	signs.Quiet = o.Has("-q --quiet")
 	c.MustShow(&signs)
@@ -66,6 +73,7 @@ func maven(c *tool.Call) {
 	if c.Said("The forked VM terminated") && !c.Shows(tool.Marks{"Tests run: %d", "Crashed tests:"}) {
 		c.Veto(evidence.NotStarted)
 	}
+	properties := mavenProperties(o)
 	run := surefire{
 		filter: strings.Trim(properties["test"]+","+properties["it.test"], ","), allHeard: c.AllHeard(),
 		integration: argv.AnyIn(o.Operands, "verify install integration-test"), goesOn: o.Has("-fae --fail-at-end -fn --fail-never"),
@@ -81,7 +89,8 @@ func maven(c *tool.Call) {
 			return
 		}
 		r.WholeSuiteOf(r.ProjectDir(dir), func(file string) bool {
-			return !o.Has("-pl --projects") || slices.ContainsFunc(selected, func(m mavenModule) bool { return r.ProjectDir(path.Dir(file)) == r.Disk.Real(m.dir) })
+			holdsFile := func(m mavenModule) bool { return r.ProjectDir(path.Dir(file)) == r.Disk.Real(m.dir) }
+			return !o.Has("-pl --projects") || slices.ContainsFunc(selected, holdsFile)
 		}, follow)
 	})
 }
@@ -162,7 +171,11 @@ func selectModules(reactor []mavenModule, dir string, o argv.Options) (ordered [
 	}
 	var place func(m mavenModule, needed bool)
 	place = func(m mavenModule, needed bool) {
-		if m.dir == "" || placed[m.dir] || !needed && len(wanted) > 0 && !among(wanted, m) || among(unwanted, m) {
+		if m.dir == "" || placed[m.dir] {
+			return
+		}
+		isWanted := needed || len(wanted) == 0 || among(wanted, m)
+		if !isWanted || among(unwanted, m) {
 			return
 		}
 		placed[m.dir] = true

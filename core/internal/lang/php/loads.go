@@ -132,11 +132,7 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 func (p *process) class(name string) (files []string) {
 	for ; name != "" && !p.classes[name]; name = p.bindings[name] {
 		p.classes[name] = true
-		if file := p.autoloader.find(name); file != "" {
-			files = append(files, file)
-		} else {
-			p.waiting = append(p.waiting, name)
-		}
+		files = append(files, p.findOrAwait(name)...)
 	}
 	return files
 }
@@ -157,7 +153,8 @@ func (p *process) loadsClass(s *source, start, next int) bool {
 	// In a list such as "implements A, B\C", the keyword comes before the first name.
 	for at := start - 1; at >= max(start-maxListTokens, 0); at-- {
 		t := s.tokens[at]
-		if t.Is("extends") || t.Is("implements") || t.Is("use") || t.Is("new") && at == start-1 {
+		opensList := t.Is("extends") || t.Is("implements") || t.Is("use")
+		if opensList || t.Is("new") && at == start-1 {
 			return true
 		}
 		if !before.Is(",") || t.Kind != scan.Word && !t.Is(",") && !t.Is(`\`) {

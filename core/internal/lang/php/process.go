@@ -75,16 +75,21 @@ func (p *process) onlyLoads(files ...string) {
 	}
 }
 
+// findOrAwait returns the file of a class. If no autoloader knows it yet, the class joins those that are waiting.
+func (p *process) findOrAwait(class string) []string {
+	if file := p.autoloader.find(class); file != "" {
+		return []string{file}
+	}
+	p.waiting = append(p.waiting, class)
+	return nil
+}
+
 // autoloaded returns the files of the waiting classes that can now be found.
 func (p *process) autoloaded() (files []string) {
 	waiting := p.waiting
 	p.waiting = nil
 	for _, class := range waiting {
-		if file := p.autoloader.find(class); file != "" {
-			files = append(files, file)
-		} else {
-			p.waiting = append(p.waiting, class)
-		}
+		files = append(files, p.findOrAwait(class)...)
 	}
 	return files
 }

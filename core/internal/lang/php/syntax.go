@@ -100,7 +100,8 @@ func blockComment(s *scan.Scanner) {
 	comment := s.Rest()[:scan.Through(s.Rest(), 2, "*/", false)]
 	s.Unsure = s.Unsure || !strings.HasSuffix(comment[2:], "*/")
 	isObeyed := func(tag string) bool {
-		return tag != "" && 'A' <= tag[0] && tag[0] <= 'Z' || slices.ContainsFunc(obeyedTags, func(name string) bool { return strings.HasPrefix(tag, name) })
+		isAnnotation := tag != "" && 'A' <= tag[0] && tag[0] <= 'Z'
+		return isAnnotation || slices.ContainsFunc(obeyedTags, func(name string) bool { return strings.HasPrefix(tag, name) })
 	}
 	if strings.HasPrefix(comment, "/**") && slices.ContainsFunc(strings.Split(comment, "@")[1:], isObeyed) {
 		s.Emit(scan.Directive, strings.Join(strings.Fields(comment), " "), len(comment))

@@ -170,5 +170,6 @@ func hasGroup(text string, lists []string) bool {
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {
-	followTests(r, dir, readConfig(r.Disk, r.ProjectDir(dir), argv.Options{}), r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")), argv.Options{})
+	config := readConfig(r.Disk, r.ProjectDir(dir), argv.Options{})
+	followTests(r, dir, config, r.Selected(r.TestTargets(dir, names), hasSuffix("Test.php")), argv.Options{})
 }

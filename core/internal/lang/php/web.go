@@ -13,7 +13,8 @@ import (
 // routesAt returns the file of routes that the path at a token names, as in base_path('routes/web.php').
 func (p *process) routesAt(s *source, i int) []string {
 	file, _ := p.value(s, i, 0)
-	if file = p.run.Disk.Abs(p.dir, file); p.isRoutes(file) && p.run.Disk.IsFile(file) {
+	file = p.run.Disk.Abs(p.dir, file)
+	if p.isRoutes(file) && p.run.Disk.IsFile(file) {
 		return []string{file}
 	}
 	return nil

@@ -23,8 +23,11 @@ const uvValued argv.Words = "--allow-insecure-host -b --build-constraints --cach
 	"--reinstall-package --resolution --torch-backend --upgrade-group -P --upgrade-package -w --with --with-editable --with-requirements"
 
 var uvLauncher = tool.Launcher{
-	Errors: tool.Marks{"No solution found when resolving", "^error: Failed to fetch", "^error: Failed to parse", "Failed to build `", "^Caused by: TOML parse error", "^cause: %sTOML"},
-	Own:    "1 2",
+	Errors: tool.Marks{
+		"No solution found when resolving", "^error: Failed to fetch", "^error: Failed to parse",
+		"Failed to build `", "^Caused by: TOML parse error", "^cause: %sTOML",
+	},
+	Own: "1 2",
 }
 
 func uv(c *tool.Call) {

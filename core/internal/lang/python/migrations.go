@@ -58,7 +58,11 @@ func alembic(c *tool.Call) {
 	}
 }
 
-var alembicSigns = tool.Signs{Runner: "alembic", Hints: tool.Marks{"Context impl ", "Running upgrade ", "Running downgrade ", "env.py\", line %d"}, Open: true}
+var alembicSigns = tool.Signs{
+	Runner: "alembic",
+	Hints:  tool.Marks{"Context impl ", "Running upgrade ", "Running downgrade ", "env.py\", line %d"},
+	Open:   true,
+}
 
 // migrate describes Alembic's run of env.py in a folder, and of the revisions that the verb applies.
 func migrate(c *tool.Call, dir, verb string) {

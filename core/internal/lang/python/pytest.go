@@ -35,7 +35,10 @@ var pytestSigns = tool.Signs{
 	Runner:  "pytest",
 	Summary: tool.Marks{"%d passed%s in ", "%d failed%s in ", "%d error%s in ", "%d xfailed%s in ", "%d xpassed%s in "},
 	Stopped: tool.Marks{"^ERROR: usage: ", "^INTERNALERROR>"},
-	Empty:   tool.Marks{"no tests ran", "%d deselected in ", "%d skipped in ", "%d deselected, %s in ", "collected 0 items", " / 0 selected", "No tests collected"},
+	Empty: tool.Marks{
+		"no tests ran", "%d deselected in ", "%d skipped in ", "%d deselected, %s in ",
+		"collected 0 items", " / 0 selected", "No tests collected",
+	},
 	Hints: tool.Marks{
 		"%d passed", "%d failed", " [%s%d%]", "::%s PASSED", "::%s FAILED", "^PASSED ", "^FAILED %s::", "^ERROR %s::", "= FAILURES =",
 		"^E   %sassert", "AssertionError", "while loading conftest", "^TOTAL %s%",
@@ -148,8 +151,7 @@ func (s *session) tests() []string {
 	listed := r.Listed(pytestFileLines, cmp.Or(s.config.dir, s.dir), all)
 	listed = append(listed, r.Listed(pytestFileLines, s.dir, all)...)
 	// Collection also imports the files whose tests are then deselected or never get their turn.
-	everyFileListed := s.allHeard && len(listed) > 0 && r.Shows(tool.Marks{"^collected %d item", "... collected %d item"}) &&
-		!r.Said("deselected", "stopping after", " error", " skipped") && r.Shows(tool.Marks{".py%s[100%]"})
+	everyFileListed := s.allHeard && len(listed) > 0 && ranAllCollected(r)
 	someOfMany := s.Has(pytestPartial) && len(selected) > 1 && !r.Said("no previously failed tests")
 	return tool.Believe(listed, selected, everyFileListed || someOfMany)
 }
@@ -174,4 +176,10 @@ func (s *session) collects(folder, file string) bool {
 		ignored = append(ignored, s.r.Paths(dir, s.declared(dir+"/conftest.py", "collect_ignore"))...)
 	}
 	return !slices.ContainsFunc(ignored, func(pattern string) bool { return s.r.Disk.Within(pattern, file) || fnmatch(pattern, file) })
+}
+
+// ranAllCollected reports whether pytest's output shows that every test that it collected got its turn.
+func ranAllCollected(r *tool.Run) bool {
+	return r.Shows(tool.Marks{"^collected %d item", "... collected %d item"}) &&
+		!r.Said("deselected", "stopping after", " error", " skipped") && r.Shows(tool.Marks{".py%s[100%]"})
 }

@@ -91,7 +91,9 @@ func isKitTool(c *tool.Call, file string) bool {
 
 func pythonScript(c *tool.Call, file string, args []string) {
 	// An environment's launcher, as in "python .venv/bin/pytest", is that tool.
-	if name := path.Base(file); path.Base(path.Dir(file)) == "bin" && name != c.Name && c.Knows(name) && (strings.Contains(file, "env") || !c.InProject(file)) {
+	name := path.Base(file)
+	isLauncher := path.Base(path.Dir(file)) == "bin" && name != c.Name && c.Knows(name)
+	if isLauncher && (strings.Contains(file, "env") || !c.InProject(file)) {
 		c.As(name, args)
 		return
 	}
@@ -186,7 +188,8 @@ func pythonTarget(c *tool.Call, o argv.Options) {
 func coverageCommand(c *tool.Call) {
 	if argv.At(c.Arguments, 0) == "run" {
 		c.VetoIf(evidence.NotStarted, "Use 'coverage help' for help", "as a config file", "Couldn't read config file", "No file to run: ")
-		pythonTarget(c, argv.Grammar{Valued: "-m --source --include --omit --rcfile --data-file --context --concurrency", Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
+		const valued = "-m --source --include --omit --rcfile --data-file --context --concurrency"
+		pythonTarget(c, argv.Grammar{Valued: valued, Final: "-m", Leading: true}.Parse(c.Arguments[1:]))
 	}
 }
 

@@ -31,7 +31,10 @@ var (
 
 var (
 	// appServer imports a module, and calls the application in it.
-	appServer = tool.Framework{Name: appServerName, Watching: watching, Reloaded: reloaded, Broken: broken, Load: loadApp, Answer: answerApp, Routes: djangoRoutes}
+	appServer = tool.Framework{
+		Name: appServerName, Watching: watching, Reloaded: reloaded, Broken: broken,
+		Load: loadApp, Answer: answerApp, Routes: djangoRoutes,
+	}
 	// scriptServer is a program of the project that serves by itself, as with app.run().
 	scriptServer = tool.Framework{Name: "python script", Watching: watching, Reloaded: reloaded, Broken: broken, Load: loadScript}
 	// streamlitServer runs its script afresh for each page that a browser opens.

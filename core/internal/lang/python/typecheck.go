@@ -16,7 +16,10 @@ var checkerGrammar = argv.Grammar{Valued: "-p --package --project -m --module -c
 	"--enable-error-code --disable-error-code --junit-xml -v --venvpath -t --typeshedpath --output-format"}
 
 var pythonChecker = tool.TypeChecker{
-	Checked:    tool.Marks{"(checked %d source file", "^Success: no issues found", " warning%s, %s information", "^All checks passed", "^Found %d diagnostic"},
+	Checked: tool.Marks{
+		"(checked %d source file", "^Success: no issues found", " warning%s, %s information",
+		"^All checks passed", "^Found %d diagnostic",
+	},
 	Complaints: []string{"rror", "sage: ", "does not exist", "no .py"},
 }
 
@@ -136,5 +139,6 @@ func hasNoBody(header scan.Tokens) bool {
 }
 
 func isPlaceholder(st scan.Tokens) bool {
-	return len(st) == 1 && (st[0].Is("pass") || st[0].Kind == scan.Literal) || len(st) == 3 && st.Spells(0, ".", ".", ".")
+	isEllipsis := len(st) == 3 && st.Spells(0, ".", ".", ".")
+	return isEllipsis || len(st) == 1 && (st[0].Is("pass") || st[0].Kind == scan.Literal)
 }

@@ -16,9 +16,12 @@ var unittestSigns = tool.Signs{
 	Summary: tool.Marks{"Ran %d test%s in "},
 	Stopped: tool.Marks{"^SystemCheckError: "},
 	Empty:   tool.Marks{"Ran 0 tests", "NO TESTS RAN", "Found 0 test(s)"},
-	Hints:   tool.Marks{"^OK$", "^OK (", "^FAILED (", " ... ok", " ... FAIL", " ... ERROR", "^FAIL: ", "AssertionError", "^Destroying test database", `.py", line %d, in test`, `.py", line %d, in setUp`},
-	Banner:  tool.Marks{"Found %d test(s)", "^Creating test database"},
-	Idle:    "5",
+	Hints: tool.Marks{
+		"^OK$", "^OK (", "^FAILED (", " ... ok", " ... FAIL", " ... ERROR", "^FAIL: ", "AssertionError",
+		"^Destroying test database", `.py", line %d, in test`, `.py", line %d, in setUp`,
+	},
+	Banner: tool.Marks{"Found %d test(s)", "^Creating test database"},
+	Idle:   "5",
 }
 
 const defaultTestPattern = "test*.py"

@@ -109,7 +109,10 @@ func readPercent(s *scan.Scanner) bool {
 func readHeredoc(s *scan.Scanner) bool {
 	rest, found := strings.CutPrefix(s.Rest(), "<<")
 	indented := strings.HasPrefix(rest, "~") || strings.HasPrefix(rest, "-")
-	if !found || rest == "" || s.Last().Is("class") || !indented && !expectsValue(s) && s.Touching().Text != "" {
+	if !found || rest == "" || s.Last().Is("class") {
+		return false
+	}
+	if isShift := !indented && !expectsValue(s) && s.Touching().Text != ""; isShift {
 		return false
 	}
 	if indented {
@@ -155,7 +158,8 @@ func withSpacesThatCount(tokens scan.Tokens) (code scan.Tokens) {
 		afterName := before.Kind == scan.Word || before.Is("?") || before.Is("!")
 		opensArgument := t.Is("(") || t.Is("[") || strings.IndexByte("-+*&:", t.Mark()) >= 0 && tokens.At(i+1).Glued
 		// "a ? b : c" is not "a? b: c".
-		if afterName && !t.Glued && (opensArgument || t.Is("?") || t.Is("!") || t.Is(":")) {
+		couldEndName := t.Is("?") || t.Is("!") || t.Is(":")
+		if afterName && !t.Glued && (opensArgument || couldEndName) {
 			code = append(code, scan.Invented(scan.Other, " ", t.Offset))
 		}
 		code = append(code, t)
@@ -181,7 +185,9 @@ func methods(tokens scan.Tokens) (spans []change.Span) {
 		column := tokens[lineStart].Column
 		for next := span.Last + 1; next < len(tokens); next++ {
 			t := tokens[next]
-			if t.Line == tokens[next-1].Line || t.Column > column || t.Kind == scan.Directive || t.Is("rescue") || t.Is("ensure") || t.Is("else") {
+			isInside := t.Line == tokens[next-1].Line || t.Column > column || t.Kind == scan.Directive
+			opensClause := t.Is("rescue") || t.Is("ensure") || t.Is("else")
+			if isInside || opensClause {
 				continue
 			}
 			if t.Is("end") && t.Column == column {

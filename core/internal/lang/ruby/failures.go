@@ -15,7 +15,8 @@ func readFailures(f *imports.Failures, lines []string) {
 			line = place
 		}
 		site, rest, ok := imports.ParseSite(strings.TrimPrefix(line, "from "))
-		switch rest = strings.Replace(rest, "`", "'", 1); {
+		rest = strings.Replace(rest, "`", "'", 1)
+		switch {
 		case !ok:
 		case strings.HasPrefix(rest, "in '<top (required)>"):
 			f.AddCrash(site, false)

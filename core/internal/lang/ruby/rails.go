@@ -83,12 +83,12 @@ func (r *Ruby) readRoutes(root string) {
 // mentionForRails notes the constants, records and addresses that a statement names.
 func (r *Ruby) mentionForRails(st scan.Tokens, inTests bool) {
 	for i, t := range st {
-		name, before := plain(t.Text), st.At(i-1)
+		name := plain(t.Text)
 		switch {
 		case t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z':
 			r.mention(byConstant + name)
 			r.mention(byConstant + strings.TrimSuffix(name, "test")) // a test case finds its subject by its own name
-		case t.Kind == scan.Word && (before.Is(":") && t.Glued && !st.At(i-2).Is(":") || inTests && st.Spells(i+1, "(", ":")):
+		case t.Kind == scan.Word && (isSymbol(st, i) || inTests && st.Spells(i+1, "(", ":")):
 			r.mention(byRecord + singular(name))
 		case !inTests:
 		case t.Kind == scan.Word && (strings.HasSuffix(t.Text, "_path") || strings.HasSuffix(t.Text, "_url")):
@@ -115,4 +115,9 @@ func singular(noun string) string {
 		return stem + "y"
 	}
 	return strings.TrimRight(noun, "es")
+}
+
+// isSymbol reports whether the word at i is written as :name, and not as Scope::name.
+func isSymbol(st scan.Tokens, i int) bool {
+	return st.At(i-1).Is(":") && st[i].Glued && !st.At(i-2).Is(":")
 }

@@ -128,7 +128,8 @@ func (r *Ruby) scan(file, source string) (m imports.Module) {
 		if inTests && !own.unsure {
 			r.startPrograms(file, st)
 		}
-		isCallback := !inTests && own.method == "" && (st.At(len(st)-1).Is("|") || st.At(len(st)-1).Is("do")) && !openings.Has(st[0].Text)
+		opensBlock := st.At(len(st)-1).Is("|") || st.At(len(st)-1).Is("do")
+		isCallback := !inTests && own.method == "" && opensBlock && !openings.Has(st[0].Text)
 		own.unsure = own.unsure || isCallback
 		open = append(open, own)
 	}

@@ -54,7 +54,8 @@ func controllerFor(r *tool.Run, root string, request web.Request) (file string) 
 	for line := range strings.Lines(routes) {
 		verb, _, _ := strings.Cut(strings.ToUpper(strings.TrimSpace(line)), " ")
 		texts := scan.Strings(line, dialect)
-		matches := verb == "ROOT" && len(request.Route) == 0 || web.IsMethod(verb) && request.Asks(verb) && request.Route.Matches(argv.At(texts, 0))
+		isRoot := verb == "ROOT" && len(request.Route) == 0
+		matches := isRoot || web.IsMethod(verb) && request.Asks(verb) && request.Route.Matches(argv.At(texts, 0))
 		if controller, _, named := strings.Cut(argv.At(texts, len(texts)-1), "#"); named && matches {
 			return folder + controller + "_controller.rb"
 		}

@@ -49,7 +49,11 @@ func rspec(c *tool.Call) {
 		}
 		run := func() {
 			tests := r.Selected(targets, func(file string) bool {
-				return (o.Has("-P --pattern") && matches("-P --pattern", file) || !o.Has("-P --pattern") && isSpec(file)) && !matches("--exclude-pattern", file)
+				included := isSpec(file)
+				if o.Has("-P --pattern") {
+					included = matches("-P --pattern", file)
+				}
+				return included && !matches("--exclude-pattern", file)
 			})
 			if o.Has("--only-failures -n --next-failure") {
 				tests = r.Listed(tool.Marks{"_spec.rb"}, c.Dir, tests)

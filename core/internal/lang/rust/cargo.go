@@ -42,7 +42,8 @@ var runSigns = tool.Signs{
 }
 
 func cargo(c *tool.Call) {
-	o := argv.Grammar{Valued: cargoValued}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), func(arg string) bool { return strings.HasPrefix(arg, "+") }))
+	namesToolchain := func(arg string) bool { return strings.HasPrefix(arg, "+") }
+	o := argv.Grammar{Valued: cargoValued}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), namesToolchain))
 	verb, dir := argv.At(o.Own(), 0), c.Folder(o.Value("-C"))
 	if o.Has("--manifest-path") {
 		dir = path.Dir(c.Path(o.Value("--manifest-path")))
@@ -96,7 +97,7 @@ type cargoBuild struct {
 
 // crates returns the packages that the command selects.
 func (b cargoBuild) crates(r *tool.Run) []Crate {
-	own := ReadCrate(r.Disk, path.Dir(r.Disk.Nearest(r.Disk.Real(b.dir), "Cargo.toml")))
+	own := readCrate(r.Disk, path.Dir(r.Disk.Nearest(r.Disk.Real(b.dir), "Cargo.toml")))
 	names := b.o.Values("-p --package")
 	switch {
 	case len(names) > 0 || b.o.Has("--workspace --all"):
@@ -118,8 +119,10 @@ func (b cargoBuild) targets(c Crate, defaults argv.Words) []Target {
 		if !named {
 			return !defaults.Has(t.Kind) && !b.o.Has("--all-targets")
 		}
-		return !slices.Contains(b.o.Values(argv.Words("--"+t.Kind)), t.Name) && !b.o.Has(argv.Words("--"+t.Kind+"s")) &&
-			!(t.Kind == "lib" && b.o.Has("--lib --doc --tests")) && !(t.Kind == "bin" && b.o.Has("--tests"))
+		byName := slices.Contains(b.o.Values(argv.Words("--"+t.Kind)), t.Name)
+		byKind := b.o.Has(argv.Words("--" + t.Kind + "s"))
+		implied := t.Kind == "lib" && b.o.Has("--lib --doc --tests") || t.Kind == "bin" && b.o.Has("--tests")
+		return !byName && !byKind && !implied
 	})
 }
 
@@ -134,10 +137,10 @@ func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing boo
 			}
 			seen[t.Root] = true
 			used := followModules(w, t.Root, testing, b.cfg(r, c, features))
-			libraries := c.LocalDependencies(testing || t.Kind == "example")
+			libraries := c.localDependencies(testing || t.Kind == "example")
 			libraries[""] = c.Dir
 			for _, name := range slices.Sorted(maps.Keys(libraries)) {
-				library, inherited := ReadCrate(r.Disk, libraries[name]), []string{"default"}
+				library, inherited := readCrate(r.Disk, libraries[name]), []string{"default"}
 				if name == "" {
 					inherited = features
 				}
@@ -220,7 +223,7 @@ func rustSources(r *tool.Run, program string) []string {
 	if !inTarget {
 		return nil
 	}
-	for _, crate := range ReadCrate(r.Disk, root).Members("members") {
+	for _, crate := range readCrate(r.Disk, root).Members("members") {
 		for _, target := range crate.Targets() {
 			if target.Name == disk.Stem(program) && (target.Kind == "bin" || target.Kind == "example") {
 				return cargoBuild{}.sources(r, crate, target, false)

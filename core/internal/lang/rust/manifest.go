@@ -24,8 +24,8 @@ type Target struct {
 	Root string // its first source file
 }
 
-// ReadCrate reads the Cargo.toml in a folder.
-func ReadCrate(view *disk.View, dir string) Crate {
+// readCrate reads the Cargo.toml in a folder.
+func readCrate(view *disk.View, dir string) Crate {
 	root, _ := manifest.TOML(view, dir+"/Cargo.toml")
 	return Crate{root, dir, root.Get("package", "name").Str(), view}
 }
@@ -34,7 +34,7 @@ func ReadCrate(view *disk.View, dir string) Crate {
 func (c Crate) Workspace() Crate {
 	for dir := range disk.Up(c.Dir) {
 		if c.view.IsFile(dir + "/Cargo.toml") {
-			if root := ReadCrate(c.view, dir); root.Get("workspace").Exists() {
+			if root := readCrate(c.view, dir); root.Get("workspace").Exists() {
 				return root
 			}
 		}
@@ -52,7 +52,7 @@ func (c Crate) Members(key string) (crates []Crate) {
 		patterns = append(patterns, ".")
 	}
 	for _, dir := range manifest.MemberDirs(c.view, c.Dir, patterns, "Cargo.toml") {
-		crates = append(crates, ReadCrate(c.view, dir))
+		crates = append(crates, readCrate(c.view, dir))
 	}
 	return crates
 }
@@ -84,8 +84,8 @@ func (c Crate) Targets() (targets []Target) {
 	return targets
 }
 
-// LocalDependencies returns the folders of path dependencies, by the name that code uses.
-func (c Crate) LocalDependencies(testing bool) map[string]string {
+// localDependencies returns the folders of path dependencies, by the name that code uses.
+func (c Crate) localDependencies(testing bool) map[string]string {
 	dirs := map[string]string{}
 	for _, section := range []string{"dependencies", "dev-dependencies"} {
 		for _, name := range c.Get(section).Keys() {

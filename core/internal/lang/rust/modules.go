@@ -45,7 +45,7 @@ func followModules(w *imports.Walk, root string, testing bool, features []string
 					open = open[:len(open)-1]
 				}
 				next, explicit = open[len(open)-1], ""
-			case t.Kind == scan.Word && !next.off && (tokens.At(i+1).Is(":") || tokens.At(i-1).Is("use") || tokens.At(i-1).Is("crate")):
+			case t.Kind == scan.Word && !next.off && mayNameCrate(tokens, i):
 				words[t.Text] = true
 			}
 		}
@@ -67,4 +67,9 @@ func cfgHolds(cfg scan.Tokens, testing bool, features []string) bool {
 		return (slices.Contains(features, cfg.At(2).Text) || slices.Contains(features, "*")) != negated
 	}
 	return slices.Contains(features, "cfg:"+cfg.At(0).Text+cfg.At(2).Text) != negated && !cfg.At(1).Is("(")
+}
+
+// mayNameCrate reports whether the word at i stands where the name of a crate or a module can.
+func mayNameCrate(tokens scan.Tokens, i int) bool {
+	return tokens.At(i+1).Is(":") || tokens.At(i-1).Is("use") || tokens.At(i-1).Is("crate")
 }

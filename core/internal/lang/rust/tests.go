@@ -20,14 +20,18 @@ var testSigns = tool.Signs{
 	},
 	Stopped: tool.Marks{"error: could not compile", "^error[E", "^error: Unrecognized option"},
 	Empty:   tool.Marks{"%d filtered out", "%d ignored", "error: no tests to run", " 0 tests run"},
-	Hints:   tool.Marks{"test result: ", "^running %d test", "panicked at", "^failures:", "(signal: %d, ", "^Doc-tests ", " time: %s[", "% coverage, ", "^TOTAL "},
+	Hints: tool.Marks{
+		"test result: ", "^running %d test", "panicked at", "^failures:", "(signal: %d, ",
+		"^Doc-tests ", " time: %s[", "% coverage, ", "^TOTAL ",
+	},
 	Failing: "100",
 }
 
 func describeTests(c *tool.Call, b cargoBuild) {
 	c.MustShow(&testSigns)
 	// Behind tail, the last result is that of the documentation, which seldom has tests.
-	if c.Said("test result: ") && !c.Shows(testSigns.Counted) && (c.AllHeard() || c.OutputHidden()) && !c.Said(" time: ") {
+	countsNone := c.Said("test result: ") && !c.Shows(testSigns.Counted)
+	if countsNone && (c.AllHeard() || c.OutputHidden()) && !c.Said(" time: ") {
 		c.RanNothing(evidence.NoTests)
 	}
 	c.Runs(b.test)
@@ -130,7 +134,8 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 	for _, file := range linked {
 		// Linking is all the run that a module gets if it only gathers others, or if none of its functions changed.
 		t := r.Tracked(file)
-		linkingIsEnough := !modules[file].hasFunctions || t != nil && t.Before != "" && len(r.ChangedIn(t)) == 0 || path.Base(file) == "build.rs"
+		noFunctionChanged := func() bool { return t != nil && t.Before != "" && len(r.ChangedIn(t)) == 0 }
+		linkingIsEnough := !modules[file].hasFunctions || noFunctionChanged() || path.Base(file) == "build.rs"
 		if reached[file] || linkingIsEnough && len(seeds) > 0 {
 			r.Ran(file, evidence.BuiltInto, target.Root)
 			b.startPrograms(r, crate, modules[file].programs)

@@ -70,7 +70,8 @@ func batsScript(text string) string {
 		words := strings.Fields(strings.TrimPrefix(line, "export "))
 		key := strings.Join(words[:min(len(words), 2)], " ")
 		isAssignment := strings.Contains(argv.At(words, 0), "=")
-		if seen[key] || !runs && !isAssignment && !strings.Contains(line, ".sh") && !strings.Contains(line, ".bash") {
+		namesScript := strings.Contains(line, ".sh") || strings.Contains(line, ".bash")
+		if matters := runs || isAssignment || namesScript; seen[key] || !matters {
 			continue
 		}
 		seen[key] = true

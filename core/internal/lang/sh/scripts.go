@@ -23,7 +23,7 @@ func posixShell(c *tool.Call) {
 	stdin, file := c.Stdin()
 	switch {
 	case o.Has(argv.Informational):
-	case len(o.Flags) > 0 && c.OpensWith(tool.Marks{"^" + c.Name + ": -%s: invalid option", ": invalid option name", "^" + c.Name + ": 0: Illegal option"}):
+	case len(o.Flags) > 0 && c.OpensWith(optionErrors(c.Name)):
 		c.Veto(evidence.NotStarted)
 	case o.Has("-n") || slices.Contains(o.Values("-o"), "noexec"):
 		c.Complains("rror", "unexpected", "No such file")
@@ -93,11 +93,17 @@ func source(c *tool.Call) {
 		return
 	}
 	// Files such as ~/.bashrc and .env only set the scene.
-	if !isSource(file) || !c.InProject(file) && strings.Contains(file, "/.") || strings.HasPrefix(file, "/etc/") || strings.Contains(file, "/etc/profile.d/") {
+	isSystemFile := strings.HasPrefix(file, "/etc/") || strings.Contains(file, "/etc/profile.d/")
+	if !isSource(file) || !c.InProject(file) && strings.Contains(file, "/.") || isSystemFile {
 		return
 	}
 	c.NeedsPrediction(true)
 	if text, ok := c.Disk.Text(file); ok {
 		c.In(nil).Body(file, tool.Task{}, func() { c.Source(text, c.Arguments) })
 	}
+}
+
+// optionErrors is what a shell prints for an option that it does not know.
+func optionErrors(name string) tool.Marks {
+	return tool.Marks{"^" + name + ": -%s: invalid option", ": invalid option name", "^" + name + ": 0: Illegal option"}
 }

@@ -83,7 +83,8 @@ func noSessions(report audit.Report) error {
 	case report.Orphans > 0:
 		return failure{errors.New("there are only subagents' transcripts there"), "Give their session's transcript too, or the folder that holds both."}
 	case len(report.Unread) > 0:
-		return failure{fmt.Errorf("%s is not a transcript that audit can read", report.Unread[0]), "It reads the UTF-8 .jsonl files that Claude Code and Codex write."}
+		return failure{fmt.Errorf("%s is not a transcript that audit can read", report.Unread[0]),
+			"It reads the UTF-8 .jsonl files that Claude Code and Codex write."}
 	}
 	return failure{errors.New("there is no .jsonl file with a message there"), "Transcripts are in ~/.claude/projects and ~/.codex/sessions."}
 }

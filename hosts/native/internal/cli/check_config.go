@@ -42,7 +42,8 @@ func checkConfig(gate *core.Gate) []check {
 		checks = append(checks, check{passed, "config", runs, ""})
 	}
 	if len(c.Extensions) == 0 {
-		checks = append(checks, check{warning, "config", bothNames("code_extensions") + " is empty, so no file is tracked", "Remove the key to get the default list."})
+		checks = append(checks, check{warning, "config", bothNames("code_extensions") + " is empty, so no file is tracked",
+			"Remove the key to get the default list."})
 	}
 	return checks
 }
@@ -62,14 +63,16 @@ func configFaults(gate *core.Gate) (checks []check) {
 		checks = append(checks, check{failed, "config", core.ConfigName + ": " + problem, "Until that is fixed, the defaults stand in for it."})
 	}
 	for _, key := range c.Unknown {
-		checks = append(checks, check{warning, "config", fmt.Sprintf("%s: unknown key %q", core.ConfigName, key), fmt.Sprintf("Did you mean %q?", nearestKey(key))})
+		checks = append(checks, check{warning, "config", fmt.Sprintf("%s: unknown key %q", core.ConfigName, key),
+			fmt.Sprintf("Did you mean %q?", nearestKey(key))})
 	}
 	text, _ := gate.Disk.Text(gate.Root + "/" + core.ConfigName)
 	gjson.Parse(text).ForEach(func(key, _ gjson.Result) bool {
 		// The kit has top-level keys of its own, and its language may be one.
 		name := strings.ToLower(key.Str)
 		if known, ok := core.FindConfigKey(name); ok && known.Name != "idioma" {
-			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: %q has no effect at the top level", core.ConfigName, key.Str), `Move it into the "portao" object.`})
+			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: %q has no effect at the top level", core.ConfigName, key.Str),
+				`Move it into the "portao" object.`})
 		} else if name != "portao" && name != "portão" && len(name) >= len("portao") && distance(name, "portao") <= 2 {
 			checks = append(checks, check{warning, "config", fmt.Sprintf("%s: portao does not read %q", core.ConfigName, key.Str), `Did you mean "portao"?`})
 		}

@@ -97,7 +97,8 @@ func checkState(gate *core.Gate) []check {
 	var waiting []string
 	for _, s := range sessions {
 		if s.Damage != "" {
-			checks = append(checks, check{warning, "state", fmt.Sprintf("session %s: %s", s.ID, s.Damage), "The hook keeps what it can read; the file is safe to delete."})
+			checks = append(checks, check{warning, "state", fmt.Sprintf("session %s: %s", s.ID, s.Damage),
+				"The hook keeps what it can read; the file is safe to delete."})
 		}
 		if s.dirty() > 0 {
 			waiting = append(waiting, s.ID)

@@ -73,7 +73,8 @@ the agent wrote and nobody ran, and it asks for a prediction before code runs.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(initCommand(), uninstallCommand(), doctorCommand(), statusCommand(), explainCommand(), auditCommand(), hookCommand(), versionCommand())
+	root.AddCommand(initCommand(), uninstallCommand(), doctorCommand(), statusCommand(),
+		explainCommand(), auditCommand(), hookCommand(), versionCommand())
 	return root
 }
 

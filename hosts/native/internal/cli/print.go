@@ -46,7 +46,8 @@ func (p printer) line(format string, args ...any) {
 		switch arg := arg.(type) {
 		case int, int64, float64:
 		case painted:
-			if args[i] = core.Printable(arg.text); p.colour {
+			args[i] = core.Printable(arg.text)
+			if p.colour {
 				args[i] = "\x1b[" + arg.code + "m" + core.Printable(arg.text) + "\x1b[0m"
 			}
 		default:

@@ -71,7 +71,8 @@ func (s *scope) apply(out printer, gate *core.Gate, change *setup.Change, did, w
 	out.line("%s: %s %s", bold(change.Agent.Title), would, name)
 	_, hunks, _ := strings.Cut(string(diff.Diff("", []byte(change.Before), "", []byte(change.After))), "\n+++ \n")
 	for line := range strings.Lines(hunks) {
-		switch line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "); {
+		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
+		switch {
 		case strings.HasPrefix(line, "+"):
 			out.line("%s", green(line))
 		case strings.HasPrefix(line, "-"):
