@@ -36,17 +36,13 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 	if r.call == nil && ev.DirMayBeEnd {
 		analysis, r.dir = g.findStart(ev, r, analysis)
 	}
-	editsConfig := r.call == nil && namesConfig(ev) && !g.Env.Replay && g.Disk.ModTime(g.configFile()).After(r.outcome.Started)
+	mayEditConfig := r.call == nil && namesConfig(ev) && !g.Env.Replay
+	editsConfig := mayEditConfig && g.Disk.ModTime(g.configFile()).After(r.outcome.Started)
 	if r.call == nil && !analysis.Matters() && analysis.Trace.Err == nil && !editsConfig {
 		return Decision{Fault: analysis.Limit()}
 	}
 
-	// The disk settles what was planned and is no longer in the command, now that its globs match other files.
-	writes := analysis.Writes()
-	known := func(file string) bool {
-		_, written := slices.BinarySearch(writes, file)
-		return written || analysis.MovesPath(file)
-	}
+	known := accountsFor(analysis)
 	settleFirst := r.call != nil && !r.call.RunsFirst
 	s := load()
 	if s.AwaitsCall() {
@@ -90,6 +86,16 @@ func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) 
 		s.ConfigEdited = s.ConfigEdited || editsConfig
 	}
 	return Decision{Edits: len(authored(d.effects)) > 0, Fault: analysis.Limit(), Apply: g.conclude(key, work)}
+}
+
+// accountsFor returns a test of whether a command, as it reads now that it has run, writes or moves a file.
+// A glob may have matched other files before the command; for those, the disk decides.
+func accountsFor(a *tool.Analysis) func(file string) bool {
+	writes := a.Writes()
+	return func(file string) bool {
+		_, written := slices.BinarySearch(writes, file)
+		return written || a.MovesPath(file)
+	}
 }
 
 // onlyReads reports whether a command can have no effect wherever it started. Most are such, and need no outcome.

@@ -117,9 +117,10 @@ func (a *application) markEdit(e evidence.Effect, earlier *Mark) {
 	s, key := a.state, a.Disk.Key(e.File)
 	m := &Mark{File: e.File, Author: a.author, NotOnDisk: e.Absent, Edited: a.ended.UnixMicro(), NotNamed: len(s.Blocked) > 0}
 	isFirst := a.noteOrigin(e.File, earlier)
+	// After the first write, a run may have come in between, and the code that it ran is not known.
 	if isFirst {
 		m.Before = a.before[e.File]
-	} // otherwise a run may have come between two writes, and the code that it ran is not known
+	}
 	if earlier != nil {
 		m.Before, m.Staged, m.Committed = earlier.Before, earlier.Staged, earlier.Committed
 	}

@@ -79,7 +79,8 @@ func (g *Gate) reportsAtStop(ev *agent.Event, s *State) (reports []agent.Report)
 	for _, key := range s.callsByAge() {
 		call := s.Calls[key]
 		// Of a command that the client neither lists nor keeps the output of, nothing is known.
-		known := ev.Running != nil || g.Env.Replay || call.OutputFile != "" && g.Disk.IsFile(g.Disk.Abs("/", call.OutputFile))
+		listed := ev.Running != nil || g.Env.Replay
+		known := listed || call.OutputFile != "" && g.Disk.IsFile(g.Disk.Abs("/", call.OutputFile))
 		if call.Task == "" || !known {
 			continue
 		}

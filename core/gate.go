@@ -23,7 +23,7 @@ type Env struct {
 
 	Lang         string // the hook's --lang
 	NoPrediction bool   // the hook's --no-prediction
-	// Replay is set for past events, of which the disk no longer bears witness.
+	// Replay is set for past events, which the disk can no longer confirm.
 	Replay bool
 }
 

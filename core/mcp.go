@@ -57,7 +57,7 @@ func (g *Gate) afterTool(ev *agent.Event, now time.Time) Decision {
 	})}
 }
 
-// replayTool judges a past MCP call, of which the disk no longer bears witness, by its name.
+// replayTool judges a past MCP call, which the disk can no longer confirm, by its name.
 func (g *Gate) replayTool(ev *agent.Event, targets toolTargets, now time.Time) Decision {
 	if ev.Tool.Failed || !targets.edits || ev.Tool.Input.Get("dryRun").Bool() {
 		return Decision{}

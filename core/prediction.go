@@ -83,5 +83,6 @@ func isHeading(before, after string) bool {
 	if len(before) > 32 || strings.ContainsFunc(before, unicode.IsLetter) || isWordRune(next) {
 		return false
 	}
-	return strings.HasPrefix(before, "#") || strings.ContainsAny(before, "*_") && after != "" && strings.Trim(after, "*_") == ""
+	isEmphasised := strings.ContainsAny(before, "*_") && after != "" && strings.Trim(after, "*_") == ""
+	return strings.HasPrefix(before, "#") || isEmphasised
 }

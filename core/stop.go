@@ -35,9 +35,9 @@ func (g *Gate) Runnable(m *Mark) bool {
 func (g *Gate) concerned(ev *agent.Event, s *State) (marks []*Mark) {
 	for _, m := range s.Marks() {
 		m.NotOnDisk = m.NotOnDisk && !g.Disk.Exists(m.File)
-		anothers := ev.Kind == agent.SubagentStop && ev.Subagent != "" && m.Author != ev.Subagent
+		byAnotherAgent := ev.Kind == agent.SubagentStop && ev.Subagent != "" && m.Author != ev.Subagent
 		stillWorking := m.Author != "" && slices.Contains(ev.Background, m.Author)
-		if !anothers && !stillWorking && g.Runnable(m) {
+		if !byAnotherAgent && !stillWorking && g.Runnable(m) {
 			marks = append(marks, m)
 		}
 	}

@@ -101,8 +101,7 @@ func (c Config) withDefaults() Config {
 }
 
 func (r *Runner) compile(ctx context.Context, module []byte) (err error) {
-	_, err = wasi_snapshot_preview1.Instantiate(ctx, r.runtime)
-	if err != nil {
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, r.runtime); err != nil {
 		return err
 	}
 	r.module, err = r.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), module)

@@ -1,4 +1,4 @@
-// Package claude is Claude Code. Events made by hand, as in the kit's lesson, have its form.
+// Package claude is Claude Code. Events that a person writes and pipes into the hook have its form too.
 package claude
 
 import (

@@ -14,7 +14,9 @@ func Frame(line string) (file string, number int, ok bool) {
 		number, err := strconv.Atoi(digits)
 		return file, number, inFunction && err == nil
 	}
-	isFrame := HasAnyPrefix(text, "at ", "❯ ") || strings.Contains(text, ".py:") && strings.Contains(text, ": in ") || strings.Contains(text, " +0x")
+	isPytest := strings.Contains(text, ".py:") && strings.Contains(text, ": in ")
+	isGo := strings.Contains(text, " +0x")
+	isFrame := HasAnyPrefix(text, "at ", "❯ ") || isPytest || isGo
 	for _, field := range strings.Fields(text) {
 		if place, rest, found := strings.Cut(strings.TrimPrefix(strings.Trim(field, "()"), "file://"), ":"); isFrame && found {
 			digits, _, _ := strings.Cut(rest, ":")

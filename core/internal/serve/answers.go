@@ -40,10 +40,10 @@ type client struct {
 	httpError   argv.Words // the statuses with which it exits after an answer of 400 or above
 }
 
-// Notes count, by their lengths, a command's requests so far: all, and those whose clients print a status.
+// Keys in the Tally of a command's requests so far: all, and those whose clients print a status.
 const (
-	requestsNote = "serve requests"
-	statusesNote = "serve statuses"
+	allRequests        = "serve requests"
+	requestsWithStatus = "serve statuses"
 )
 
 // send describes a call that makes requests. It needs no prediction, and costs nothing unless a file is dirty.
@@ -56,14 +56,14 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 		cl.prints, cl.saves = false, cmp.Or(cl.saves, c.OutputFile())
 	}
 	cl.piped = cl.prints && c.Captured()
-	notes := []string{requestsNote}
+	tallies := []string{allRequests}
 	if cl.showsStatus || cl.codeOnly {
-		notes = append(notes, statusesNote)
+		tallies = append(tallies, requestsWithStatus)
 	}
 	places := map[string]int{} // of the call's first request, in each count
-	for _, note := range notes {
-		places[note] = len(c.Notes[note])
-		c.Notes[note] += strings.Repeat("r", len(requests))
+	for _, key := range tallies {
+		places[key] = c.Tally[key]
+		c.Tally[key] += len(requests)
 	}
 	c.In(nil).Then(func(r *tool.Run) {
 		if r.Done() {
@@ -71,12 +71,12 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 		}
 		statuses := statusesIn(r.Outcome.Output, cl.codeOnly)
 		for i, request := range requests {
-			for note, place := range places {
-				if len(statuses) == len(r.Notes[note]) {
+			for key, place := range places {
+				if len(statuses) == r.Tally[key] {
 					request.Status = statuses[place+i]
 				}
 			}
-			if len(statuses) > 0 && len(r.Notes[requestsNote]) == 1 {
+			if len(statuses) > 0 && r.Tally[allRequests] == 1 {
 				request.Status = statuses[len(statuses)-1] // after redirects or retries
 			}
 			deliver(r, cl.exchange(r, request), 0)
@@ -86,7 +86,7 @@ func send(c *tool.Call, cl client, requests []web.Request) {
 
 // exchange adds to a request what the command's output shows of its answer.
 func (cl client) exchange(r *tool.Run, request web.Request) exchange {
-	e := exchange{Request: request, follows: cl.follows, unrouted: occurrences(r, noSuchRoute) >= len(r.Notes[requestsNote])}
+	e := exchange{Request: request, follows: cl.follows, unrouted: occurrences(r, noSuchRoute) >= r.Tally[allRequests]}
 	switch {
 	case e.Status == noStatus:
 		e.Status = 0
@@ -111,10 +111,16 @@ func (cl client) wasAnswered(r *tool.Run) bool {
 	case cl.piped && matchedNext(r):
 		return true
 	}
-	if info, err := r.Disk.Stat(cl.saves); cl.saves != "" && err == nil && info.Size() > 0 && info.ModTime().After(r.Outcome.Started) {
+	if cl.savedAnswer(r) {
 		return true
 	}
 	return cl.prints && strings.TrimSpace(withoutEchoes(r)) != ""
+}
+
+// savedAnswer reports whether the command has put something into the file that takes the answer.
+func (cl client) savedAnswer(r *tool.Run) bool {
+	info, err := r.Disk.Stat(cl.saves)
+	return cl.saves != "" && err == nil && info.Size() > 0 && info.ModTime().After(r.Outcome.Started)
 }
 
 // matchedNext reports whether the next step is a grep that found something in its input.

@@ -83,7 +83,8 @@ func ranStaticScript(r *tool.Run, request web.Request) (found bool) {
 	for _, file := range r.In(nil).Unsettled() {
 		own := web.NewRoute(file)
 		isScript := argv.Words(".js .mjs").Has(disk.Ext(file))
-		if isScript && request.Status == 200 && len(request.Route) > 1 && slices.Equal(own[max(len(own)-len(request.Route), 0):], request.Route) {
+		namesFile := len(request.Route) > 1 && slices.Equal(own[max(len(own)-len(request.Route), 0):], request.Route)
+		if isScript && request.Status == 200 && namesFile {
 			r.Ran(file, evidence.Served, "")
 			found = true
 		}

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
@@ -45,6 +44,7 @@ func (sh *shell) command(args []string, f frame) cond {
 	return step.ok
 }
 
+// builtin follows one of the shell's own commands. If the name is not one, found is false.
 func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bool) {
 	switch name {
 	case ":", "true", "alias", "unalias", "umask", "ulimit", "hash", "disown":
@@ -106,6 +106,7 @@ func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bo
 	return always, true
 }
 
+// status returns when an exit or a return with these arguments is a success.
 func (sh *shell) status(args []string) cond {
 	if len(args) == 0 {
 		return sh.last
@@ -116,6 +117,7 @@ func (sh *shell) status(args []string) cond {
 	return sh.fresh()
 }
 
+// count reads the optional number of shift, break or continue.
 func count(args []string) int {
 	if len(args) == 0 {
 		return 1
@@ -170,55 +172,7 @@ func (sh *shell) prefixed(name string, args []string, f frame) cond {
 	return ok
 }
 
-func (sh *shell) changeDir(name string, args []string, f frame) cond {
-	args = slices.DeleteFunc(slices.Clone(args), func(a string) bool { return a == "-L" || a == "-P" || a == "--" })
-	variable := func(name string) expand.Variable {
-		value, _, _ := sh.get(name, f.when)
-		return value
-	}
-	here, stack := sh.dir(f.when), variable(stackVar).List
-	var target string
-	switch {
-	case name == "popd" && len(stack) > 0 && len(args) == 0:
-		target, stack = stack[len(stack)-1], stack[:len(stack)-1]
-	case name == "popd" || name == "pushd" && len(args) == 0:
-		target = Unknown
-	case len(args) == 0:
-		target = variable("HOME").Str
-	case args[0] == "-":
-		target = variable("OLDPWD").Str
-	default:
-		target = args[0]
-	}
-	if name == "pushd" {
-		stack = append(slices.Clip(stack), here)
-	}
-	dir, ok := sh.resolve(target, f.when), always
-	switch {
-	case len(args) > 1:
-		ok = never
-	case sh.cannotEnter(name, target):
-		ok = sh.and(sh.doubt(target, f.when), sh.testFile(dir, fs.FileInfo.IsDir))
-	case !Known(dir):
-		ok = sh.fresh()
-	case !sh.cmd.Disk.IsDir(dir) && !sh.made[dir]:
-		ok = sh.testFile(dir, fs.FileInfo.IsDir)
-		sh.Strayed++
-	}
-	moved := sh.and(f.when, ok)
-	sh.set("OLDPWD", str(here), moved)
-	sh.set(dirVar, str(dir), moved)
-	sh.set(stackVar, list(stack), moved)
-	return ok
-}
-
-// cannotEnter reports whether the output has bash's, zsh's or dash's complaint about a folder.
-func (sh *shell) cannotEnter(name, target string) bool {
-	output := sh.cmd.Outcome.Output + "\n"
-	return strings.Contains(output, name+": "+target+": ") || strings.Contains(output, "can't cd to "+target+"\n") ||
-		strings.Contains(output, "no such file or directory: "+target+"\n")
-}
-
+// setOptions follows "set".
 func (sh *shell) setOptions(args []string, f frame) {
 	for ; len(args) > 0; args = args[1:] {
 		flags := args[0]
@@ -259,6 +213,7 @@ func (sh *shell) shift(args []string, f frame) cond {
 	return truth(n <= len(current))
 }
 
+// forget gives some variables a value that is not known.
 func (sh *shell) forget(names []string, f frame) {
 	for _, name := range names {
 		if syntax.ValidName(name) {

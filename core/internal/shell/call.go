@@ -24,6 +24,7 @@ type Call struct {
 	quiet   bool // it would have complained of a failure, and did not
 }
 
+// program has the tools describe a step that is no builtin.
 func (sh *shell) program(step *Step, f frame) cond {
 	c := &Call{Step: step, sh: sh, f: f, index: len(sh.Steps) - 1, inner: always, own: sh.fresh()}
 	step.Refused = sh.refused(step.Args[0]) || strings.Contains(step.Args[0], "/") && sh.refused(c.Path(step.Args[0]))
@@ -42,7 +43,9 @@ func (sh *shell) program(step *Step, f frame) cond {
 		sh.live = sh.unless(sh.live, sh.and(f.when, sh.fresh()))
 	}
 	// With errors hidden, only the status tells that a program was missing.
-	if code := sh.cmd.Outcome.Code; (code == 126 || code == 127) && f.err == hidden && f.typed {
+	const notExecutable, notFound = 126, 127
+	couldNotStart := sh.cmd.Outcome.Code == notExecutable || sh.cmd.Outcome.Code == notFound
+	if couldNotStart && f.err == hidden && f.typed {
 		step.Refused = true
 	}
 	return sh.and(c.inner, c.own)
@@ -124,7 +127,7 @@ func (c *Call) Succeeds() { c.own = always }
 func (c *Call) Refuses() { c.inner = never }
 
 // MayRefuse says that the output shows such a refusal, by this call or another that names the same thing.
-func (c *Call) MayRefuse(name string) { c.inner = c.sh.and(c.inner, c.sh.doubt(name, c.when)) }
+func (c *Call) MayRefuse(name string) { c.inner = c.sh.and(c.inner, c.sh.notRefused(name, c.when)) }
 
 // Complains says that the program never fails without ending its errors on one of the marks.
 func (c *Call) Complains(marks ...string) {

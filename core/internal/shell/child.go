@@ -79,6 +79,7 @@ func (sh *shell) setScript(args []string) {
 	sh.set(params, list(args[1:]), always)
 }
 
+// enter returns the frame of a command that the call starts.
 func (c *Call) enter(child Child) frame {
 	f := c.f.given(c.sh, c.inner)
 	f.depth++
@@ -88,6 +89,7 @@ func (c *Call) enter(child Child) frame {
 	return f
 }
 
+// start follows body in a new shell, and adds its status to the call's.
 func (c *Call) start(child Child, body func(*shell, frame) cond) {
 	sh, f := c.sh.subshell(), c.enter(child)
 	if f.calls > maxCalls || !sh.spend(1, 0) {
@@ -135,7 +137,9 @@ func (c *Call) Each(n int, start func(i int)) {
 // The printed one also fills in the parts that were unknown, if only one line fits.
 func (r *run) announcement(command string) (printed string) {
 	parts := strings.Split(command, Unknown)
-	if len(strings.TrimSpace(strings.Join(parts, ""))) < min(len(command), 6) || command == "" || !strings.Contains(r.cmd.Outcome.Output, parts[0]) {
+	const minKnown = 6 // with fewer known letters, any line might fit
+	tooVague := len(strings.TrimSpace(strings.Join(parts, ""))) < min(len(command), minKnown)
+	if tooVague || command == "" || !strings.Contains(r.cmd.Outcome.Output, parts[0]) {
 		return ""
 	}
 	for line := range strings.Lines(r.cmd.Outcome.Output) {

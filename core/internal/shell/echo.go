@@ -16,7 +16,8 @@ func (sh *shell) echo(name string, args []string, f frame) {
 		text = printf(args)
 	} else {
 		end, escapes := "\n", false
-		for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
+		isOption := func(arg string) bool { return len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "neE") == "" }
+		for ; len(args) > 0 && isOption(args[0]); args = args[1:] {
 			escapes = escapes || strings.Contains(args[0], "e")
 			if strings.Contains(args[0], "n") {
 				end = ""

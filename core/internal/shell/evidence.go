@@ -2,7 +2,6 @@ package shell
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 )
 
@@ -31,6 +30,7 @@ type fileTest struct {
 	check func(fs.FileInfo) bool
 }
 
+// sign records that the output holds something so many times, and one condition under which a step would print it.
 func (r *run) sign(key string, times int, cause cond) {
 	s := r.signIndex[key]
 	if s == nil {
@@ -46,8 +46,9 @@ func (r *run) sign(key string, times int, cause cond) {
 	}
 }
 
-// doubt returns when a step gets past a refusal of name that the output shows. Any step that names it may be the cause.
-func (r *run) doubt(name string, when cond) cond {
+// notRefused is for a name that the output says could not be started or opened. Any step that uses the name may be
+// the one that failed, so it returns a new unknown: that this step, which is reached under when, was not.
+func (r *run) notRefused(name string, when cond) cond {
 	passed := r.fresh()
 	r.sign("refusal of "+name, 1, r.unless(when, passed))
 	return passed
@@ -65,16 +66,21 @@ func (r *run) printed(line string) bool {
 	return line != "" && r.lines[line]
 }
 
+// maxTouched bounds the paths that each question about a file is compared with.
+const maxTouched = 256
+
+// touch records that the command creates, changes or removes a path.
 func (r *run) touch(p string) {
 	if r.touched == nil {
 		r.touched = map[string]bool{}
 	}
-	if len(r.touched) > 256 {
-		p = Unknown // too many to compare with each test
+	if len(r.touched) > maxTouched {
+		p = Unknown
 	}
 	r.touched[p] = true
 }
 
+// testFile returns an unknown for a question about a path, which the disk may answer once the command has been followed.
 func (r *run) testFile(p string, check func(fs.FileInfo) bool) cond {
 	holds := r.fresh()
 	if Known(p) {
@@ -98,6 +104,9 @@ func (r *run) predates(p string) bool {
 	return started.IsZero() || r.cmd.Disk.ModTime(p).Before(started)
 }
 
+// maxCauses bounds the steps that one sign can prove to have started, since the formula grows with each.
+const maxCauses = 8
+
 // conclude gathers the facts, firmest first. One that contradicts the firmer ones is dropped.
 func (r *run) conclude(ok cond) {
 	learn := func(fact cond) {
@@ -110,7 +119,7 @@ func (r *run) conclude(ok cond) {
 		learn(r.pick(ok, truth(outcome.Code == 0), truth(outcome.Code != 0)))
 	}
 	for _, s := range r.signs {
-		learn(r.atLeast(min(s.times, len(s.causes), 8), s.causes))
+		learn(r.atLeast(min(s.times, len(s.causes), maxCauses), s.causes))
 	}
 	for _, t := range r.fileTests {
 		if r.settled(t.path) {
@@ -125,55 +134,4 @@ func (r *run) conclude(ok cond) {
 			learn(fact)
 		}
 	}
-}
-
-// refusals are how shells and wrappers end the line that says they could not start something.
-var refusals = []string{
-	": command not found", ": not found", ": No such file or directory", ": Permission denied",
-	": Is a directory", ": Not a directory", ": cannot execute", ": Directory nonexistent", ": Read-only file system",
-	": cannot overwrite existing file", ": bad interpreter", "' is not recognized as",
-}
-
-// refused reports whether the output says that the shell could not start or open name.
-func (r *run) refused(name string) bool {
-	output := r.cmd.Outcome.Output
-	if name == "" || !strings.Contains(output, name) {
-		return false
-	}
-	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(line)
-		if !strings.Contains(line, name) {
-			continue
-		}
-		if strings.HasPrefix(line, "(eval):") || strings.HasPrefix(line, "zsh:") {
-			if strings.HasSuffix(line, ": "+name) {
-				return true
-			}
-		}
-		for _, refusal := range refusals {
-			if before, _, ok := strings.Cut(line, refusal); ok && blames(before, name) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// blames reports whether text is a shell's or wrapper's name, and then name.
-// "cat: x: No such file" blames cat's argument, and so does not count.
-func blames(text, name string) bool {
-	fields := strings.Split(text, ": ")
-	last := strings.TrimRight(fields[len(fields)-1], "'’`\"")
-	if len(fields) > 2 && strings.HasSuffix(fields[len(fields)-2], name) && strings.HasPrefix(last, "/") {
-		last = name // "./x.py: /usr/bin/python: bad interpreter"
-	}
-	lead, ok := strings.CutSuffix(last, name)
-	if !ok || lead != "" && lead == strings.TrimRight(lead, " '`\"‘") {
-		return false
-	}
-	speaker := fields[0][strings.LastIndexAny(fields[0], "/ ")+1:]
-	fromShell := strings.HasSuffix(speaker, "sh") || strings.Contains(text, ": line ") || strings.Contains(last, "The term")
-	fromWrapper := strings.HasPrefix(speaker, "make") ||
-		slices.Contains([]string{"env", "timeout", "nohup", "nice", "xargs", "sudo", "stdbuf", "time"}, speaker)
-	return len(fields) == 1 || fromShell || fromWrapper
 }

@@ -20,11 +20,12 @@ type frame struct {
 	out      output
 	err      reach
 	depth    int // Step.Depth
-	nesting  int
-	calls    int
-	forks    int
+	nesting  int // statements around it; see maxDepth
+	calls    int // functions, scripts and tasks around it; see maxCalls
+	forks    int // see maxForks
 }
 
+// given returns the same frame, reached only if c holds too.
 func (f frame) given(sh *shell, c cond) frame {
 	f.when = sh.and(f.when, c)
 	return f
@@ -48,6 +49,7 @@ func (sh *shell) list(stmts []*syntax.Stmt, f frame) cond {
 // maxForks bounds how often one command is followed anew for each value of its variables.
 const maxForks = 3
 
+// stmt follows one statement. If its variables may have several values, it is followed once for each.
 func (sh *shell) stmt(s *syntax.Stmt, f frame) cond {
 	f = f.given(sh, sh.live)
 	f.nesting++

@@ -11,11 +11,13 @@ const (
 
 const maxFormulas = 200_000
 
+// A decision is a node of the diagram: the formula that is left if an unknown is false, and if it is true.
 type decision struct {
 	unknown int32 // later unknowns sit nearer the root, so that extending a chain is cheap
 	no, yes cond
 }
 
+// logic holds the formulas of one command.
 type logic struct {
 	nodes    []decision
 	unique   map[decision]cond

@@ -155,7 +155,6 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 	}
 	name := x.literal(r.Word)
 	file := sh.resolve(name, f.when)
-	device := strings.HasPrefix(name, "/dev/")
 	switch {
 	case r.Op == syntax.DplOut && name == "1" && fd == "2":
 		f.err = f.out.reach
@@ -165,40 +164,46 @@ func (sh *shell) redirect(x *expander, r *syntax.Redirect, f *frame) (cond, *wri
 	case r.Op == syntax.RdrIn:
 		f.in = &input{text: Unknown, file: file}
 		if sh.refused(name) {
-			return sh.doubt(name, f.when), nil
-		} else if f.err == hidden && !device {
+			return sh.notRefused(name, f.when), nil
+		} else if f.err == hidden && !isDevice(name) {
 			return sh.testFile(file, func(fs.FileInfo) bool { return true }), nil
 		}
 	default:
-		w := &write{file: file}
-		if !Known(file) {
-			w.vagueName = name
-		}
-		both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll
-		opened := always
-		if sh.refused(name) {
-			opened = sh.doubt(name, f.when)
-		} else if f.err == hidden && !device && !sh.cmd.Disk.Exists(file) {
-			opened = sh.testFile(path.Dir(file), fs.FileInfo.IsDir)
-		}
-		if fd == "" || fd == "1" {
-			f.logFile = file
-		}
-		if fd == "2" || both {
-			f.err = hidden
-		}
-		if fd == "" || fd == "1" {
-			f.out = output{reach: hidden, capture: &capture{when: f.when}}
-			if r.Op != syntax.AppOut && !both {
-				w.capture = f.out.capture
-			}
-		}
-		if !device {
-			return opened, w
-		}
+		return sh.redirectToFile(r.Op, fd, name, file, f)
 	}
 	return always, nil
 }
+
+// redirectToFile is redirect for output that goes to a file or a device. The name is as written, and the file resolved.
+func (sh *shell) redirectToFile(op syntax.RedirOperator, fd, name, file string, f *frame) (cond, *write) {
+	w := &write{file: file}
+	if !Known(file) {
+		w.vagueName = name
+	}
+	both := op == syntax.RdrAll || op == syntax.AppAll
+	opened := always
+	if sh.refused(name) {
+		opened = sh.notRefused(name, f.when)
+	} else if f.err == hidden && !isDevice(name) && !sh.cmd.Disk.Exists(file) {
+		opened = sh.testFile(path.Dir(file), fs.FileInfo.IsDir)
+	}
+	if fd == "2" || both {
+		f.err = hidden
+	}
+	if fd == "" || fd == "1" {
+		f.logFile = file
+		f.out = output{reach: hidden, capture: &capture{when: f.when}}
+		if op != syntax.AppOut && !both {
+			w.capture = f.out.capture
+		}
+	}
+	if !isDevice(name) {
+		return opened, w
+	}
+	return always, nil
+}
+
+func isDevice(name string) bool { return strings.HasPrefix(name, "/dev/") }
 
 func (x *expander) heredoc(r *syntax.Redirect) string {
 	if r.Hdoc == nil {

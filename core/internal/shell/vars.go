@@ -70,13 +70,16 @@ func (sh *shell) finish(ok cond) cond {
 	return sh.pick(sh.exit.taken, sh.exit.ok, sh.pick(sh.ret.taken, sh.ret.ok, ok))
 }
 
+// take records that a jump is made under when, with ok for its success. What follows it is then not reached.
 func (sh *shell) take(j *jump, when, ok cond) {
 	*j = jump{sh.or(j.taken, when), sh.pick(when, ok, j.ok)}
 	sh.live = sh.unless(sh.live, when)
 }
 
+// maxBindings bounds the values that a variable may have on different branches. Past it, the older ones become Unknown.
 const maxBindings = 16
 
+// set assigns a variable wherever when holds. Elsewhere it keeps its earlier values.
 func (sh *shell) set(name string, value expand.Variable, when cond) {
 	if when == never && len(sh.vars[name]) > 0 {
 		return

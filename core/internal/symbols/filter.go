@@ -3,6 +3,7 @@ package symbols
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -11,7 +12,8 @@ import (
 
 // pieces returns the runs of letters and digits in a text, in lower case.
 func pieces(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 0x80 && (r == '$' || r == '_' || !scan.IsWordByte(byte(r))) })
+	separates := func(r rune) bool { return r < utf8.RuneSelf && (r == '$' || r == '_' || !scan.IsWordByte(byte(r))) }
+	return strings.FieldsFunc(strings.ToLower(text), separates)
 }
 
 // matches reports whether a text holds every word of one of a filter's alternatives, which "|" separates.

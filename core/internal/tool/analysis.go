@@ -73,6 +73,8 @@ type Analysis struct {
 	Outcome shell.Outcome // with its output as plain text
 	// Notes is what earlier steps leave for later ones. Each tool starts its keys with its own name.
 	Notes map[string]string
+	// Tally is Notes for what the steps count.
+	Tally map[string]int
 
 	command  shell.Command
 	failures *imports.Failures // read from the output when first needed
@@ -128,6 +130,7 @@ type action struct {
 func Analyse(p *Project, cmd shell.Command) *Analysis {
 	cmd.Outcome = readable(cmd.Outcome)
 	a := &Analysis{Project: p, Outcome: cmd.Outcome, command: cmd, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
+	a.Tally = map[string]int{}
 	a.counts, a.names, a.runnerCalls = map[string]int{}, map[string]map[string]bool{}, map[string]int{}
 	a.Trace = shell.Follow(cmd, a)
 	for _, act := range a.actions {

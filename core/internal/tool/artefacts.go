@@ -27,7 +27,8 @@ func (r *Run) Sources(follow func(*imports.Walk)) (files []string, compiled bool
 func (r *Run) Built(artefact string, files ...string) {
 	artefact = r.artefactName(artefact)
 	certain := r.Start == shell.Yes && r.veto == "" && !r.mayHaveFailed
-	if !certain && (r.Start == shell.No || !r.Disk.ModTime(artefact).After(r.Outcome.Started) || !r.Disk.IsFile(artefact)) {
+	seenOnDisk := func() bool { return r.Disk.ModTime(artefact).After(r.Outcome.Started) && r.Disk.IsFile(artefact) }
+	if !certain && (r.Start == shell.No || !seenOnDisk()) {
 		return
 	}
 	for _, file := range files {

@@ -45,7 +45,7 @@ func (c *Call) Writes(w Write) {
 	}
 }
 
-// writesOf is the key in Notes, before a file's, of a dot for each of its writes.
+// writesOf, followed by a file's key, is the key in Tally of how often the command writes the file.
 const writesOf = "write "
 
 // addWrite keeps a write that the agent typed: task bodies and scripts author nothing.
@@ -57,10 +57,11 @@ func (a *Analysis) addWrite(step *shell.Step, w Write) {
 	a.imagine(w)
 	if step.Typed && a.IsCode(w.File) {
 		a.action(step).writes = append(a.action(step).writes, w)
-		a.Notes[writesOf+a.Disk.Key(w.File)] += "."
+		a.Tally[writesOf+a.Disk.Key(w.File)]++
 	}
 }
 
+// imagine lets later steps read the text that a write leaves, if that is known.
 func (a *Analysis) imagine(w Write) {
 	if w.Certain && w.Text != "" && shell.Known(w.Text) {
 		a.Disk.Imagine(w.File, w.Text)
@@ -69,6 +70,7 @@ func (a *Analysis) imagine(w Write) {
 	}
 }
 
+// write makes a file dirty, if the step certainly wrote it or the disk shows that it changed.
 func (r *Run) write(w Write) {
 	if r.Start == shell.No {
 		return
@@ -98,7 +100,7 @@ func (r *Run) write(w Write) {
 // mayBeUndone reports whether an edit may have been made and taken back within the command, as in a test of a mutant.
 // The disk then shows no change, though what ran in between was other code.
 func (r *Run) mayBeUndone(w Write) bool {
-	repeated := len(r.Notes[writesOf+r.Disk.Key(w.File)]) > 1
+	repeated := r.Tally[writesOf+r.Disk.Key(w.File)] > 1
 	if !w.Likely || !repeated || r.CodeAtStart == nil || r.CodeAtStart(w.File) == "" {
 		return false
 	}

@@ -23,6 +23,9 @@ var moveMarks = []string{"shutil.move", "copytree", "os.rename", "os.replace", "
 // folderMarks are in a script that works on files which it does not name.
 var folderMarks = []string{"iterdir", "listdir", "scandir", "readdir", "walk(", "copytree", "cpSync", "cp_r"}
 
+// maxNameInScript is the length above which a string in a script is not taken for a path.
+const maxNameInScript = 512
+
 func hasAny(code string, marks []string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(code, mark) })
 }
@@ -38,11 +41,11 @@ func (c *Call) InlineEdits(code string, args []string) {
 		text = strings.TrimLeft(text, "> ") // Perl's mode
 		text = strings.ReplaceAll(text, "%s", "*")
 		switch file := c.Path(text); {
-		case text == "" || len(text) > 512 || strings.Contains(text, "\n"):
+		case text == "" || len(text) > maxNameInScript || strings.Contains(text, "\n"):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
 			if c.hasCodeExtension(text) {
 				folder, _, _ := strings.Cut(strings.ReplaceAll(text, "{", "*"), "*")
-				patterned, dirs = true, append(dirs, c.Path(path.Dir(folder+"x")))
+				patterned, dirs = true, append(dirs, c.Path(folderOf(folder)))
 			}
 		case c.Disk.IsDir(file) && c.InProject(file) && len(text) > 1:
 			dirs = append(dirs, file)

@@ -75,11 +75,14 @@ func (a *Analysis) doubtFailedLaunches() {
 		case act == nil:
 		case failed == nil && act.ownStatuses != "" && act.ownStatuses.Has(a.failingStatus(step)):
 			failed = step
-		case failed != nil && act.executes && act.proof == nil && act.veto == "" && !a.showsStart(step):
+		case failed != nil && act.countsUnproven() && !a.showsStart(step):
 			act.veto = evidence.NoSignOfStart
 		}
 	}
 }
+
+// countsUnproven reports whether a step executes code, and nothing yet holds it back or asks it for a sign.
+func (act *action) countsUnproven() bool { return act.executes && act.proof == nil && act.veto == "" }
 
 // programSpeaks is what comes from a program, and never from its launcher.
 var programSpeaks = Marks{"^usage: ", `File "<string>", line`, `File "<stdin>", line`, "[eval]:"}

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func (c *Call) Removes(files []string) {
 	})
 }
 
-// movedTo is the key in Notes, before a path's, of where the command moves it.
+// movedTo, followed by a path's key, is the key in Notes of where the command moves the path.
 const movedTo = "mv "
 
 // Moves carries the standing of a file, or of those in a folder, to a new name.
@@ -71,6 +72,7 @@ func (r *resolver) carry(source, to string) {
 	}
 }
 
+// moved carries one file's record to its new name.
 func (r *resolver) moved(file, to string) {
 	t := r.files[r.Disk.Key(file)]
 	delete(r.files, r.Disk.Key(file))
@@ -118,6 +120,7 @@ func (c *Call) MovesUnseen(dirs ...string) {
 	})
 }
 
+// findMoved looks below some folders for the new names of the dirty files that are gone.
 func (r *resolver) findMoved(dirs []string) {
 	gone := slices.DeleteFunc(r.AllTracked(), func(t *Tracked) bool { return !r.Disk.Gone(t.File) || r.HasRemoved(t.File) })
 	if len(gone) == 0 {
@@ -159,7 +162,7 @@ const editLag = 2 * time.Second
 // successor picks the new name of a file that is gone. A move keeps a file's time, so among those of the same name,
 // or else among all that changed just before its edit was reported, it is the one nearest to that report.
 func (r *resolver) successor(t *Tracked, arrivals map[string][]string) (best string) {
-	candidates, nearest := arrivals[path.Base(t.File)], time.Duration(1<<63-1)
+	candidates, nearest := arrivals[path.Base(t.File)], time.Duration(math.MaxInt64)
 	if len(candidates) == 0 {
 		candidates, nearest = arrivals[""], editLag
 	}
@@ -188,6 +191,7 @@ func (c *Call) CopiesOut(source, to string) {
 	})
 }
 
+// copied makes a copy dirty if its source is, and otherwise clean.
 func (r *Run) copied(source, to string) {
 	t := r.Tracked(source)
 	if t == nil && r.Tracked(to) == nil {
@@ -212,38 +216,4 @@ func (r *Run) catSource(to string) string {
 		return ""
 	}
 	return source
-}
-
-// put adds a dirty file's record, in place of any earlier one.
-func (r *resolver) put(t *Tracked) {
-	r.files[r.Disk.Key(t.File)] = t
-	if r.folders != nil {
-		r.index(t.File)
-	}
-}
-
-func (r *resolver) index(file string) {
-	key := r.Disk.Key(file)
-	for dir := range disk.Up(path.Dir(key)) {
-		r.folders[dir] = append(r.folders[dir], key)
-	}
-}
-
-// TrackedBelow returns the dirty files at or below a path, in order, in time that does not grow with the others.
-func (r *resolver) TrackedBelow(p string) (files []*Tracked) {
-	if t := r.files[r.Disk.Key(p)]; t != nil {
-		return []*Tracked{t}
-	}
-	if r.folders == nil {
-		r.folders = map[string][]string{}
-		for _, t := range r.files {
-			r.index(t.File)
-		}
-	}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(r.folders[r.Disk.Key(p)]))) {
-		if t := r.files[key]; t != nil {
-			files = append(files, t)
-		}
-	}
-	return files
 }

@@ -105,7 +105,7 @@ func (a *Analysis) unfollowed() (files []string) {
 		seen[word] = true
 		if strings.Contains(word, "$") || word == path.Ext(word) { // as in $name.py and "$name".py
 			folder, _, _ := strings.Cut(word, "$")
-			word = path.Join(path.Dir(folder+"x"), "*"+path.Ext(word))
+			word = path.Join(folderOf(folder), "*"+path.Ext(word))
 		}
 		for _, dir := range dirs {
 			matches := []string{a.Disk.Abs(dir, word)}

@@ -63,10 +63,11 @@ func (c *Call) executable(word string) {
 		return
 	}
 	inside, local := c.Disk.Rel(c.Root, c.Disk.Real(file))
-	local = (local || !c.Disk.IsAbs(word)) && !strings.Contains(inside, "node_modules/") && !strings.Contains(inside, "venv/")
+	isDependency := strings.Contains(inside, "node_modules/") || strings.Contains(inside, "venv/")
+	local = (local || !c.Disk.IsAbs(word)) && !isDependency
 	isSource := c.LanguageOf(file) != nil || c.IsCode(file)
 	if local || isSource || c.hasBuilt {
-		head, _ := c.Disk.Head(file, 256)
+		head, _ := c.Disk.Head(file, shebangSize)
 		if strings.HasPrefix(head, "#!") || isSource {
 			c.runScript(word, file, head)
 			return

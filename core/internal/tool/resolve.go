@@ -1,42 +1,10 @@
 package tool
 
 import (
-	"maps"
-	"slices"
-	"time"
-
-	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
-
-// Dirty is a file whose edit has not been run.
-type Dirty struct {
-	File   string
-	Edited time.Time
-	Builds []string // programs and objects built from this edit
-	// Before is the code as it was before the first unrun edit, if that is known.
-	Before change.Fingerprint
-}
-
-// Tracked is a dirty file in the course of the command.
-type Tracked struct {
-	Dirty
-	Own bool // the command authored it
-
-	cleared bool          // and nothing has edited or unstashed it since
-	missed  bool          // it has a reason from this command
-	settled *shell.Step   // the last step that has no more to say about it
-	maybe   []*shell.Step // steps that reached it and may have started
-
-	outline   change.Outline
-	functions []change.Function // those that changed, once outlined
-	outlined  bool
-}
-
-// Reopen says that what ran so far was another text, so that a later step can still clear the file.
-func (t *Tracked) Reopen() { t.cleared, t.maybe = false, nil }
 
 // resolver turns a command's actions into effects on the dirty files, step by step.
 type resolver struct {
@@ -99,6 +67,7 @@ func (a *Analysis) Report(dirty []Dirty) (steps []StepReport) {
 	return steps
 }
 
+// resolve goes through the steps in order, and calls after at the end of each.
 func (r *resolver) resolve(after func(*shell.Step)) {
 	for _, act := range r.actions {
 		for _, w := range act.writes {
@@ -153,27 +122,3 @@ func (r *resolver) Emit(e evidence.Effect) { r.effects = append(r.effects, e) }
 
 // EmitLast adds an effect that no run in this command may count on.
 func (r *resolver) EmitLast(e evidence.Effect) { r.deferred = append(r.deferred, e) }
-
-// Tracked returns a file's record, or nil if it is not dirty.
-func (r *resolver) Tracked(file string) *Tracked {
-	file = r.Disk.Real(file)
-	t := r.files[r.Disk.Key(file)]
-	if t == nil && r.Explaining && shell.Known(file) && r.IsCode(file) {
-		t = r.track(file)
-	}
-	return t
-}
-
-func (r *resolver) track(file string) *Tracked {
-	t := &Tracked{Dirty: Dirty{File: file}}
-	r.put(t)
-	return t
-}
-
-// AllTracked returns the dirty files in order.
-func (r *resolver) AllTracked() (files []*Tracked) {
-	for _, key := range slices.Sorted(maps.Keys(r.files)) {
-		files = append(files, r.files[key])
-	}
-	return files
-}

@@ -98,8 +98,8 @@ func (a *Analysis) failingStatus(step *shell.Step) string {
 // cutStatuses are those of a program that timeout or a signal ended.
 const cutStatuses argv.Words = "124 130 137 143"
 
-// complaints are in nearly every report of an error, in any tool.
-var complaints = []string{"rror", "ERROR", "atal", "FATAL", "ailed", "FAIL", "xception", "sage: ", "annot ", "ould not ", "not found"}
+// errorWords are in nearly every report of an error, in any tool. Most lack their first letter, to match it in either case.
+var errorWords = []string{"rror", "ERROR", "atal", "FATAL", "ailed", "FAIL", "xception", "sage: ", "annot ", "ould not ", "not found"}
 
 // needsNoSign reports whether a call counts though it printed no sign of a test and is not known to have succeeded.
 // The status is its own, or "" if that is hidden.
@@ -111,10 +111,12 @@ func (s *Signs) needsNoSign(c *Call, status string) bool {
 		// No real runner fails without a word, so with none where it would be heard, only the status was reported.
 		statusAlone := outcome.Output == "" && c.AllHeard() && status == "1"
 		unheard := outcome.Output == "" || c.OutputHidden() && c.ErrorsHidden()
-		return statusAlone || s.Failing.Has(status) && unheard || s.Open && !s.Own.Has(status)
+		testsFailed := s.Failing.Has(status) && unheard
+		programFailed := s.Open && !s.Own.Has(status)
+		return statusAlone || testsFailed || programFailed
 	case s.Open, s.Quiet && c.Trace.Succeeded(c.Step) == shell.Yes:
 		return true
-	case c.Said(complaints...):
+	case c.Said(errorWords...):
 		return false
 	case s.unknown, cutShort, c.OutputHidden() && !c.ErrorsHidden(), !c.EndHeard() && c.Shows(s.Banner):
 		return true

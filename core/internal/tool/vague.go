@@ -69,3 +69,6 @@ func (a *Analysis) codeAt(places []string) (files []string) {
 	}
 	return files
 }
+
+// folderOf returns the folder of the paths that start with a prefix: "src" for both "src/" and "src/ca".
+func folderOf(prefix string) string { return path.Dir(prefix + "any") }

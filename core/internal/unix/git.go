@@ -122,7 +122,8 @@ func (g gitCall) restore(verb string) {
 		specs, source = specs[1:], specs[0]
 	}
 	kind := evidence.RestoredFromIndex
-	if source != "" || g.Has("--hard -f --force --discard-changes -S --staged") && len(specs) == 0 || g.Has("-S --staged") {
+	discardsAll := g.Has("--hard -f --force --discard-changes") && len(specs) == 0
+	if source != "" || discardsAll || g.Has("-S --staged") {
 		kind = evidence.RestoredFromCommit
 	}
 	switch {

@@ -100,8 +100,8 @@ func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (
 	case c.Name == "uname" && (plain || len(o.Flags) == 1 && o.Has("-s")):
 		return map[string]string{"linux": "Linux\n", "darwin": "Darwin\n"}[c.OS], !c.Disk.Windows
 	case c.Name == "mktemp":
-		c.Notes["mktemp"] += "x" // a new name each time
-		dir := "/tmp/mktemp." + strconv.Itoa(len(c.Notes["mktemp"])) + o.Value("--suffix")
+		c.Tally["mktemp"]++ // a new name each time
+		dir := "/tmp/mktemp." + strconv.Itoa(c.Tally["mktemp"]) + o.Value("--suffix")
 		c.MakesDir(dir)
 		return dir + "\n", true
 	case c.Name == "seq" && plain && len(o.Operands) <= 2:

@@ -16,10 +16,11 @@ func FindFile(view *disk.View, dir string, route Route, extension string) string
 	for _, e := range entries {
 		file := path.Join(dir, e.Name())
 		stem, fits := strings.CutSuffix(e.Name(), extension)
+		isNamed := func() bool { return route.StartsWith(e.Name()) || extension == ".html" && route.StartsWith(stem) }
 		switch {
 		case e.IsDir() && route.StartsWith(e.Name()):
 			return FindFile(view, file, route[1:], extension)
-		case fits && len(route) == 1 && (route.StartsWith(e.Name()) || extension == ".html" && route.StartsWith(stem)):
+		case fits && len(route) == 1 && isNamed():
 			return file
 		}
 	}

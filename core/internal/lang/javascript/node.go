@@ -125,7 +125,8 @@ func jsCode(c *tool.Call, dir, code string, args []string) {
 		return
 	}
 	c.Runs(func(r *tool.Run) {
-		if !unresolved(r.Outcome.Output) && !(r.Said("[eval]:", "[stdin]:") && r.Said("\nSyntaxError") && !r.Said("at JSON.parse")) {
+		didNotParse := r.Said("[eval]:", "[stdin]:") && r.Said("\nSyntaxError") && !r.Said("at JSON.parse")
+		if !unresolved(r.Outcome.Output) && !didNotParse {
 			newJavaScript(r, evidence.RunDirectly).Code(code, dir)
 		}
 	})

@@ -30,17 +30,22 @@ func ignoresScripts(c *tool.Call, dir string) bool {
 	return c.Name == "npm" && (inFile || c.Getenv("npm_config_ignore_scripts") == "true")
 }
 
-// packageManager reads a command line of npm, pnpm, yarn or bun, and runs the script or the binary that it names.
-func packageManager(c *tool.Call) {
+// managerGrammar returns how a package manager reads its options.
+func managerGrammar(name string) argv.Grammar {
 	valued := argv.Words("--prefix -C --dir --cwd --filter -F --workspace --loglevel --reporter --workspace-concurrency")
-	switch c.Name {
+	switch name {
 	case "npm":
 		valued += " -w"
 	case "bun":
 		valued += " -e --eval -p --print -r --preload --env-file"
 	}
 	// npm takes its options anywhere before "--"; the others hand what follows the script to it.
-	g := argv.Grammar{Valued: valued, Leading: c.Name != "npm"}
+	return argv.Grammar{Valued: valued, Leading: name != "npm"}
+}
+
+// packageManager reads a command line of npm, pnpm, yarn or bun, and runs the script or the binary that it names.
+func packageManager(c *tool.Call) {
+	g := managerGrammar(c.Name)
 	o := g.Parse(c.Arguments)
 	// next passes over a subcommand, and takes in the options that follow it.
 	next := func() {

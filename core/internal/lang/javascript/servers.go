@@ -47,7 +47,8 @@ func serveProgram(c *tool.Call, file string) {
 	}
 	s := web.Server{Entry: c.Disk.Real(file)}
 	named := argv.Grammar{Valued: "--watch-path"}.Parse(c.Arguments).Values("--watch-path")
-	watchesImports := argv.At(c.Arguments, 0) == "watch" || argv.AnyIn(c.Arguments, "--watch --hot") || c.Name == "nest" && argv.AnyIn(c.Arguments, "-w")
+	nestWatches := c.Name == "nest" && argv.AnyIn(c.Arguments, "-w")
+	watchesImports := argv.At(c.Arguments, 0) == "watch" || argv.AnyIn(c.Arguments, "--watch --hot") || nestWatches
 	switch {
 	case argv.Words("nodemon ts-node-dev").Has(c.Name):
 		s.Watches = serve.Watched(c, argv.Grammar{Valued: "-w --watch"}.Parse(c.Arguments).Values("-w --watch"))

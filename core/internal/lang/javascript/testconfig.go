@@ -108,7 +108,8 @@ func (c *testConfig) readKey(key string, value scan.Tokens, within string, runne
 		c.readObject(value, "projects", runner)
 	case (key == "test" || key == "resolve") && within != "test" && within != "resolve":
 		c.readObject(value, key, runner)
-	case runner == &vitest && within != "test" && key != "alias" && key != "root", runner == &denoTest && within != "test" && key != "exclude":
+	case runner == &vitest && within != "test" && key != "alias" && key != "root",
+		runner == &denoTest && within != "test" && key != "exclude":
 	case value.At(0).Kind == scan.Word && slices.ContainsFunc(value, func(t scan.Token) bool { return t.Is("?") }): // it depends on a condition
 	case value.At(0).Is("false"):
 	default:

@@ -31,7 +31,8 @@ type TSConfig struct {
 // includes reports whether a config names a source, which it then compiles whether or not anything imports it.
 func (c *TSConfig) includes(file string) bool {
 	matches := func(pattern string) bool { return disk.Match(pattern, file) || disk.Match(pattern+"/**", file) }
-	included := slices.ContainsFunc(c.include, matches) || c.include == nil && c.files == nil && strings.HasPrefix(file, c.Dir+"/")
+	listsNothing := c.include == nil && c.files == nil
+	included := slices.ContainsFunc(c.include, matches) || listsNothing && strings.HasPrefix(file, c.Dir+"/")
 	return slices.Contains(c.files, file) || included && !slices.ContainsFunc(c.exclude, matches)
 }
 

@@ -79,7 +79,8 @@ func viteProxy(r *tool.Run, s *web.Server, request web.Request) (web.Request, bo
 	entries := member(configTokens(r.Project, s.Entry), "proxy")
 	for i, t := range entries {
 		prefix := strings.TrimRight(strings.TrimPrefix(t.Text, "^"), ".*")
-		if t.Kind != scan.Literal || !strings.HasPrefix(prefix, "/") || !entries.At(i+1).Is(":") || !request.Route.StartsWith(prefix) {
+		isPathKey := t.Kind == scan.Literal && strings.HasPrefix(prefix, "/") && entries.At(i+1).Is(":")
+		if !isPathKey || !request.Route.StartsWith(prefix) {
 			continue
 		}
 		value := valueAt(entries, i+2)

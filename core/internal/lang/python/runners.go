@@ -50,7 +50,9 @@ func installed(r *tool.Run, dir string) (roots []string) {
 	checkout := tool.Checkout(r.Disk.Style, r.Root, r.Disk.Real(dir))
 	for _, file := range append([]string{dir + "/x.py"}, r.Unsettled()...) {
 		file = r.Disk.Nearest(path.Dir(file), "pyproject.toml", "setup.py", "setup.cfg")
-		if file != "" && len(roots) < 32 && !slices.Contains(roots, path.Dir(file)) && tool.Checkout(r.Disk.Style, r.Root, r.Disk.Real(file)) == checkout {
+		const maxRoots = 32
+		isNew := file != "" && !slices.Contains(roots, path.Dir(file))
+		if isNew && len(roots) < maxRoots && tool.Checkout(r.Disk.Style, r.Root, r.Disk.Real(file)) == checkout {
 			roots = append(roots, path.Dir(file)+"/src", path.Dir(file))
 		}
 	}

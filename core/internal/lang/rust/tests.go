@@ -149,7 +149,8 @@ func (b cargoBuild) startPrograms(r *tool.Run, crate Crate, names []string) {
 		return
 	}
 	for _, target := range crate.Targets() {
-		if target.Kind == "bin" && (slices.Contains(names, target.Name) || slices.Contains(names, "") && target.Name == crate.Name) {
+		isNamed := slices.Contains(names, target.Name) || slices.Contains(names, "") && target.Name == crate.Name
+		if target.Kind == "bin" && isNamed {
 			for _, file := range b.sources(r, crate, target, false) {
 				r.Ran(file, evidence.BuiltInto, target.Root)
 			}
