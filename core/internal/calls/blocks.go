@@ -60,7 +60,7 @@ func (r *Reader) exit(block region) string {
 	}
 	for i := first; i <= block.last; i = r.Tokens.Closer(i) + 1 {
 		t := r.Tokens[i]
-		if t.Kind == scan.Word && (t.Text == "return" || t.Text == "continue" || len(t.Text) <= len("Fatalf") && failureWords.Has(t.Text)) {
+		if t.Is("return") || t.Is("continue") || t.Kind == scan.Word && failureWords.Has(t.Text) {
 			return t.Text
 		}
 	}
@@ -74,11 +74,12 @@ func (r *Reader) testsForError(keyword, block int) bool {
 
 // operands weighs what follows "&&" at i, or both sides of "a ? b : c".
 func (r *Reader) operands(i int) {
-	if r.File.IsTest || r.Tokens[i].Is("&") && !r.Tokens.At(i-1).Is("&") || r.Tokens[i].Is("?") && r.Tokens[i].Glued {
+	isAnd, isChoice := r.Tokens.Spells(i-1, "&", "&"), r.Tokens[i].Is("?") && !r.Tokens[i].Glued
+	if r.File.IsTest || !isAnd && !isChoice {
 		return
 	}
 	end := r.operandEnd(i + 1)
-	if r.Tokens[i].Is("?") && r.Tokens.At(end).Is(":") {
+	if isChoice && r.Tokens.At(end).Is(":") {
 		end = r.operandEnd(end + 1)
 	}
 	r.regions = append(r.regions, region{first: i + 1, last: end - 1, doubt: inOperand, conditional: true})
@@ -88,7 +89,8 @@ func (r *Reader) operands(i int) {
 func (r *Reader) operandEnd(i int) int {
 	for start := i; i < len(r.Tokens); i = r.Tokens.Closer(i) + 1 {
 		t := r.Tokens[i]
-		if t.Line > r.Tokens[i-1].Line && i > start || t.Kind <= scan.Layout && !t.Is("(") && !t.Is(".") && !t.Is("!") {
+		startsLine := i > start && t.Line > r.Tokens[i-1].Line
+		if startsLine || t.Mark() != 0 && !t.IsMark("(.!") {
 			break
 		}
 	}

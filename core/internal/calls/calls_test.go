@@ -14,7 +14,8 @@ import (
 )
 
 // Each file in testdata is a project, under comments, a command and its output.
-// A string "entered" or "unentered" in a function says whether that command enters it. The labels are model-labelled.
+// A string "entered" or "unentered" says whether that command runs the function, or the top level, that holds it.
+// The labels are model-labelled.
 
 var label = regexp.MustCompile(`"(un)?entered"`)
 

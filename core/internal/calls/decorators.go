@@ -21,8 +21,9 @@ func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) 
 			continue
 		}
 		// A method of some object of the project's, as in @app.get, or a hook that a library is known to call.
-		onObject := open > first+2 && (decorator == nil || decorator.Kind == Value) && verb != "setter" && verb != "deleter"
-		if !onObject && !hookWords.Has(verb) && (!isRegistrar(verb) || verb == "setter") {
+		onObject := open > first+2 && (decorator == nil || decorator.Kind == Value)
+		makesProperty := verb == "setter" || verb == "deleter"
+		if makesProperty || !onObject && !hookWords.Has(verb) && !isRegistrar(verb) {
 			continue
 		}
 		registered = true

@@ -40,7 +40,7 @@ func (r *Reader) decorator(i int) int {
 func (r *Reader) nameInHeader(i int) {
 	previous := r.Tokens.At(i - 1)
 	isVariadic := previous.Is("*") && !r.Exact
-	isParameter := (isVariadic || previous.Is("(") || previous.Is(",") || previous.Is("{")) && !r.Tokens.At(i+1).Is(".")
+	isParameter := (isVariadic || previous.IsMark("(,{")) && !r.Tokens.At(i+1).Is(".")
 	switch {
 	case isParameter && r.File.IsTest && isFunction(r.File.Find(r.Tokens[i].Text)): // a fixture
 		r.Link(r.File.Find(r.Tokens[i].Text), 0)

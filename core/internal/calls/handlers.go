@@ -118,7 +118,8 @@ func (r *Reader) enclosing(i int) (open, start int) {
 	for n, depth := i-1, 0; n >= max(i-maxLookBack, 0); n-- {
 		t, next := r.Tokens[n], r.Tokens[n+1]
 		newLine := t.Line < next.Line && next.Kind == scan.Word && t.Nesting() < 0
-		if depth == 0 && start < 0 && (t.Is(";") || t.Kind == scan.Layout || newLine) {
+		endsStatement := t.Is(";") || t.Kind == scan.Layout || newLine
+		if depth == 0 && start < 0 && endsStatement {
 			start = n + 1
 		}
 		depth += t.Nesting()

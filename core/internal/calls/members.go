@@ -185,11 +185,14 @@ var takers = []string{"New", "Register", "Add", "Use", "With", "Serve", "ListenA
 // handsOver notes that the value at i, of a type that may be unknown, is given to such a function.
 // In a language with no base classes, that is how a type comes to serve a framework.
 func (r *Reader) handsOver(kind *Symbol, i int) {
+	if !r.Exact || kind == nil || kind.Kind != Type {
+		return
+	}
 	if r.Tokens.At(i - 1).Is("&") {
 		i--
 	}
-	previous := r.Tokens.At(i - 1).Mark()
-	if !r.Exact || kind == nil || kind.Kind != Type || previous != '(' && previous != ',' || r.nextMember(i+1) > 0 && !r.isCalledAt(r.chainEnd(i)) {
+	isOnlyAField := r.nextMember(i+1) > 0 && !r.isCalledAt(r.chainEnd(i))
+	if isOnlyAField || !r.Tokens.At(i-1).IsMark("(,") {
 		return
 	}
 	open, _ := r.enclosing(i)

@@ -5,7 +5,8 @@ package calls
 // isCalledAt reports whether what ends before i is called, with or without type arguments.
 func (r *Reader) isCalledAt(i int) bool {
 	t := r.Tokens.At(i)
-	return t.Is("(") || t.Glued && (t.Is("<") || t.Quote == '`') || r.Tokens.Spells(i, "?", ".", "(")
+	isGenericOrTagged := t.Glued && (t.Is("<") || t.Quote == '`')
+	return t.Is("(") || isGenericOrTagged || r.Tokens.Spells(i, "?", ".", "(")
 }
 
 // resolve follows the name at i through modules. It returns what that leads to, or nil, and the index that follows it.
@@ -159,7 +160,8 @@ func (r *Reader) assigned(i int) {
 	previous, name := r.Tokens.At(i-1), r.Tokens[i].Text
 	isArgument := (previous.Is("(") || previous.Is(",")) && r.Tokens.At(i+1).Is("=")
 	known := r.File.names[name]
-	if !isArgument && (known == nil || r.function.Kind == Function && known.Kind != Value && known.File == r.File) && !r.imports(name) {
+	hidesOwn := known != nil && r.function.Kind == Function && known.Kind != Value && known.File == r.File
+	if !isArgument && (known == nil || hidesOwn) && !r.imports(name) {
 		r.declare(i)
 	}
 }
@@ -167,5 +169,6 @@ func (r *Reader) assigned(i int) {
 // imports reports whether a name stands for something in another file of the project.
 func (r *Reader) imports(name string) bool {
 	s := r.File.Find(name)
-	return r.imported[name] != nil || s != nil && s != External && s.File != r.File && !r.Exact
+	isElsewhere := s != nil && s != External && s.File != r.File
+	return r.imported[name] != nil || isElsewhere && !r.Exact
 }

@@ -36,7 +36,8 @@ type waiter struct {
 
 // reach notes a chain to a symbol, if it is the least doubtful so far.
 func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
-	if doubt > limit+slack || s.reached && s.doubt <= doubt || s.Kind == Package || g.isMocked(s, from) {
+	isBetter := doubt <= limit+slack && (!s.reached || doubt < s.doubt)
+	if !isBetter || s.Kind == Package || g.isMocked(s, from) {
 		return
 	}
 	if doubt > limit && s.load != nil { // an import under a condition never counts

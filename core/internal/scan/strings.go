@@ -116,7 +116,8 @@ func (s *Scanner) Interpolated(opening int, closing, hole string) {
 	for {
 		rest, i := s.Rest(), opening
 		for i < len(rest) && !strings.HasPrefix(rest[i:], closing) {
-			if rest[i] == '\\' && (hole != "{" || !strings.HasPrefix(rest[i+1:], hole)) || hole == "{" && strings.HasPrefix(rest[i:], "{{") {
+			escapes := rest[i] == '\\' && (hole != "{" || !strings.HasPrefix(rest[i+1:], hole))
+			if escapes || hole == "{" && strings.HasPrefix(rest[i:], "{{") {
 				i++
 			} else if strings.HasPrefix(rest[i:], hole) {
 				break

@@ -52,6 +52,9 @@ func (t Token) Mark() byte {
 	return t.Text[0]
 }
 
+// IsMark reports whether the token is one of these marks.
+func (t Token) IsMark(marks string) bool { return strings.IndexByte(marks, t.Mark()) >= 0 }
+
 // Nesting returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
 func (t Token) Nesting() int {
 	switch classes[t.Mark()] {

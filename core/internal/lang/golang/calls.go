@@ -171,7 +171,7 @@ func closure(tokens scan.Tokens, i int) (change.Span, bool) {
 func special(r *calls.Reader, i int) int {
 	t, next := r.Tokens[i], r.Tokens.At(i+1)
 	switch {
-	case r.Symbol.Kind == calls.Module && (t.Is("import") || t.Is("type") || t.Is("package") || t.Is("const")):
+	case r.Symbol.Kind == calls.Module && argv.Words("package import type const").Has(t.Text):
 		return r.Tokens.Find(i, ";")
 	case r.Symbol.Kind == calls.Type && r.Tokens.At(i-1).Kind == scan.Layout && next.Kind != scan.Layout && !next.Is("."):
 		return i + 1 // the name of a field or method

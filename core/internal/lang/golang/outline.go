@@ -22,7 +22,7 @@ func readRawString(s *scan.Scanner) bool {
 
 // endsStatement is Go's rule for semicolons, but for keywords that no formatted code leaves at a line's end.
 func endsStatement(t scan.Token) bool {
-	return t.Kind != scan.Mark || t.Nesting() < 0 || t.Glued && (t.Is("+") || t.Is("-"))
+	return t.Kind != scan.Mark || t.Nesting() < 0 || t.Glued && t.IsMark("+-")
 }
 
 func isDirective(comment string) bool {
@@ -184,6 +184,7 @@ func literalBody(tokens scan.Tokens, i int) int {
 func endsWithStatements(tokens scan.Tokens, i int) bool {
 	open := tokens.Opener(i)
 	before := tokens.At(open - 1)
-	isList := tokens[open].Glued && (tokens[i].Is(")") || before.Kind == scan.Word && !before.Is("struct") && !before.Is("interface"))
+	followsType := before.Kind == scan.Word && !before.Is("struct") && !before.Is("interface")
+	isList := tokens[open].Glued && (tokens[i].Is(")") || followsType)
 	return !isList
 }

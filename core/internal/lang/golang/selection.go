@@ -27,6 +27,9 @@ func (p *process) ran(s *calls.Symbol, flags argv.Options) bool {
 	return isSelected(s, flags) && !p.wasSkipped(s, flags)
 }
 
+// usuallyPassed are in the code before a skip that most machines pass, or that skips only a subtest.
+var usuallyPassed = []string{"GOOS", "GOARCH", "windows", "Windows", "Getuid()", "Geteuid()", "err != nil", ".Run("}
+
 // wasSkipped goes by the output if that lists the test. Otherwise a test that starts by asking for something
 // is taken to have lacked it, unless that is a platform.
 func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
@@ -34,7 +37,7 @@ func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
 	body := test.File.Tokens[test.Body].Text
 	before, _, skips := strings.Cut(body[:min(len(body), opening)], ".Skip")
 	switch {
-	case !strings.Contains(body, "kip"):
+	case !strings.Contains(body, "Skip") && !strings.Contains(body, "skip"):
 		return false
 	case p.run.Said("--- SKIP: " + test.Name + " "):
 		return true
@@ -43,7 +46,7 @@ func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
 	case strings.Contains(before, "Short()"):
 		return flags.Has("-short")
 	}
-	return !slices.ContainsFunc([]string{"GOOS", "GOARCH", "uid()", "err != nil", "indows", "Run("}, func(mark string) bool { return strings.Contains(before, mark) })
+	return !slices.ContainsFunc(usuallyPassed, func(mark string) bool { return strings.Contains(before, mark) })
 }
 
 func isSelected(s *calls.Symbol, flags argv.Options) bool {

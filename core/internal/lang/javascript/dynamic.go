@@ -111,8 +111,11 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 		}
 		suffix = cmp.Or(pattern[strings.LastIndex(pattern, "*")+1:], suffix)
 	}
+	if !named && suffix == "" {
+		return
+	}
 	for _, file := range j.Disk.Files(dir) {
-		if (named || suffix != "") && isSource(file) && strings.HasSuffix(file, suffix) && !isJSTest(file) && file != r.File.Path {
+		if isSource(file) && strings.HasSuffix(file, suffix) && !isJSTest(file) && file != r.File.Path {
 			r.LoadsIfNamed(disk.Stem(file), file, func() { j.load(evidence.ImportedInFunction, file) })
 		}
 	}

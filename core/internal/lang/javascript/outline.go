@@ -219,7 +219,10 @@ func functionAt(tokens scan.Tokens, first int) (f change.Span, ok bool) {
 	if tokens.At(i).Is("<") {
 		i = typeArgumentsEnd(tokens, i)
 	}
-	if !tokens.At(i).Is("(") || method && (notMethods.Has(f.Name) || tokens.At(first-1).Is(".") || tokens.At(first-1).Is("extends")) {
+	if !tokens.At(i).Is("(") {
+		return f, false
+	}
+	if previous := tokens.At(first - 1); method && (previous.Is(".") || previous.Is("extends") || notMethods.Has(f.Name)) {
 		return f, false
 	}
 	i = tokens.Closer(i) + 1

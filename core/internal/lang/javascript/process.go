@@ -109,8 +109,10 @@ func (j *JavaScript) tested(file string) {
 			f := j.graph.File(each)
 			f.Top.Replaces = j.replaced(f)
 			roots = append(roots, f.Top)
-			if each != file { // a global set-up is a function
-				roots = append(roots, slices.DeleteFunc([]*calls.Symbol{j.export(each, ""), j.export(each, "setup")}, func(s *calls.Symbol) bool { return s == nil })...)
+			for _, name := range []string{"default", "setup"} { // a global set-up is a function
+				if s := j.export(each, name); s != nil && each != file {
+					roots = append(roots, s)
+				}
 			}
 		}
 		j.graph.Together(func() { j.graph.Run(roots...) })

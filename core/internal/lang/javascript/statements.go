@@ -17,7 +17,8 @@ const prefixWords argv.Words = "in of instanceof as satisfies extends implements
 // startsStatement reports whether token i could only be the start of a new statement or member, given the one before it.
 func startsStatement(tokens scan.Tokens, i int) bool {
 	t, previous := tokens.At(i), tokens.At(i-1)
-	starts := t.Kind == scan.Word && !infixWords.Has(t.Text) || t.Kind == scan.Literal && t.Quote != '`' || t.Is("@") || t.Is("#")
+	isName, isString := t.Kind == scan.Word && !infixWords.Has(t.Text), t.Kind == scan.Literal && t.Quote != '`'
+	starts := isName || isString || t.IsMark("@#")
 	switch previous.Kind {
 	case scan.Directive:
 		return true
@@ -53,7 +54,7 @@ func breaksBefore(tokens scan.Tokens, i int) bool {
 func valueEnd(tokens scan.Tokens, start int, marks string) int {
 	for i := start; i < len(tokens); i = tokens.Closer(i) + 1 {
 		mark := tokens[i].Mark()
-		if tokens[i].Nesting() < 0 || mark != 0 && strings.IndexByte(marks, mark) >= 0 || i > start && breaksBefore(tokens, i) {
+		if tokens[i].Nesting() < 0 || tokens[i].IsMark(marks) || i > start && breaksBefore(tokens, i) {
 			return i
 		}
 		if mark == '<' && tokens[i].Glued && tokens.At(i-1).Kind == scan.Word {
@@ -92,7 +93,7 @@ const typeOperators argv.Words = "keyof typeof readonly new asserts is extends i
 func typeEnd(tokens scan.Tokens, i int) int {
 	for needsOperand, conditions := true, 0; i < len(tokens); i++ {
 		switch t := tokens[i]; {
-		case t.Is("|") || t.Is("&") || t.Is(".") || t.Is("-") || t.Kind == scan.Word && typeOperators.Has(t.Text):
+		case t.IsMark("|&.-") || t.Kind == scan.Word && typeOperators.Has(t.Text):
 			needsOperand = true
 			if t.Is("extends") {
 				conditions += 2 // a "?" and a ":" follow

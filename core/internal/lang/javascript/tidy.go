@@ -23,7 +23,8 @@ func tidy(tokens scan.Tokens) scan.Tokens {
 			}
 		}
 		code, imported = change.AppendSorted(code, imported, t), nil
-		if breaksAfterKeyword(tokens, i) || breaksBefore(tokens, i) && !tokens[i-1].Is("}") && len(code) > 0 && code[len(code)-1].Kind != scan.Other {
+		followsCode := len(code) > 0 && code[len(code)-1].Kind != scan.Other && !tokens.At(i-1).Is("}")
+		if breaksAfterKeyword(tokens, i) || followsCode && breaksBefore(tokens, i) {
 			code = append(code, scan.Invented(scan.Layout, ";", t.Offset))
 		}
 		switch {
@@ -77,8 +78,9 @@ func onlyWraps(tokens scan.Tokens, i int) bool {
 	if tokens.At(i+1).Kind == scan.Word && tokens.At(i+2).Is(")") && isArrow(tokens, i+3) {
 		return true
 	}
-	leads := previous.Is("return") || isArrow(tokens, i-2) && !tokens.At(i+1).Is("{") || previous.Is("=") && !previous.Glued
-	if !leads {
+	isReturned := previous.Is("return") || isArrow(tokens, i-2) && !tokens.At(i+1).Is("{")
+	isAssigned := previous.Is("=") && !previous.Glued
+	if !isReturned && !isAssigned {
 		return false
 	}
 	end := tokens.Closer(i)

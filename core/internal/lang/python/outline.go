@@ -10,16 +10,21 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-var dialect = &scan.Dialect{HashComments: true, TripleQuotes: true, Indented: true, Obeyed: isDirective, Special: readFormatString, SpecialStarts: `"'`}
+var dialect = &scan.Dialect{
+	HashComments: true, TripleQuotes: true, Indented: true, Obeyed: isDirective,
+	Special: readFormatString, SpecialStarts: `"'`,
+}
 
 // folded is the dialect for reading a module without the bodies of its functions.
 var folded = dialect.Folding("def")
 
 // isDirective recognises an encoding line, and the opening and settings of a script's inline metadata.
 func isDirective(comment string) bool {
-	return strings.Contains(comment, "coding") && (strings.Contains(comment, "coding:") || strings.Contains(comment, "coding=")) &&
-		imports.HasAnyPrefix(strings.TrimLeft(comment, "# -*"), "coding", "encoding", "vim") ||
-		imports.HasAnyPrefix(comment, "# /// script", "# dependencies =", "# requires-python =")
+	namesEncoding := strings.Contains(comment, "coding:") || strings.Contains(comment, "coding=")
+	if namesEncoding && imports.HasAnyPrefix(strings.TrimLeft(comment, "# -*"), "coding", "encoding", "vim") {
+		return true
+	}
+	return imports.HasAnyPrefix(comment, "# /// script", "# dependencies =", "# requires-python =")
 }
 
 // formatPrefixes come before a string that holds code.
@@ -49,7 +54,8 @@ func readFormatString(s *scan.Scanner) bool {
 }
 
 func outline(_, source string) change.Outline {
-	return change.Read(source, folded, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, change.InOneBuffer(appendTidy))
+	functions := func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
+	return change.Read(source, folded, functions, change.InOneBuffer(appendTidy))
 }
 
 // statementEnd returns the index of a statement's last token, with any block of its own.

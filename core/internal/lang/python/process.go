@@ -129,13 +129,15 @@ func (p *Python) search(name string) (files []string, whole bool) {
 		return nil, false
 	}
 	for _, root := range p.Path {
-		if files, whole = p.findIn(root, name); len(files) > 0 {
+		files, whole = p.findIn(root, name)
+		if len(files) > 0 {
 			return files, whole
 		}
 	}
 	for _, root := range p.Installed() {
 		if path.Base(root) == "src" || p.Disk.IsDir(root+"/"+top) {
-			if files, whole = p.findIn(root, name); len(files) > 0 {
+			files, whole = p.findIn(root, name)
+			if len(files) > 0 {
 				break
 			}
 		}
@@ -148,7 +150,8 @@ func (p *Python) findIn(dir, name string) (files []string, whole bool) {
 	for i, part := range parts {
 		dir += "/" + part
 		file := imports.WithSuffix(p.Disk, dir, "/__init__.py", ".py")
-		if whole = file != "" && i == len(parts)-1; file != "" {
+		whole = file != "" && i == len(parts)-1
+		if file != "" {
 			files = append(files, file)
 		}
 		if !p.Disk.IsDir(dir) && path.Base(file) != "__init__.py" {

@@ -113,7 +113,8 @@ func wrapsTheRest(line scan.Tokens, i int) bool {
 	}
 	// A generator needs its brackets, and so does a tuple after most keywords.
 	mayBeTuple := assigns || previous.Is("return") || previous.Is("yield")
-	return (mayBeTuple || line.Find(i+1, ",") == end) && !slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
+	isGenerator := slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
+	return !isGenerator && (mayBeTuple || line.Find(i+1, ",") == end)
 }
 
 // makesTuple reports whether a comma before a closing bracket is what makes a tuple, as in (a,) or x[a,].
