@@ -59,6 +59,7 @@ const (
 // A method that may be the one that is called.
 const (
 	byOverriding   Doubt = 10
+	byInterface    Doubt = 20
 	byName         Doubt = 30 // the object's type is not known
 	byCommonName   Doubt = 40 // on top of that
 	byLookingAlike Doubt = 25 // on top of that, where the object seems to be of another class

@@ -23,6 +23,10 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 		return true
 	}
 	open, _ := r.enclosing(i)
+	if !r.Symbol.AtLoad && r.isListener(open) {
+		r.linkListener(i, handler())
+		return true
+	}
 	if !r.Symbol.AtLoad || r.Tokens.At(open).Is("(") && immediateCallers.Has(r.Tokens.At(open-1).Text) {
 		return false
 	}

@@ -99,7 +99,8 @@ func (r *Reader) isLabel(i int) bool {
 
 // dispatchers are the names by which a test sends a request or a command through a framework.
 const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
-	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app"
+	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app " +
+	"fireEvent userEvent click trigger simulate stdin"
 
 // dispatcherSuffixes end the names of what builds such a framework's object, as in newApp or create_app.
 var dispatcherSuffixes = []string{"App", "_app", "RootCmd", "RootCommand", "Program", "Router"}

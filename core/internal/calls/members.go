@@ -43,6 +43,9 @@ func (r *Reader) linkMember(m *Symbol) {
 		doubt += byCommonName
 	}
 	r.Symbol.links = append(r.Symbol.links, link{to: m, needs: r.word(memberName, m.Name), doubt: doubt})
+	if r.Exact {
+		r.LinkIf(r.word(interfaceCall, m.Name), m, byInterface)
+	}
 	if m.Unasked != nil {
 		r.Link(m, *m.Unasked)
 	}
@@ -82,6 +85,9 @@ func (r *Reader) members(kind *Symbol, i int) int {
 			r.method(method, next)
 			kind = nil
 		default:
+			if r.isInterface(kind) && r.isCalledAt(i) {
+				r.Link(r.word(interfaceCall, name), 0)
+			}
 			kind = r.typeOfField(kind, name, 0)
 			if kind == nil || r.isCalledAt(i) {
 				r.member(next, 0)
@@ -89,6 +95,10 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		}
 	}
 	return i
+}
+
+func (r *Reader) isInterface(kind *Symbol) bool {
+	return r.Exact && kind != nil && kind.Kind == Type && kind.File.Tokens.At(kind.Body).Is("interface")
 }
 
 // method reads the use at i of a known type's method.

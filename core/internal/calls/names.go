@@ -94,6 +94,8 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 		r.use(s, first, end)
 		r.returns(r.in(s.File).resultOf(s, 0), end)
 		return r.members(s, end)
+	case s.Kind == Value && ownMethod(s, r.Tokens.At(end+1).Text) != nil && r.nextMember(end) > 0:
+		return r.members(s, end) // that uses one function of the object, and not all that it holds
 	case s.Kind == Type && r.Tokens.At(end).Is("("):
 		r.returns(s, end)
 	case s.Kind == Value || r.nextMember(end) > 0:

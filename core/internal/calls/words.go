@@ -15,14 +15,15 @@ import (
 type role uint8
 
 const (
-	plain        role = iota // it is in a string
-	argument                 // a test passes it as it would on a command line
-	pathPart                 // a test asks a server for it; "" is the root
-	memberName               // it follows a dot
-	constantName             // it names a constant
-	optionName               // a test sets it, as a field, a key, a named argument or a flag
-	mainFile                 // it is the path of a file that is run as a program
-	occasion                 // it is something that happened
+	plain         role = iota // it is in a string
+	argument                  // a test passes it as it would on a command line
+	pathPart                  // a test asks a server for it; "" is the root
+	memberName                // it follows a dot
+	interfaceCall             // it is called on a value of one of the project's interfaces
+	constantName              // it names a constant
+	optionName                // a test sets it, as a field, a key, a named argument or a flag
+	mainFile                  // it is the path of a file that is run as a program
+	occasion                  // it is something that happened
 	roles
 )
 
