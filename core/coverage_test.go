@@ -264,3 +264,14 @@ func TestAProgramThatATestStarts(t *testing.T) {
 	}})
 	p.Holds("")
 }
+
+func TestReportCountsWhenTheRunFollowsTheEditAtOnce(t *testing.T) {
+	p := measuredProject(t, nil)
+	rewrite(p, "calc.py", "a * a")
+	call := hosttest.Fields{"tool_name": "Bash", "tool_use_id": "next", "tool_input": hosttest.Fields{"command": "pytest --cov --cov-report=xml"}}
+	p.Send("PreToolUse", call)
+	p.Wait(time.Second)
+	p.Write("coverage.xml", pyReport)
+	p.Send("PostToolUse", call)
+	p.Holds("")
+}

@@ -59,7 +59,7 @@ func (r *Run) findings(act *action, needsProof bool) map[*Tracked]finding {
 // find returns what one report shows of a file's change.
 func (r *Run) find(m *measurement, report string, t *Tracked, needsProof bool) finding {
 	counts := r.read(m, report)[t.File]
-	if counts == nil || !r.measuredAsItIs(m, report, t.File) || m.NeedsBuild && len(t.Builds) == 0 {
+	if counts == nil || !r.measuredAsItIs(m, report, t) || m.NeedsBuild && len(t.Builds) == 0 {
 		return finding{}
 	}
 	found := finding{answer: coverage.Hit, report: report, fromSource: m.FromSource}
@@ -131,11 +131,14 @@ func (r *Run) read(m *measurement, report string) coverage.Report {
 }
 
 // measuredAsItIs reports whether a file's text is the one that the step ran, and that the report counts lines in.
-func (r *Run) measuredAsItIs(m *measurement, report, file string) bool {
-	if r.Disk.ModTime(file).After(r.Disk.ModTime(report)) {
+func (r *Run) measuredAsItIs(m *measurement, report string, t *Tracked) bool {
+	saved := r.Disk.ModTime(t.File)
+	if saved.After(r.Disk.ModTime(report)) {
 		return false
 	}
-	if !r.Changed(file) {
+	// By the disk's coarse clock, an edit just before the command may seem to be the command's.
+	isAsEdited := !t.Own && !saved.After(t.Edited)
+	if isAsEdited || !r.Changed(t.File) {
 		return true
 	}
 	// The command itself may have edited or formatted the file, as long as that came before the run.
