@@ -125,3 +125,13 @@ func (r *Reader) startedBy(i int) {
 		r.Link(r.dispatched(), 0)
 	}
 }
+
+// Shares says that the token in hand does what others in the file may do too. Read finds those links, and is called once for each name.
+func (r *Reader) Shares(name string, read func(*Reader)) {
+	shared := r.word(occasion, name+" "+r.File.Path)
+	if shared.links == nil {
+		shared.links = []link{}
+		read(r.as(shared))
+	}
+	r.Link(shared, 0)
+}

@@ -17,6 +17,9 @@ func (r *Reader) linkMembers(owner *Symbol) {
 	isSuite := owner.isTestCode() && strings.Contains(owner.Name, "Test") // its runner calls only its tests
 	inFramework := owner.ExtendsImport && slices.Contains(bases, External) && !isSuite
 	for _, m := range owner.Members {
+		if owner.isTestCode() && strings.HasPrefix(m.Name, "test") { // only the runner calls it
+			continue
+		}
 		r.linkMember(m)
 		for _, base := range bases {
 			if overridden := ownMethod(base, m.Name); overridden != nil {

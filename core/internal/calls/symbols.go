@@ -54,7 +54,8 @@ type Symbol struct {
 	within   *Symbol            // for a branch, the function or module that it is part of
 	scope    *scope             // for a branch, the names around it
 	tokens   scan.Tokens        // for a branch, those that its span indexes; for a function, its body if that was kept
-	fields   map[string]*Symbol // for a type, those of its fields that were asked for
+	fields   map[string]field   // for a type, once one has been asked for
+	methods  map[string]*Symbol // Members by name, likewise
 	virtual  *Symbol            // for a method, the word for a call that a subclass may take instead
 	progress
 }
@@ -109,7 +110,7 @@ func (f *File) index() {
 				f.names[s.Name] = s
 			}
 		} else if owner := f.names[s.Receiver]; owner != nil && s.Name != "" {
-			s.Owner, owner.Members = owner, append(owner.Members, s)
+			owner.AddMember(s)
 		}
 	}
 }

@@ -2,8 +2,6 @@ package calls
 
 import (
 	"math/bits"
-	"slices"
-	"strings"
 )
 
 // This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
@@ -19,8 +17,8 @@ type group struct {
 
 // mocks is what the test in hand has replaced.
 type mocks struct {
-	mocked  []string  // names of functions and classes, and paths of files
-	blocked []*Symbol // symbols from which a mock kept a link from being followed
+	mocked  map[string]bool // names of functions and classes, and paths of files
+	blocked []*Symbol       // symbols from which a mock kept a link from being followed
 }
 
 // maxHelpers bounds the fixtures and helpers that call each other on the way from a test.
@@ -34,7 +32,12 @@ func (g *Graph) prepare(s *Symbol, times, depth int) {
 	}
 	s.preparing = true
 	links := g.linksOf(s) // reading them also finds its mocks
-	g.mocked = append(g.mocked, s.Replaces...)
+	for _, name := range s.Replaces {
+		if g.mocked == nil {
+			g.mocked = map[string]bool{}
+		}
+		g.mocked[name] = true
+	}
 	var helpers []*Symbol
 	for _, l := range links {
 		uses := times * max(int(l.times), 1)
@@ -75,10 +78,8 @@ func (g *Graph) isMocked(s, from *Symbol) bool {
 	if len(g.mocked) == 0 || s.File == nil || s.File.IsTest || from == nil {
 		return false
 	}
-	isNamed := s.Kind <= Type && !from.isTestCode() && slices.ContainsFunc(g.mocked, func(name string) bool {
-		return name == s.Name || s.Receiver != "" && strings.TrimPrefix(name, ".") == s.Name
-	})
-	if !isNamed && !slices.Contains(g.mocked, s.File.Path) {
+	isNamed := s.Kind <= Type && !from.isTestCode() && (g.mocked[s.Name] || s.Receiver != "" && g.mocked["."+s.Name])
+	if !isNamed && !g.mocked[s.File.Path] {
 		return false
 	}
 	g.blocked = append(g.blocked, from)
@@ -92,7 +93,7 @@ func (g *Graph) unmock() {
 			s.reached = false
 		}
 	}
-	g.mocks = mocks{g.mocked[:0], g.blocked[:0]}
+	g.mocks = mocks{}
 }
 
 // Together follows a group of tests, such as those of a file. What an earlier group reached is forgotten first,

@@ -3,7 +3,6 @@ package calls
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -122,19 +121,6 @@ func (r *Reader) methodOf(kind *Symbol, name string, steps int) *Symbol {
 	return nil
 }
 
-func ownMethod(kind *Symbol, name string) *Symbol {
-	for _, m := range slices.Backward(kind.Members) {
-		if m.Name == name && !isSetter(m) {
-			return m
-		}
-	}
-	return nil
-}
-
-func isSetter(m *Symbol) bool {
-	return m.File.Tokens.Spells(m.First, "@", m.Name, ".") || m.File.Tokens.At(m.First-1).Is("set")
-}
-
 // basesOf returns the classes that a class extends, with External for those outside the project.
 func (r *Reader) basesOf(kind *Symbol) (bases []*Symbol) {
 	if kind.Kind != Type || r.Exact {
@@ -150,41 +136,6 @@ func (r *Reader) basesOf(kind *Symbol) (bases []*Symbol) {
 		}
 	}
 	return bases
-}
-
-// typeOfField returns the type of a field, from where the field is first declared or assigned, or nil.
-func (r *Reader) typeOfField(kind *Symbol, name string, steps int) *Symbol {
-	if kind == nil || kind.Kind != Type {
-		return nil
-	}
-	field, known := kind.fields[name]
-	if known {
-		return field
-	}
-	field, declared := r.in(kind.File).firstDeclared(name, kind.Body, kind.Last, steps)
-	for _, m := range kind.Members {
-		body := m.File.Tokens.At(m.Body)
-		if !declared && body.Kind == scan.Folded && !r.Exact && mayAssign(body.Text, name) {
-			in := r.in(m.File)
-			in.Tokens = r.bodyOf(m)
-			field, declared = in.firstDeclared(name, 0, len(in.Tokens)-1, steps)
-		}
-	}
-	if kind.fields == nil {
-		kind.fields = map[string]*Symbol{}
-	}
-	kind.fields[name] = field
-	return field
-}
-
-// firstDeclared returns the type with which some tokens of a class first give a field, and whether they do.
-func (r *Reader) firstDeclared(field string, first, last, steps int) (*Symbol, bool) {
-	for i := first; i <= last; i++ {
-		if r.Tokens[i].Is(field) && (r.Exact || r.Tokens.At(i+1).Is(":") || r.Tokens.At(i+1).Is("=")) {
-			return r.typeAt(i+1, steps), true
-		}
-	}
-	return nil, false
 }
 
 // ancestorsOf returns the classes that a class extends, nearest first.
@@ -217,8 +168,4 @@ func (r *Reader) returns(kind *Symbol, i int) {
 		}
 		r.results[end] = kind
 	}
-}
-
-func mayAssign(body, field string) bool {
-	return strings.Contains(body, "."+field+" =") || strings.Contains(body, "."+field+":")
 }

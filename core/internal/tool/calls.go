@@ -69,7 +69,12 @@ func (r *Run) AwaitsCall() bool {
 // IsChanged reports whether a symbol is a changed function of a dirty file.
 func (r *Run) IsChanged(s *calls.Symbol) bool {
 	t := r.files[r.Disk.Key(s.File.Path)]
-	return t != nil && slices.ContainsFunc(r.ChangedIn(t), func(f change.Function) bool { return f.Offset == int(s.File.Tokens[s.First].Offset) })
+	if t == nil {
+		return false
+	}
+	offset := int(s.File.Tokens[s.First].Offset)
+	_, found := slices.BinarySearchFunc(r.ChangedIn(t), offset, func(f change.Function, offset int) int { return f.Offset - offset })
+	return found
 }
 
 // Graph returns a graph of calls that tells the step what was entered.
@@ -192,13 +197,16 @@ func (p *Project) InTestFolder(file string) bool {
 
 // ChangedFirst returns the symbols of a file of tests. New and changed ones come first, since they were written for the change in hand.
 func (r *Run) ChangedFirst(f *calls.File) []*calls.Symbol {
-	var changed []*calls.Symbol
-	if r.files[r.Disk.Key(f.Path)] != nil {
-		for _, s := range f.Symbols {
-			if r.IsChanged(s) || slices.ContainsFunc(s.Members, r.IsChanged) {
-				changed = append(changed, s)
-			}
+	if r.files[r.Disk.Key(f.Path)] == nil {
+		return f.Symbols
+	}
+	var changed, others []*calls.Symbol
+	for _, s := range f.Symbols {
+		if r.IsChanged(s) || slices.ContainsFunc(s.Members, r.IsChanged) {
+			changed = append(changed, s)
+		} else {
+			others = append(others, s)
 		}
 	}
-	return append(changed, slices.DeleteFunc(slices.Clone(f.Symbols), func(s *calls.Symbol) bool { return slices.Contains(changed, s) })...)
+	return append(changed, others...)
 }

@@ -90,7 +90,7 @@ func (p *process) declare(dir string, files []string) (symbols []*calls.Symbol) 
 	}
 	for _, s := range symbols {
 		if owner := scope[s.Receiver]; owner != nil && s.Owner == nil {
-			s.Owner, owner.Members = owner, append(owner.Members, s)
+			owner.AddMember(s)
 		}
 	}
 	return symbols

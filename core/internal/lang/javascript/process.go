@@ -29,6 +29,7 @@ type JavaScript struct {
 	tests      map[string]bool
 	setUp      []string    // files that run before each test
 	started    *JavaScript // see child
+	describes  []describe  // around the test that is being read
 	nameFilter func() *regexp.Regexp
 }
 

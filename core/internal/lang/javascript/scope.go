@@ -28,10 +28,10 @@ func destructured(tokens scan.Tokens, open int) (bindings []binding) {
 // scope is a module's imports and exports.
 type scope struct {
 	file     *calls.File
-	imported map[string]origin // by local name
-	exported map[string]origin // by exported name; from is "" for the module's own
-	starred  []string          // modules all of whose exports it passes on
-	busy     bool              // a lookup is under way, which a circle of re-exports would repeat
+	imported map[string]origin        // by local name
+	exported map[string]origin        // by exported name; from is "" for the module's own
+	starred  []string                 // modules all of whose exports it passes on
+	found    map[string]*calls.Symbol // exports that have been asked for
 }
 
 // origin is a name in a module.
@@ -42,7 +42,7 @@ const spawningModules argv.Words = "child_process node:child_process execa cross
 func (j *JavaScript) parse(f *calls.File) {
 	f.Tokens, f.Crash = scan.Split(f.Source, dialectOf(f.Path)), j.CrashLine(f.Path)
 	f.IsTest = j.tests[f.Path] || isTestCode(f.Path) || j.run.InTestFolder(f.Path)
-	s := &scope{file: f, imported: map[string]origin{}, exported: map[string]origin{}}
+	s := &scope{file: f, imported: map[string]origin{}, exported: map[string]origin{}, found: map[string]*calls.Symbol{}}
 	j.scopes[f] = s
 	for i, t := range f.Tokens {
 		if t.Kind == scan.Word {
@@ -123,14 +123,19 @@ func (j *JavaScript) module(file string) *calls.Symbol {
 
 // export returns what a module exports by a name, or by default for "".
 func (j *JavaScript) export(file, name string) *calls.Symbol {
-	f := j.graph.File(file)
-	s := j.scopes[f]
-	if s.busy {
-		return nil
-	}
-	s.busy = true
-	defer func() { s.busy = false }()
+	s := j.scopes[j.graph.File(file)]
 	name = cmp.Or(name, "default")
+	found, known := s.found[name]
+	if !known {
+		s.found[name] = nil // modules may pass a name round in a circle
+		found = j.findExport(s, name)
+		s.found[name] = found
+	}
+	return found
+}
+
+func (j *JavaScript) findExport(s *scope, name string) *calls.Symbol {
+	f := s.file
 	if o, ok := s.exported[name]; ok {
 		return j.symbolFrom(f, o)
 	}

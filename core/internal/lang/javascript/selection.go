@@ -26,6 +26,9 @@ func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
 		if (member == "skipIf" || member == "runIf") && j.wasSkipped(tokens[i+3:tokens.Closer(i+3)+1]) {
 			return tokens.Closer(tokens.Closer(i+3)+1) + 1
 		}
+		if t == "describe" && j.nameFilter() != nil {
+			j.describes = append(j.describesAt(r.File, i), describe{r.File, member, i, tokens.Closer(i + 1)})
+		}
 		if t != "describe" && tokens.At(i+1).Is("(") && !j.selects(r, i) {
 			return tokens.Closer(i+1) + 1
 		}
@@ -61,12 +64,23 @@ func (j *JavaScript) selects(r *calls.Reader, i int) bool {
 	if filter.MatchString(title) {
 		return true
 	}
-	for n := i - 1; n >= 0; n-- { // the titles of the suites around it come first
-		if r.Tokens.Spells(n, "describe", "(") && r.Tokens.Closer(n+1) > i {
-			title = r.Tokens[n+2].Text + " " + title
-		}
+	for _, around := range slices.Backward(j.describesAt(r.File, i)) {
+		title = around.title + " " + title
 	}
 	return filter.MatchString(title)
+}
+
+// describe is a group of tests, whose title comes before theirs.
+type describe struct {
+	file        *calls.File
+	title       string
+	first, last int
+}
+
+// describesAt returns the groups around a token, outermost first, and forgets the others.
+func (j *JavaScript) describesAt(f *calls.File, i int) []describe {
+	j.describes = slices.DeleteFunc(j.describes, func(d describe) bool { return d.file != f || i < d.first || i > d.last })
+	return j.describes
 }
 
 // readNameFilter returns the pattern of a runner's option for names of tests, or nil.

@@ -35,7 +35,7 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	file := p.moduleFile(r.File.Path, cmp.Or(module, "."))
 	switch {
 	case name.Kind != scan.Literal && name.Kind != scan.Template:
-		p.importListed(r)
+		r.Shares("import by a variable", p.importListed)
 	case file == "":
 	case isPrefix:
 		p.importAny(r, path.Dir(file))
