@@ -64,7 +64,7 @@ func TestUnpackedModule(t *testing.T) {
 	t.Parallel()
 	module := filepath.Join(t.TempDir(), "plain.wasm")
 	build := exec.Command("go", "build", "-trimpath", "-o", module, root+"/wasm")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=wasip1", "GOARCH=wasm")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
