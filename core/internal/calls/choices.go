@@ -2,7 +2,6 @@ package calls
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -16,7 +15,7 @@ func (r *Reader) choice(keyword int, block region) bool {
 	isCase := r.Tokens[keyword].Is("case")
 	for i := keyword + 1; i < block.first; i++ {
 		previous := r.Tokens[i-1]
-		listed := isCase && (previous.Is("case") || strings.IndexByte(",|(*", previous.Mark()) >= 0)
+		listed := isCase && (previous.Is("case") || previous.IsMark(",|(*"))
 		if !listed && !r.isEquality(i-1) {
 			continue
 		}

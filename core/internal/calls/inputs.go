@@ -49,9 +49,8 @@ const wordsOfCommand = 3
 
 // givenByTest notes the words of a test's input.
 func (r *Reader) givenByTest(i int) {
-	previous := r.Tokens.At(i - 1).Mark()
 	isKey, isName := r.Tokens.At(i+1).Is(":"), r.Tokens.At(i-2).Is("name") || r.Tokens.At(i-2).Is("Name")
-	isArgument := isName || !isKey && strings.IndexByte("([,{", previous) >= 0
+	isArgument := isName || !isKey && r.Tokens.At(i-1).IsMark("([,{")
 	for n, each := range wordsOf(r.Tokens[i].Text) {
 		r.Link(r.word(plain, each), 0)
 		if isArgument && n < wordsOfCommand {

@@ -1,10 +1,10 @@
 package calls
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -20,7 +20,7 @@ var registrarPrefixes = []string{"register", "handle", "add", "set"}
 
 func isRegistrar(callee string) bool {
 	callee = strings.ToLower(callee)
-	return registrars.Has(callee) || slices.ContainsFunc(registrarPrefixes, func(prefix string) bool { return strings.HasPrefix(callee, prefix) })
+	return registrars.Has(callee) || imports.HasAnyPrefix(callee, registrarPrefixes...)
 }
 
 // label is what a handler is registered under: all of some words, or else any one of some others.

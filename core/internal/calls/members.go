@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -210,7 +211,7 @@ func (r *Reader) handsOver(kind *Symbol, i int) {
 	}
 	open, _ := r.enclosing(i)
 	callee := r.Tokens.At(open - 1).Text
-	if !slices.ContainsFunc(takers, func(prefix string) bool { return strings.HasPrefix(callee, prefix) }) || !r.isCallOfLibrary(open) {
+	if !imports.HasAnyPrefix(callee, takers...) || !r.isCallOfLibrary(open) {
 		return
 	}
 	for _, m := range kind.Members {

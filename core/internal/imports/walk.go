@@ -140,6 +140,14 @@ func (w *Walk) open(file, via string, e Edge, scan func(file, source string) Mod
 	return v
 }
 
+// FollowFor loads files for another reason than the walk's own, as when running code imports them.
+func (w *Walk) FollowFor(why evidence.Reason, files []string, scan func(file, source string) Module) {
+	own := w.Why
+	w.Why = why
+	w.Follow(Entries(files...), scan)
+	w.Why = own
+}
+
 func (w *Walk) report(v *visit) {
 	if v.via == "" {
 		w.Loaded(v.file, w.Why, "")

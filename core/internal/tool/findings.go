@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
@@ -158,7 +159,7 @@ func spanOf(f change.Function, all []change.Function, lines []string) coverage.S
 	span := coverage.Span{First: f.Line, Body: max(f.BodyLine, f.Line+1), Last: f.EndLine}
 	opening := strings.TrimSpace(argv.At(lines, f.BodyLine-1))
 	// A Python body that follows its header is one line. A longer one that starts with "def" starts with an inner function.
-	if f.BodyLine == f.EndLine && slices.ContainsFunc(headerEnds, func(end string) bool { return strings.HasPrefix(opening, end) }) {
+	if f.BodyLine == f.EndLine && imports.HasAnyPrefix(opening, headerEnds...) {
 		span.Body = f.BodyLine + 1
 	}
 	i, _ := slices.BinarySearchFunc(all, f.Line, func(other change.Function, line int) int { return other.Line - line })

@@ -8,7 +8,6 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -123,13 +122,9 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 
 // load imports a file from inside a function, or starts it.
 func (j *JavaScript) load(why evidence.Reason, file string) {
-	if j.isMocked(file) {
-		return
+	if !j.isMocked(file) {
+		j.FollowFor(why, []string{file}, j.scan)
 	}
-	outer := j.Why
-	j.Why = why
-	j.Follow(imports.Entries(file), j.scan)
-	j.Why = outer
 }
 
 // program finds the script that a string in a test names.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
@@ -101,7 +102,7 @@ func blockComment(s *scan.Scanner) {
 	s.Unsure = s.Unsure || !strings.HasSuffix(comment[2:], "*/")
 	isObeyed := func(tag string) bool {
 		isAnnotation := tag != "" && 'A' <= tag[0] && tag[0] <= 'Z'
-		return isAnnotation || slices.ContainsFunc(obeyedTags, func(name string) bool { return strings.HasPrefix(tag, name) })
+		return isAnnotation || imports.HasAnyPrefix(tag, obeyedTags...)
 	}
 	if strings.HasPrefix(comment, "/**") && slices.ContainsFunc(strings.Split(comment, "@")[1:], isObeyed) {
 		s.Emit(scan.Directive, strings.Join(strings.Fields(comment), " "), len(comment))

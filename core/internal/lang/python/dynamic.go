@@ -16,10 +16,7 @@ import (
 
 // load imports files from inside a function.
 func (p *Python) load(files ...string) {
-	why := p.Why
-	p.Why = evidence.ImportedInFunction
-	p.Follow(imports.Entries(files...), p.scan)
-	p.Why = why
+	p.FollowFor(evidence.ImportedInFunction, files, p.scan)
 }
 
 // dynamicImport reads import_module("a.b"), and import_module(f"a.{name}"), which may load any module of a.
@@ -104,9 +101,6 @@ func (p *Python) program(r *calls.Reader, i int) (load func(), main []*calls.Sym
 	}
 	return func() {
 		p.Path = append(p.Path, path.Dir(file))
-		why := p.Why
-		p.Why = evidence.StartedByTest
-		p.Follow(imports.Entries(p.withPackages(file)...), p.scan)
-		p.Why = why
+		p.FollowFor(evidence.StartedByTest, p.withPackages(file), p.scan)
 	}, main
 }

@@ -78,11 +78,12 @@ func (p *Python) bound(file string, b binding) *calls.Symbol {
 // module returns a module as a name for its members.
 func (p *Python) module(file, name string) *calls.Symbol {
 	top, _, _ := strings.Cut(name, ".")
-	isNamespace := slices.ContainsFunc(p.Path, func(root string) bool { return p.Disk.IsDir(root + "/" + strings.ReplaceAll(name, ".", "/")) })
-	if top != "" && p.moduleFile(file, name) == "" && !isNamespace {
+	own := p.moduleFile(file, name)
+	hasNamespace := func(root string) bool { return p.Disk.IsDir(root + "/" + strings.ReplaceAll(name, ".", "/")) }
+	if top != "" && own == "" && !slices.ContainsFunc(p.Path, hasNamespace) {
 		return calls.External
 	}
-	return &calls.Symbol{Kind: calls.Package, Path: p.moduleFile(file, name), Lookup: func(member string) *calls.Symbol {
+	return &calls.Symbol{Kind: calls.Package, Path: own, Lookup: func(member string) *calls.Symbol {
 		if member == "" {
 			return nil
 		}

@@ -105,7 +105,7 @@ func wrapsTheRest(line scan.Tokens, i int) bool {
 	if end == i+1 {
 		return i == 2 && line[0].Is("class") // class A():
 	}
-	compares := previous.Glued && strings.IndexByte("=!<>", line.At(i-2).Mark()) >= 0
+	compares := previous.Glued && line.At(i-2).IsMark("=!<>")
 	assigns := previous.Is("=") && !compares
 	followsKeyword := i == 1 && previous.Kind == scan.Word && wrappingWords.Has(previous.Text)
 	if !assigns && !followsKeyword {

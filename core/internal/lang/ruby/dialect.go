@@ -156,7 +156,7 @@ func withSpacesThatCount(tokens scan.Tokens) (code scan.Tokens) {
 	for i, t := range tokens {
 		before := tokens.At(i - 1)
 		afterName := before.Kind == scan.Word || before.Is("?") || before.Is("!")
-		opensArgument := t.Is("(") || t.Is("[") || strings.IndexByte("-+*&:", t.Mark()) >= 0 && tokens.At(i+1).Glued
+		opensArgument := t.IsMark("([") || t.IsMark("-+*&:") && tokens.At(i+1).Glued
 		// "a ? b : c" is not "a? b: c".
 		couldEndName := t.Is("?") || t.Is("!") || t.Is(":")
 		if afterName && !t.Glued && (opensArgument || couldEndName) {
