@@ -2,12 +2,12 @@ package core
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -38,7 +38,7 @@ func commandKey(ev *agent.Event) string { return callKey(ev, ev.Command, ev.Work
 
 // namesConfig reports whether a command may touch the config, by whatever program.
 func namesConfig(ev *agent.Event) bool {
-	return strings.Contains(ev.Command, "mentor.") || strings.Contains(ev.Command, "*.json")
+	return substr.ContainsAny(ev.Command, "mentor.", "*.json")
 }
 
 // worthRemembering reports whether the end of a command is judged better for knowing how things stood at its start.

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/lang"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -57,13 +57,13 @@ func (t toolTargets) moves(style disk.Style, dirty []string) (moves [][2]string)
 
 // toolTargets takes paths from an MCP call's input.
 func (g *Gate) toolTargets(ev *agent.Event) (t toolTargets) {
-	verbs := nameParts(ev.Tool.Name)
+	verbs := substr.Words(ev.Tool.Name)
 	t.edits = argv.AnyIn(verbs, editingVerbs)
 	if argv.AnyIn(verbs, readingVerbs) && !t.edits {
 		return t
 	}
 	for name, text := range arguments(ev.Tool.Input) {
-		nouns := nameParts(name)
+		nouns := substr.Words(name)
 		if argv.AnyIn(nouns, commandNouns) { // of a tool that is a shell
 			t.files = append(t.files, g.analyse(&agent.Event{Command: text}, g.dir(ev), shell.Outcome{}).Writes()...)
 		}
@@ -179,16 +179,4 @@ func arguments(input gjson.Result) func(yield func(name, text string) bool) {
 			}
 		}
 	}
-}
-
-// nameParts splits write_file, write-file or writeFile into lower-case words.
-func nameParts(name string) []string {
-	var spaced strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

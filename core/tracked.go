@@ -3,11 +3,11 @@ package core
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/lang"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -15,7 +15,7 @@ import (
 func (g *Gate) Skips(file string) string {
 	config := g.Config()
 	name := strings.ToLower(file)
-	listed := slices.ContainsFunc(config.Extensions, func(ext string) bool { return strings.HasSuffix(name, ext) })
+	listed := substr.HasAnySuffix(name, config.Extensions...)
 	if !listed && !g.isScript(file) {
 		return "its extension is not in extensoes_codigo"
 	}

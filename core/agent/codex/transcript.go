@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 func readEntry(line string, _ *agent.Event) (e agent.Entry) {
@@ -53,5 +54,5 @@ func findExitCode(ev *agent.Event, view *disk.View) {
 
 func isPowerShell(program string) bool {
 	program = strings.ToLower(program)
-	return strings.Contains(program, "powershell") || strings.Contains(program, "pwsh")
+	return substr.ContainsAny(program, "powershell", "pwsh")
 }

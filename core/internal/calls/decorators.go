@@ -5,6 +5,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file reads decorators, which may register the function that follows them.
@@ -57,7 +58,7 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	l, labelled := r.labelOfCall(open)
 	labelled, l.isCommand = labelled && r.Tokens.At(open).Is("("), true
 	switch {
-	case strings.Contains(verb, "error") || strings.Contains(verb, "exception"):
+	case substr.ContainsAny(verb, "error", "exception"):
 		r.LinkIf(r.dispatched(), f, whenUnlabelled)
 	case !isRegistrar(verb): // middleware, or another hook
 		r.LinkIf(r.dispatched(), f, whenLabelled)

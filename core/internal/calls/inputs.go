@@ -1,11 +1,11 @@
 package calls
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file reads strings and keys. In a test they are its input, and elsewhere they may select a branch.
@@ -109,7 +109,7 @@ func (r *Reader) mayDispatch(name string) {
 	if r.hasDispatched {
 		return
 	}
-	if dispatchers.Has(name) || slices.ContainsFunc(dispatcherSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) {
+	if dispatchers.Has(name) || substr.HasAnySuffix(name, dispatcherSuffixes...) {
 		r.Link(r.dispatched(), 0)
 		r.hasDispatched = true
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file reads what a handler is registered under: the path of a route, the name of a command, or a key.
@@ -20,7 +20,7 @@ var registrarPrefixes = []string{"register", "handle", "add", "set"}
 
 func isRegistrar(callee string) bool {
 	callee = strings.ToLower(callee)
-	return registrars.Has(callee) || imports.HasAnyPrefix(callee, registrarPrefixes...)
+	return registrars.Has(callee) || substr.HasAnyPrefix(callee, registrarPrefixes...)
 }
 
 // label is what a handler is registered under: all of some words, or else any one of some others.
@@ -48,7 +48,7 @@ func (r *Reader) labelOfCall(open int) (label, bool) {
 	if strings.Contains(text, "/") || routeVerbs.Has(verb) || verb == "path" || verb == "route" {
 		return r.routeLabel(open, verb, text), found
 	}
-	return label{any: firstWord(text), isCommand: strings.Contains(verb, "command") || strings.Contains(verb, "tool")}, found
+	return label{any: firstWord(text), isCommand: substr.ContainsAny(verb, "command", "tool")}, found
 }
 
 // firstString returns the fixed text of a call's first argument, and whether that is made of strings.

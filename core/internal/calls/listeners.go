@@ -1,12 +1,12 @@
 package calls
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file handles functions that wait for an event, and have no label: those given to subscribe(), or to onClick in markup.
@@ -27,7 +27,7 @@ func (r *Reader) isListener(open int) bool {
 		return isEvent && event != "" && unicode.IsUpper(rune(event[0]))
 	}
 	callee := strings.ToLower(r.Tokens.At(open - 1).Text)
-	return slices.ContainsFunc(listenerWords, func(word string) bool { return strings.Contains(callee, word) })
+	return substr.ContainsAny(callee, listenerWords...)
 }
 
 // linkListener links to the listener at i, for when something may have set it off.

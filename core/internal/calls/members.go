@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds the methods that "a.b()" may call: by the type of a if that is known, and otherwise by name.
@@ -211,7 +211,7 @@ func (r *Reader) handsOver(kind *Symbol, i int) {
 	}
 	open, _ := r.enclosing(i)
 	callee := r.Tokens.At(open - 1).Text
-	if !imports.HasAnyPrefix(callee, takers...) || !r.isCallOfLibrary(open) {
+	if !substr.HasAnyPrefix(callee, takers...) || !r.isCallOfLibrary(open) {
 		return
 	}
 	for _, m := range kind.Members {

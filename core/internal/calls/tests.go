@@ -2,6 +2,11 @@ package calls
 
 import (
 	"math/bits"
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
@@ -106,4 +111,10 @@ func (g *Graph) Together(run func()) {
 	run()
 	g.testing = false
 	g.RunLoaded()
+}
+
+// DependsOnPlatform recognises the condition of a skip that most machines pass, such as sys.platform == "win32".
+func DependsOnPlatform(condition scan.Tokens) bool {
+	const platformWords argv.Words = "platform sys win windows darwin cygwin nt geteuid getuid hasattr"
+	return slices.ContainsFunc(condition, func(t scan.Token) bool { return argv.AnyIn(substr.Words(t.Text), platformWords) })
 }

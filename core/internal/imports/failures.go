@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Failures is what a command's output says about files that failed. Each language reads its own errors into it.
@@ -61,7 +62,7 @@ func ReadFailures(view *disk.View, output string, readers []FailureReader) *Fail
 		if !strings.Contains(line, "rror") && !strings.Contains(line, "ERROR") {
 			continue
 		}
-		if site, rest, ok := ParseSite(lines[i]); ok && HasAnyPrefix(rest, "error:", "fatal error:", "ERROR:", "syntax error") {
+		if site, rest, ok := ParseSite(lines[i]); ok && substr.HasAnyPrefix(rest, "error:", "fatal error:", "ERROR:", "syntax error") {
 			f.AddBroken(site)
 		}
 	}
@@ -97,7 +98,7 @@ func (f *Failures) AddMissing(line string, leads ...string) {
 // Follows reports whether one of the few lines after line i, which may quote the source, starts with one of the prefixes.
 func Follows(lines []string, i int, prefixes ...string) bool {
 	const quoted = 5
-	return slices.ContainsFunc(lines[i+1:min(i+1+quoted, len(lines))], func(line string) bool { return HasAnyPrefix(line, prefixes...) })
+	return slices.ContainsFunc(lines[i+1:min(i+1+quoted, len(lines))], func(line string) bool { return substr.HasAnyPrefix(line, prefixes...) })
 }
 
 func (f *Failures) add(sites map[string][]Site, s Site) {
@@ -143,20 +144,4 @@ func (f *Failures) Crashed(file string) bool {
 func (f *Failures) crashLine(file string) int {
 	s, _ := f.find(f.crashed, file)
 	return s.Line
-}
-
-// HasAnyPrefix reports whether text starts with one of the prefixes.
-func HasAnyPrefix(text string, prefixes ...string) bool {
-	_, ok := CutAnyPrefix(text, prefixes...)
-	return ok
-}
-
-// CutAnyPrefix is strings.CutPrefix for the first of the prefixes that text has.
-func CutAnyPrefix(text string, prefixes ...string) (string, bool) {
-	for _, prefix := range prefixes {
-		if rest, ok := strings.CutPrefix(text, prefix); ok {
-			return rest, true
-		}
-	}
-	return text, false
 }

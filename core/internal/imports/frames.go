@@ -3,6 +3,8 @@ package imports
 import (
 	"strconv"
 	"strings"
+
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Frame reads a line of a stack trace, as Python, pytest, Node or Go prints it. The file's path may be relative.
@@ -16,7 +18,7 @@ func Frame(line string) (file string, number int, ok bool) {
 	}
 	isPytest := strings.Contains(text, ".py:") && strings.Contains(text, ": in ")
 	isGo := strings.Contains(text, " +0x")
-	isFrame := HasAnyPrefix(text, "at ", "❯ ") || isPytest || isGo
+	isFrame := substr.HasAnyPrefix(text, "at ", "❯ ") || isPytest || isGo
 	for _, field := range strings.Fields(text) {
 		if place, rest, found := strings.Cut(strings.TrimPrefix(strings.Trim(field, "()"), "file://"), ":"); isFrame && found {
 			digits, _, _ := strings.Cut(rest, ":")

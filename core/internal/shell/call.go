@@ -1,10 +1,10 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Call is one call of a program, which a [Tools] describes.
@@ -132,7 +132,7 @@ func (c *Call) MayRefuse(name string) { c.inner = c.sh.and(c.inner, c.sh.notRefu
 // Complains says that the program never fails without ending its errors on one of the marks.
 func (c *Call) Complains(marks ...string) {
 	output := c.sh.cmd.Outcome.Output
-	c.quiet = c.f.err <= tailOnly && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(output, mark) })
+	c.quiet = c.f.err <= tailOnly && !substr.ContainsAny(output, marks...)
 }
 
 // Silent reports whether the command has run and succeeded, with none of the program's marks of failure.

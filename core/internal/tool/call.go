@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Call is one call of a program, which its row describes through these methods and those of [shell.Call].
@@ -72,7 +73,7 @@ func (c *Call) Folder(name string) string {
 // SearchPath reads a list of folders such as PYTHONPATH.
 func (c *Call) SearchPath(list string) []string {
 	separator := ":"
-	if c.Disk.Windows && (strings.Contains(list, ";") || strings.Contains(list, `:\`)) {
+	if c.Disk.Windows && (substr.ContainsAny(list, ";", `:\`)) {
 		separator = ";"
 	}
 	return c.Paths(c.Dir, slices.DeleteFunc(strings.Split(list, separator), func(dir string) bool { return dir == "" }))

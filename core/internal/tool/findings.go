@@ -10,8 +10,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // finding is what a step's reports show of a dirty file's change.
@@ -159,7 +159,7 @@ func spanOf(f change.Function, all []change.Function, lines []string) coverage.S
 	span := coverage.Span{First: f.Line, Body: max(f.BodyLine, f.Line+1), Last: f.EndLine}
 	opening := strings.TrimSpace(argv.At(lines, f.BodyLine-1))
 	// A Python body that follows its header is one line. A longer one that starts with "def" starts with an inner function.
-	if f.BodyLine == f.EndLine && imports.HasAnyPrefix(opening, headerEnds...) {
+	if f.BodyLine == f.EndLine && substr.HasAnyPrefix(opening, headerEnds...) {
 		span.Body = f.BodyLine + 1
 	}
 	i, _ := slices.BinarySearchFunc(all, f.Line, func(other change.Function, line int) int { return other.Line - line })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // writeMarks are in any script that writes a file.
@@ -26,17 +27,13 @@ var folderMarks = []string{"iterdir", "listdir", "scandir", "readdir", "walk(", 
 // maxNameInScript is the length above which a string in a script is not taken for a path.
 const maxNameInScript = 512
 
-func hasAny(code string, marks []string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(code, mark) })
-}
-
 // InlineEdits takes the files that a script names as ones that it may rewrite.
 func (c *Call) InlineEdits(code string, args []string) {
-	if !hasAny(code, writeMarks) {
+	if !substr.ContainsAny(code, writeMarks...) {
 		return
 	}
 	var names, dirs []string
-	patterned := hasAny(code, folderMarks)
+	patterned := substr.ContainsAny(code, folderMarks...)
 	for _, text := range append(c.namesIn(code), args...) {
 		text = strings.TrimLeft(text, "> ") // Perl's mode
 		text = strings.ReplaceAll(text, "%s", "*")
@@ -53,7 +50,7 @@ func (c *Call) InlineEdits(code string, args []string) {
 			names = append(names, text)
 		}
 	}
-	if hasAny(code, []string{"listdir()", "scandir()", "('.')", `(".")`}) && patterned {
+	if substr.ContainsAny(code, "listdir()", "scandir()", "('.')", `(".")`) && patterned {
 		dirs = append(dirs, c.Dir)
 	}
 	if strings.Contains(code, ".__file__") { // the file of a module that the script imported
@@ -63,7 +60,7 @@ func (c *Call) InlineEdits(code string, args []string) {
 			}
 		}
 	}
-	if c.Typed && hasAny(code, moveMarks) {
+	if c.Typed && substr.ContainsAny(code, moveMarks...) {
 		c.MovesUnseen(dirs...)
 	}
 	c.MayRewrite(c.Paths(c.Dir, names), false)
@@ -96,13 +93,13 @@ var patchWords = []string{"patch", "fix", "edit", "apply", "replace", "rewrite",
 
 // isThrowaway reports whether the agent runs a script that lies outside the project, or is named for editing.
 func (c *Call) isThrowaway(file string) bool {
-	return c.Typed && (hasAny(strings.ToLower(path.Base(file)), patchWords) || !c.InProject(file))
+	return c.Typed && (substr.ContainsAny(strings.ToLower(path.Base(file)), patchWords...) || !c.InProject(file))
 }
 
 // IsPatchInShell reports whether a shell script's edits are the agent's own, and not those of a task of the project.
 func (c *Call) IsPatchInShell(file, code string) bool {
 	isAgents := !c.InProject(file) || c.HasAuthored(file)
-	return c.isThrowaway(file) && hasAny(code, []string{"sed -i", "perl -pi", "perl -i", "cat >"}) && isAgents
+	return c.isThrowaway(file) && substr.ContainsAny(code, "sed -i", "perl -pi", "perl -i", "cat >") && isAgents
 }
 
 // PatchScript treats a throwaway script that replaces text in other files like the same code given inline.
@@ -111,7 +108,7 @@ func (c *Call) PatchScript(file string) {
 		return
 	}
 	code, _ := c.Disk.Text(file)
-	if hasAny(code, []string{"replace", "sub(", "lines("}) || !c.InProject(file) && c.HasAuthored(file) {
+	if substr.ContainsAny(code, "replace", "sub(", "lines(") || !c.InProject(file) && c.HasAuthored(file) {
 		c.InlineEdits(code, nil)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Launcher is how a wrapper or task runner shows whether it got as far as its command.
@@ -116,7 +117,7 @@ func (a *Analysis) printed(literal string) bool {
 func (a *Analysis) HasOwnFrame() bool {
 	for line := range strings.Lines(a.Outcome.Output) {
 		file, _, isFrame := imports.Frame(line)
-		isInstalled := strings.Contains(file, "node_modules") || strings.Contains(file, "site-packages")
+		isInstalled := substr.ContainsAny(file, "node_modules", "site-packages")
 		if isFrame && !isInstalled && a.LanguageOf(file) != nil && a.InProject(a.Disk.Abs(a.Root, file)) {
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // outputEnds is how much is read from each end of a long output.
@@ -29,7 +30,7 @@ func readable(o shell.Outcome) shell.Outcome {
 
 // Said reports whether the output holds any of the marks.
 func (a *Analysis) Said(marks ...string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(a.Outcome.Output, mark) })
+	return substr.ContainsAny(a.Outcome.Output, marks...)
 }
 
 // LinesWith counts the output's lines that hold all the marks.

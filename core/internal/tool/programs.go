@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/web"
 )
 
@@ -28,7 +29,7 @@ func (c *Call) isInstalled(word string) bool {
 		return inBin || c.Disk.Windows
 	}
 	// Projects keep tools in node_modules, in virtual environments, in hidden folders, and as downloaded linters.
-	amongDependencies := strings.Contains(inside, "node_modules") || strings.Contains(inside, "env") || strings.HasPrefix(inside, ".")
+	amongDependencies := substr.ContainsAny(inside, "node_modules", "env") || strings.HasPrefix(inside, ".")
 	return inBin && (amongDependencies || c.Sparing(c.Name) == evidence.OnlyChecked)
 }
 
@@ -63,7 +64,7 @@ func (c *Call) executable(word string) {
 		return
 	}
 	inside, local := c.Disk.Rel(c.Root, c.Disk.Real(file))
-	isDependency := strings.Contains(inside, "node_modules/") || strings.Contains(inside, "venv/")
+	isDependency := substr.ContainsAny(inside, "node_modules/", "venv/")
 	local = (local || !c.Disk.IsAbs(word)) && !isDependency
 	isSource := c.LanguageOf(file) != nil || c.IsCode(file)
 	if local || isSource || c.hasBuilt {

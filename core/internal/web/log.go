@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Log is what a server has printed.
@@ -11,7 +13,7 @@ type Log string
 
 // Has reports whether the log holds any of the marks.
 func (l Log) Has(marks ...string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(string(l), mark) })
+	return substr.ContainsAny(string(l), marks...)
 }
 
 // After returns what follows the last of some marks, or the whole log if it has none.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Route is the segments of a request's path. Each is a hash, since a path is command text and may hold a secret.
@@ -75,7 +76,7 @@ func isParameter(segment string) bool { return strings.ContainsAny(segment, `:{<
 
 // takesRest reports whether a segment of a pattern stands for any number of segments.
 func takesRest(segment string) bool {
-	return slices.ContainsFunc([]string{"*", "...", ":path}", "<path:"}, func(mark string) bool { return strings.Contains(segment, mark) })
+	return substr.ContainsAny(segment, "*", "...", ":path}", "<path:")
 }
 
 // isOptional reports whether a segment of a pattern may stand for nothing.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -34,7 +34,7 @@ const implicitUsings argv.Words = "System System.Collections.Generic System.IO S
 var testPackages = []string{"microsoft.net.test.sdk", "xunit", "nunit", "mstest", "tunit"}
 
 func isTestPackage(name string) bool {
-	return imports.HasAnyPrefix(strings.ToLower(name), testPackages...)
+	return substr.HasAnyPrefix(strings.ToLower(name), testPackages...)
 }
 
 // readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.

@@ -6,8 +6,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 var dialect = &scan.Dialect{SlashComments: true, EndsStatement: endsStatement, Obeyed: isDirective, Special: readRawString, SpecialStarts: "`"}
@@ -26,7 +26,7 @@ func endsStatement(t scan.Token) bool {
 }
 
 func isDirective(comment string) bool {
-	return imports.HasAnyPrefix(comment, "//go:", "// +build", "//export ", "//line ")
+	return substr.HasAnyPrefix(comment, "//go:", "// +build", "//export ", "//line ")
 }
 
 func outline(file, source string) change.Outline {

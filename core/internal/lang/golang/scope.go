@@ -7,8 +7,8 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds what the names of a package stand for.
@@ -40,7 +40,7 @@ func (p *process) parse(f *calls.File) {
 		case s.Kind != calls.Function:
 		case s.Receiver == "":
 			s.AtLoad = s.Name == "init"
-		case implicitMethods.Has(s.Name) || imports.HasAnyPrefix(s.Name, "Marshal", "Unmarshal"):
+		case implicitMethods.Has(s.Name) || substr.HasAnyPrefix(s.Name, "Marshal", "Unmarshal"):
 			s.Unasked = new(calls.ByLanguage)
 		case frameworkMethods.Has(s.Name):
 			s.Unasked = new(calls.ByFramework)

@@ -2,13 +2,12 @@ package golang
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file says which tests of a package ran.
@@ -22,7 +21,7 @@ func (p *process) ran(s *calls.Symbol, flags argv.Options) bool {
 		return false
 	}
 	if s.Receiver != "" {
-		return strings.HasPrefix(s.Name, "Test") || imports.HasAnyPrefix(s.Name, suiteHooks...)
+		return strings.HasPrefix(s.Name, "Test") || substr.HasAnyPrefix(s.Name, suiteHooks...)
 	}
 	return isSelected(s, flags) && !p.wasSkipped(s, flags)
 }
@@ -46,7 +45,7 @@ func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
 	case strings.Contains(before, "Short()"):
 		return flags.Has("-short")
 	}
-	return !slices.ContainsFunc(usuallyPassed, func(mark string) bool { return strings.Contains(before, mark) })
+	return !substr.ContainsAny(before, usuallyPassed...)
 }
 
 func isSelected(s *calls.Symbol, flags argv.Options) bool {
@@ -68,5 +67,5 @@ func isSelected(s *calls.Symbol, flags argv.Options) bool {
 	}
 	skip := flags.Value("-skip")
 	skipped := skip != "" && !strings.Contains(skip, "/") && matches(skip)
-	return imports.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run")) && !skipped
+	return substr.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run")) && !skipped
 }

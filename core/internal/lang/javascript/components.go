@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file reads the components of Vue, Svelte and Astro as scripts. A template becomes its own text,
@@ -121,7 +122,7 @@ func emitTemplate(s *scan.Scanner, markup string) {
 // templateCode returns markup without its indentation and blank lines, and without the comments and styles that start a line.
 // Where spaces may show, as in <pre>, they are kept.
 func templateCode(markup string) string {
-	keepsSpaces := strings.Contains(markup, "<pre") || strings.Contains(markup, "<textarea") || strings.Contains(markup, "`")
+	keepsSpaces := substr.ContainsAny(markup, "<pre", "<textarea", "`")
 	var code strings.Builder
 	for markup != "" {
 		start := strings.TrimLeft(markup, " \t")

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -156,7 +157,7 @@ func browserTests(c *tool.Call) {
 			if !chosen || !isJSTest(file) && !strings.Contains(file, ".cy.") {
 				continue
 			}
-			if source, _ := c.Disk.Text(file); strings.Contains(source, "playwright") || strings.Contains(source, "cy.") {
+			if source, _ := c.Disk.Text(file); substr.ContainsAny(source, "playwright", "cy.") {
 				sources = append(sources, source)
 			}
 		}

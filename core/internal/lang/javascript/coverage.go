@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -55,7 +56,7 @@ func reportsOf(c *tool.Call, o argv.Options) []string {
 	}
 	for _, file := range configs {
 		text, _ := manifest.Text(c.Disk, file)
-		if !slices.ContainsFunc(folderKeys.List(), func(key string) bool { return strings.Contains(text, key) }) {
+		if !substr.ContainsAny(text, folderKeys.List()...) {
 			continue
 		}
 		tokens := scan.Split(text, dialectOf(file))
@@ -151,6 +152,6 @@ func testsStartProgram(p *tool.Project, pkg Package) bool {
 			return false
 		}
 		source, _ := p.Disk.Text(file)
-		return strings.Contains(source, "child_process") || strings.Contains(source, "execa")
+		return substr.ContainsAny(source, "child_process", "execa")
 	})
 }

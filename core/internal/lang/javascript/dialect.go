@@ -6,8 +6,8 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // The dialects. Plain TypeScript has no markup, since there "<T>" may start a cast.
@@ -33,7 +33,7 @@ var pragmas = []string{"@jsx", "@jest-environment", "@vitest-environment", "@flo
 
 func isPragma(comment string) bool {
 	return strings.HasPrefix(comment, "/// <") ||
-		strings.Contains(comment, "@") && slices.ContainsFunc(pragmas, func(pragma string) bool { return strings.Contains(comment, pragma) })
+		strings.Contains(comment, "@") && substr.ContainsAny(comment, pragmas...)
 }
 
 // readSpecial reads a template, a regular expression or a JSX element.
@@ -153,7 +153,7 @@ func readAttributes(s *scan.Scanner) (empty, ok bool) {
 			s.Hole(1)
 		case strings.HasPrefix(rest, "="):
 			s.Emit(scan.Other, "=", 1)
-		case imports.HasAnyPrefix(rest, `"`, "'"):
+		case substr.HasAnyPrefix(rest, `"`, "'"):
 			s.Delimited(1, rest[:1], false)
 		case strings.HasPrefix(rest, "//"):
 			s.Skip(scan.Through(rest, 0, "\n", false))

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // readFailures reads the stack traces and syntax errors of Node, Bun, Babel, Vite and TypeScript.
 func readFailures(f *imports.Failures, lines []string) {
 	// tsc reports errors and still emits; ts-node and ts-jest stop at them.
 	typeErrorsStop := slices.ContainsFunc(lines, func(line string) bool {
-		return strings.Contains(line, "TSError") || strings.Contains(line, "Test suite failed to run")
+		return substr.ContainsAny(line, "TSError", "Test suite failed to run")
 	})
 	previous := ""
 	if slices.Contains(lines, "TAP version 13") { // node --test passes on what a test file printed as comments
@@ -22,13 +23,13 @@ func readFailures(f *imports.Failures, lines []string) {
 		}
 	}
 	for i, line := range lines {
-		frame, isTopLevel := imports.CutAnyPrefix(line, "at Object.<anonymous> (", "at <anonymous> (", "at ")
+		frame, isTopLevel := substr.CutAnyPrefix(line, "at Object.<anonymous> (", "at <anonymous> (", "at ")
 		switch {
 		case strings.Contains(line, "error TS"):
 			if site, _, ok := imports.ParseSite(line); ok && typeErrorsStop {
 				f.AddBroken(site)
 			}
-		case isTopLevel && imports.HasAnyPrefix(previous, "error: Expected ", "error: Unexpected ", "error: Unterminated ", "error: Syntax "):
+		case isTopLevel && substr.HasAnyPrefix(previous, "error: Expected ", "error: Unexpected ", "error: Unterminated ", "error: Syntax "):
 			addBroken(f, frame) // Bun gives its parser's complaint, and then the place
 		case isTopLevel && i+1 < len(lines) && isLoaderFrame(lines[i+1]):
 			if site, _, ok := imports.ParseSite(frame); ok {
@@ -59,5 +60,5 @@ func addBroken(f *imports.Failures, text string) {
 }
 
 func isLoaderFrame(line string) bool {
-	return strings.Contains(line, "Module._compile") || strings.Contains(line, "ModuleJob.run")
+	return substr.ContainsAny(line, "Module._compile", "ModuleJob.run")
 }

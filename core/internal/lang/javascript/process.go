@@ -3,13 +3,13 @@ package javascript
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -129,5 +129,5 @@ func (j *JavaScript) tested(file string) {
 var testMarks = []string{".test.", ".spec.", "_test.", "_spec.", "-test.", "-spec.", "/__tests__/"}
 
 func isJSTest(file string) bool {
-	return slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(file, mark) })
+	return substr.ContainsAny(file, testMarks...)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Resolver finds the local file that a JavaScript or TypeScript import names.
@@ -121,14 +122,14 @@ func (r *Resolver) Resolve(from, name string) string {
 func (r *Resolver) resolve(from, name string) string {
 	dir := path.Dir(from)
 	name = strings.TrimPrefix(name, "file://")
-	if name == "." || name == ".." || imports.HasAnyPrefix(name, "./", "../") || r.View.IsAbs(name) {
+	if name == "." || name == ".." || substr.HasAnyPrefix(name, "./", "../") || r.View.IsAbs(name) {
 		file := r.File(r.View.Abs(dir, name))
 		if file == "" && strings.Contains(name, "%") { // an ES module is named by a URL
 			return r.File(r.View.Abs(dir, disk.UnescapeURL(name)))
 		}
 		return file
 	}
-	if name == "" || imports.HasAnyPrefix(name, "node:", "bun:") {
+	if name == "" || substr.HasAnyPrefix(name, "node:", "bun:") {
 		return ""
 	}
 	for _, base := range r.aliased(dir, name) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds what the names of a module stand for, and what it exports.
@@ -73,7 +73,7 @@ func (j *JavaScript) parse(f *calls.File) {
 
 // isTestCode reports whether a file's name says that it only serves tests.
 func isTestCode(file string) bool {
-	return isJSTest(file) || imports.HasAnyPrefix(path.Base(file), "test-util", "test-helper", "testUtil")
+	return isJSTest(file) || substr.HasAnyPrefix(path.Base(file), "test-util", "test-helper", "testUtil")
 }
 
 // read notes an import or export that starts at token i.

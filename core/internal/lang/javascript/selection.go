@@ -49,9 +49,7 @@ func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
 
 // wasSkipped guesses at a test that depends on a condition: if any was skipped, it was those that depend on more than the platform.
 func (j *JavaScript) wasSkipped(condition scan.Tokens) bool {
-	return j.run.Said(" skipped") && !slices.ContainsFunc(condition, func(t scan.Token) bool {
-		return t.Is("platform") || strings.Contains(strings.ToLower(t.Text), "win")
-	})
+	return j.run.Said(" skipped") && !calls.DependsOnPlatform(condition)
 }
 
 // selects reports whether the command's filter by name lets the test at i run.

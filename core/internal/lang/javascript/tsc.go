@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -27,7 +28,7 @@ var typeScriptChecker = tool.TypeChecker{
 
 // typesOnly reports whether a file leaves nothing to run once it is compiled.
 func typesOnly(file, source string) bool {
-	declares := slices.ContainsFunc([]string{"type ", "interface ", "declare "}, func(word string) bool { return strings.Contains(source, word) })
+	declares := substr.ContainsAny(source, "type ", "interface ", "declare ")
 	return isTypeScript(file) && (strings.Contains(path.Base(file), ".d.") || declares && holdsOnlyTypes(scan.Split(source, dialectOf(file))))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -148,5 +149,5 @@ func javaMains(r *tool.Run, module string) []string {
 
 func hasMain(view *disk.View, file string) bool {
 	text, _ := view.Text(file)
-	return isSource(file) && (strings.Contains(text, "void main(") || strings.Contains(text, "fun main("))
+	return isSource(file) && substr.ContainsAny(text, "void main(", "fun main(")
 }

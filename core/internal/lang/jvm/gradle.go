@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -112,7 +113,7 @@ func holdsTests(view *disk.View, file string) bool {
 		return true
 	}
 	text, _ := view.Text(file)
-	return strings.Contains(text, "@Test") || strings.Contains(text, "@ParameterizedTest") || strings.Contains(text, ".Test ")
+	return substr.ContainsAny(text, "@Test", "@ParameterizedTest", ".Test ")
 }
 
 // isExcluded reports whether a module's build script leaves a test out, as in `exclude "**/Slow*"`.

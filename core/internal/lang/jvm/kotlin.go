@@ -11,6 +11,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -110,7 +111,7 @@ func ranBuildScripts(c *tool.Call, dir string) {
 		}
 		for _, file := range r.Unsettled() {
 			inside, _ := r.Disk.Rel(r.Disk.Real(root), file)
-			isBuildLogic := strings.HasSuffix(file, ".gradle.kts") || imports.HasAnyPrefix(inside, "buildSrc/src/main/", "build-logic/")
+			isBuildLogic := strings.HasSuffix(file, ".gradle.kts") || substr.HasAnyPrefix(inside, "buildSrc/src/main/", "build-logic/")
 			switch {
 			case !isBuildLogic || !r.Owns(r.Disk.Real(root), file):
 			case r.Shows(tool.Marks{"Script compilation error", "^e: %s" + inside + ":"}):

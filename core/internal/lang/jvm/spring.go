@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -44,7 +45,7 @@ func springComponents(r *tool.Run, sources []string) (components []string) {
 	}
 	packages := scannedPackages(r, slices.Concat(sources, components))
 	return slices.DeleteFunc(components, func(file string) bool {
-		return len(packages) > 0 && !slices.ContainsFunc(packages, func(folder string) bool { return strings.Contains(file, folder) })
+		return len(packages) > 0 && !substr.ContainsAny(file, packages...)
 	})
 }
 
@@ -76,7 +77,7 @@ func scannedPackages(r *tool.Run, files []string) (folders []string) {
 // uses reports whether a source's code has one of some names, if need be as an annotation.
 func uses(r *tool.Run, file string, names argv.Words, asAnnotation bool) bool {
 	text, _ := r.Disk.Text(file)
-	if !slices.ContainsFunc(names.List(), func(name string) bool { return strings.Contains(text, name) }) {
+	if !substr.ContainsAny(text, names.List()...) {
 		return false
 	}
 	tokens := scan.Split(text, &scan.CLike)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/change"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -102,7 +102,7 @@ func blockComment(s *scan.Scanner) {
 	s.Unsure = s.Unsure || !strings.HasSuffix(comment[2:], "*/")
 	isObeyed := func(tag string) bool {
 		isAnnotation := tag != "" && 'A' <= tag[0] && tag[0] <= 'Z'
-		return isAnnotation || imports.HasAnyPrefix(tag, obeyedTags...)
+		return isAnnotation || substr.HasAnyPrefix(tag, obeyedTags...)
 	}
 	if strings.HasPrefix(comment, "/**") && slices.ContainsFunc(strings.Split(comment, "@")[1:], isObeyed) {
 		s.Emit(scan.Directive, strings.Join(strings.Fields(comment), " "), len(comment))

@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -100,7 +101,7 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 // writesDataPerProcess reports whether coverage.py's config makes it leave data files that must be combined.
 func writesDataPerProcess(config string) bool {
 	settings := strings.NewReplacer(" ", "", "\r", "", "\n", "", "[", "", `"`, "", "'", "").Replace(strings.ToLower(config))
-	return strings.Contains(settings, "parallel=true") || strings.Contains(settings, "patch=subprocess")
+	return substr.ContainsAny(settings, "parallel=true", "patch=subprocess")
 }
 
 // launchers gives, for a file that shows a project's environment, what goes before the name of a program installed in it.

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -150,7 +151,7 @@ func (s *djangoSite) ready(app string) {
 	var statements strings.Builder
 	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
-		if imports.HasAnyPrefix(line, "import ", "from ") {
+		if substr.HasAnyPrefix(line, "import ", "from ") {
 			statements.WriteString(line + "\n")
 		}
 	}
@@ -212,7 +213,7 @@ func (s *djangoSite) serveTests(tests []string) {
 func (s *djangoSite) anyMentions(files []string, texts ...string) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		source, _ := s.Disk.Text(file)
-		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(source, text) })
+		return substr.ContainsAny(source, texts...)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file follows modules that are loaded, or started, by a name in a string.
@@ -54,7 +55,7 @@ func (p *Python) importAny(r *calls.Reader, dir string) {
 
 // importListed reads an import by a variable. It may load the modules that the file lists at its top level, or those of its own package.
 func (p *Python) importListed(r *calls.Reader) {
-	if strings.Contains(r.File.Source, "iter_modules(") || strings.Contains(r.File.Source, "walk_packages(") {
+	if substr.ContainsAny(r.File.Source, "iter_modules(", "walk_packages(") {
 		p.importAny(r, path.Dir(r.File.Path))
 	}
 	tokens := r.File.Tokens

@@ -6,8 +6,8 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
-	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 var dialect = &scan.Dialect{
@@ -20,11 +20,11 @@ var folded = dialect.Folding("def")
 
 // isDirective recognises an encoding line, and the opening and settings of a script's inline metadata.
 func isDirective(comment string) bool {
-	namesEncoding := strings.Contains(comment, "coding:") || strings.Contains(comment, "coding=")
-	if namesEncoding && imports.HasAnyPrefix(strings.TrimLeft(comment, "# -*"), "coding", "encoding", "vim") {
+	namesEncoding := substr.ContainsAny(comment, "coding:", "coding=")
+	if namesEncoding && substr.HasAnyPrefix(strings.TrimLeft(comment, "# -*"), "coding", "encoding", "vim") {
 		return true
 	}
-	return imports.HasAnyPrefix(comment, "# /// script", "# dependencies =", "# requires-python =")
+	return substr.HasAnyPrefix(comment, "# /// script", "# dependencies =", "# requires-python =")
 }
 
 // formatPrefixes come before a string that holds code.

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file says where calls start: at the tests that ran, at a program's top, or at what a framework is given.
@@ -31,7 +32,7 @@ func (p *Python) loaded(file string, why evidence.Reason, via string) {
 func (p *Python) start(file string) {
 	p.run.Finally(func() {
 		f := p.graph.File(file)
-		if strings.Contains(f.Source, "unittest.main(") || strings.Contains(f.Source, "pytest.main(") {
+		if substr.ContainsAny(f.Source, "unittest.main(", "pytest.main(") {
 			p.runTests(f)
 		} else {
 			p.graph.Start(p.graph.AsMain(file))

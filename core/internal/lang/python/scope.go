@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds what the names of a module stand for.
@@ -16,7 +17,7 @@ func (p *Python) parse(f *calls.File) {
 	f.Tokens = scan.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
 	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
-	f.Spawns = f.IsTest && slices.ContainsFunc(spawningModules, func(name string) bool { return strings.Contains(f.Source, name) })
+	f.Spawns = f.IsTest && substr.ContainsAny(f.Source, spawningModules...)
 	imported := map[string]binding{}
 	var starred []string
 	for i, t := range f.Tokens {

@@ -138,16 +138,10 @@ func (p *Python) skips(test *calls.Symbol) bool {
 			}
 		case "skipif", "skipIf", "skipUnless":
 			condition := marks[i:marks.Find(i+2, ",")]
-			if log.any && !listed && !slices.ContainsFunc(condition, namesPlatform) {
+			if log.any && !listed && !calls.DependsOnPlatform(condition) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// namesPlatform recognises part of a condition that most machines pass, such as sys.platform == "win32".
-func namesPlatform(t scan.Token) bool {
-	const platformWords argv.Words = "platform sys nt geteuid getuid hasattr"
-	return platformWords.Has(t.Text) || strings.Contains(strings.ToLower(t.Text), "win")
 }

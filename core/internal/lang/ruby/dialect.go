@@ -1,12 +1,12 @@
 package ruby
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 var dialect = &scan.Dialect{
@@ -18,7 +18,7 @@ var dialect = &scan.Dialect{
 var magicWords = []string{"frozen_string_literal", "frozen-string-literal", "coding:", "coding=", "warn_indent", "shareable_constant_value"}
 
 func isMagic(comment string) bool {
-	return slices.ContainsFunc(magicWords, func(word string) bool { return strings.Contains(comment, word) })
+	return substr.ContainsAny(comment, magicWords...)
 }
 
 func endsStatement(last scan.Token) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -35,7 +36,7 @@ func (r *Ruby) bootRails(root string) {
 	settings, _ := r.Disk.Text(environment)
 	eager := slices.ContainsFunc(strings.Split(settings, "\n"), tool.Marks{"config.eager_load = true$"}.Match)
 	files, _ := r.Disk.Walk(root+"/app", tool.MaxListed)
-	if strings.Contains(application, "autoload_lib") || strings.Contains(application, "load_paths") {
+	if substr.ContainsAny(application, "autoload_lib", "load_paths") {
 		inLib, _ := r.Disk.Walk(root+"/lib", tool.MaxListed)
 		files = append(files, inLib...)
 	}

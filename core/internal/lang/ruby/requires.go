@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Ruby is one Ruby process.
@@ -103,7 +104,7 @@ const (
 // scan takes the requires that must run. Those in a method wait for its name, and a test's blocks count as run.
 func (r *Ruby) scan(file, source string) (m imports.Module) {
 	tokens := scan.Split(source, dialect)
-	inTests := isTest(file) || strings.Contains(file, "/spec/") || strings.Contains(file, "/test/")
+	inTests := isTest(file) || substr.ContainsAny(file, "/spec/", "/test/")
 	open := []block{{column: -1}}
 	for start, end := 0, 0; start < len(tokens); start = end + 1 {
 		for end = start; end < len(tokens) && !tokens[end].Is(";") && tokens[end].Kind != scan.Directive; end++ {

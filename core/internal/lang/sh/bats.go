@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -70,7 +71,7 @@ func batsScript(text string) string {
 		words := strings.Fields(strings.TrimPrefix(line, "export "))
 		key := strings.Join(words[:min(len(words), 2)], " ")
 		isAssignment := strings.Contains(argv.At(words, 0), "=")
-		namesScript := strings.Contains(line, ".sh") || strings.Contains(line, ".bash")
+		namesScript := substr.ContainsAny(line, ".sh", ".bash")
 		if matters := runs || isAssignment || namesScript; seen[key] || !matters {
 			continue
 		}
