@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -124,6 +125,16 @@ func TestEditsOfFilesThatOnlyTheShellCanName(t *testing.T) {
 		"shopt -s globstar; sed -i s/1/2/ src/**/*.py":                                         "src/b.py src/deep/c.py",
 		"sed -i s/1/2/ src/**/*.py":                                                            "src/deep/c.py",
 		diff + " | patch -p1":                                                                  "a.py",
+		"f=$(cat list); echo 'g()' >> $f":                                                      "src/b.py",
+		`read f < list; rev "$f" > /dev/null; echo 'g()' > "$f"`:                               "src/b.py",
+		"echo 'g()' > src/$(echo N.PY | tr A-Z a-z)":                                           "src/n.py",
+		"echo 'g()' | tee -a $(cat list)":                                                      "src/b.py",
+		"echo 'g()' > x; cp x $(cat list)":                                                     "src/b.py",
+		"echo 'g()' > x; mv x $(cat list)":                                                     "src/b.py",
+		"echo 'g()' > $(echo LOG | tr A-Z a-z)":                                                "",
+		"sed -n 's/1/2/gw src/b.py' a.py":                                                      "src/b.py",
+		"sed -n -e '/f/w new.py' a.py":                                                         "new.py",
+		"sed 's/f/new a.py/' a.py":                                                             "",
 		"rev a.py | diff -c a.py - > p; patch -p0 < p":                                         "a.py",
 	} {
 		t.Run(command, func(t *testing.T) {
@@ -136,11 +147,38 @@ func TestEditsOfFilesThatOnlyTheShellCanName(t *testing.T) {
 	}
 }
 
+// These keep the time of their source, so only a file's earlier content or absence shows the change.
+func TestCopiesAndArchives(t *testing.T) {
+	const pack = "tar czf a.tgz -C docs/new . && python3 -m zipfile -c a.zip docs/new/* && "
+	for command, want := range map[string]string{
+		`python3 -c "import shutil; shutil.copytree('docs/new', 'lib')"`:                     "lib/a.py lib/b.py lib/same.py",
+		`python3 -c "from shutil import *; copytree('docs/new', 'src', dirs_exist_ok=True)"`: "src/a.py src/b.py",
+		`python3 -c "import shutil; shutil.copy2('docs/new/b.py', 'src')"`:                   "src/b.py",
+		pack + "tar xzf a.tgz -C src":                                                        "src/a.py",
+		pack + "cd src && tar -xmf ../a.tgz":                                                 "src/a.py",
+		pack + "mkdir lib && tar xf a.tgz -C lib":                                            "",
+		pack + "tar tf a.tgz":                                                                "",
+		pack + `python3 -c "import zipfile; zipfile.ZipFile('a.zip').extractall('src')"`:     "src/a.py",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			if _, err := os.Stat("/usr/bin/python3"); err != nil {
+				t.Skip("needs Python")
+			}
+			c := inRealShell(t, "src/a.py", "src/same.py", "docs/new/same.py")
+			c.unheard("cd docs/new; echo 'g()' | tee a.py > b.py; touch -d '1 hour ago' *")
+			c.really(command)
+			c.Holds(want)
+		})
+	}
+}
+
 func TestOtherProgramsThatWrite(t *testing.T) {
 	for _, command := range []string{
 		"sed s/a/b/ src/calc.py | sponge src/calc.py", "sort -o src/calc.py x", "uniq x src/calc.py", "truncate -s 9 src/calc.py",
 		"iconv -f latin1 x -o src/calc.py", `awk '{print > "src/calc.py"}' x`, "vim -es -c %s/a/b/ -c wq src/calc.py", "ln -f x src/calc.py",
 		"ast-grep -p a -r b -U src", "cp --parents src/calc.py .", "git apply x p.diff", "echo x 1<> src/calc.py",
+		"unzip -o a.zip", "curl -sSo src/calc.py example.com/x", "cd src; curl -O example.com/calc.py", "wget -O src/calc.py example.com/x",
 		`python3 -c "os.system('sed -i s/a/b/ src/calc.py')"`, `F=src/calc.py python3 -c "open(os.environ['F'], 'w')"`,
 		`python3 -c "for p in Path('src').iterdir(): p.write_text('')"`, "echo 'sed -i s/a/b/ src/calc.py' > /tmp/e; sh /tmp/e",
 	} {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -39,6 +40,11 @@ const (
 func curl(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
 	o := argv.Grammar{Valued: curlValued, Cluster: true}.Parse(c.Arguments)
+	downloads := o.Values("-o --output")
+	if o.Has("-O --remote-name") {
+		downloads = append(downloads, path.Base(argv.At(o.Operands, 0)))
+	}
+	replaceFiles(c, downloads)
 	if o.Has(argv.Informational + " -h -V " + curlElsewhere) {
 		return
 	}
@@ -64,6 +70,11 @@ func curl(c *tool.Call) {
 	send(c, cl, requests)
 }
 
+// replaceFiles says that a client saves its answers under these names, which may be those of code files.
+func replaceFiles(c *tool.Call, names []string) {
+	c.MayReplace(slices.DeleteFunc(c.Paths(c.Dir, names), c.Disk.IsDir)...)
+}
+
 const wgetValued argv.Words = "-e --execute -o --output-file -a --append-output -i --input-file -B --base -t --tries " +
 	"-O --output-document -T --timeout -w --wait -P --directory-prefix -U --user-agent --header --method --post-data " +
 	"--post-file --body-data --body-file --user --password --referer"
@@ -71,6 +82,7 @@ const wgetValued argv.Words = "-e --execute -o --output-file -a --append-output 
 func wget(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
 	o := argv.Grammar{Valued: wgetValued, Cluster: true}.Parse(c.Arguments)
+	replaceFiles(c, o.Values("-O --output-document"))
 	method := "GET"
 	if o.Has("--post-data --post-file") {
 		method = "POST"

@@ -18,6 +18,8 @@ type Write struct {
 	Certain bool
 	// Likely is set if the step exists to edit this file, which is enough where there is no disk to ask.
 	Likely bool
+	// Replaces is set if the text comes from elsewhere, so that it counts only in place of a file that was there.
+	Replaces bool
 }
 
 // Redirected implements shell.Tools.
@@ -32,6 +34,9 @@ func (a *Analysis) Redirected(step *shell.Step, file, text string) {
 		a.addWrite(step, Write{File: file, Text: text, Certain: true})
 	case step.Typed:
 		a.writesVaguely(step, file)
+		if !a.action(step).executes { // what a program prints is its log
+			a.writesAnywhere(step, file)
+		}
 	}
 }
 
@@ -41,7 +46,7 @@ func (c *Call) Writes(w Write) {
 	c.writesLater = c.writesLater || c.Detached()
 	c.addWrite(c.Step, w)
 	if !shell.Known(w.File) {
-		c.WritesAnArgument()
+		c.WritesUnknownFile()
 	}
 }
 
@@ -89,6 +94,8 @@ func (r *Run) write(w Write) {
 		}
 	case r.Explaining:
 		why = evidence.Rewritten
+	case w.Replaces && (r.CodeAtStart == nil || r.CodeAtStart(w.File) == ""):
+		return
 	case r.mayBeUndone(w):
 	case r.Disk.Gone(now) || !r.Changed(now):
 		return
@@ -150,6 +157,18 @@ func (c *Call) MayRewrite(files []string, likely bool) {
 	}
 	for _, file := range c.codeAt(slices.Concat(files, folders)) {
 		c.Writes(Write{File: file, Likely: likely && named[file]})
+	}
+}
+
+// MayReplace says that the call may put text from an archive or a download in place of some files, or some below the named folders.
+// The files that it adds are not the agent's work, any more than those of an install.
+func (c *Call) MayReplace(places ...string) {
+	if !c.Typed {
+		return
+	}
+	places = slices.DeleteFunc(places, func(place string) bool { return !c.Disk.Exists(place) || !c.InProject(place) })
+	for _, file := range c.codeAt(places) {
+		c.addWrite(c.Step, Write{File: file, Replaces: true})
 	}
 }
 

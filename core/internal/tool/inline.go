@@ -7,13 +7,14 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // writeMarks are in any script that writes a file.
 var writeMarks = []string{
 	"write", "Write", "appendFile", "AppendAll", "truncate", "file_put_contents", "fileinput", "file=", // calls
-	"shutil.", "FileUtils.", "copyFile", "cpSync", "rename", "os.replace", "copy(", // copies and moves
+	"shutil.", "FileUtils.", "copyFile", "cpSync", "copySync", ".cp(", "copytree", "copy_tree", "copy2(", "rename", "os.replace", "copy(", // copies and moves
 	"sed -i", `"sed"`, `'sed'`, // an editor that it starts
 	`">`, `'>`, `"a"`, `'a'`, `"w"`, `'w'`, `"a+"`, `'a+'`, `"r+"`, `'r+'`, // modes of opening
 }
@@ -24,21 +25,38 @@ var moveMarks = []string{"shutil.move", "copytree", "os.rename", "os.replace", "
 // folderMarks are in a script that works on files which it does not name.
 var folderMarks = []string{"iterdir", "listdir", "scandir", "readdir", "walk(", "copytree", "cpSync", "cp_r"}
 
-// maxNameInScript is the length above which a string in a script is not taken for a path.
-const maxNameInScript = 512
+// copyMarks are in any script that copies a file or a folder, and unpackMarks in any that unpacks an archive.
+var (
+	copyMarks   = []string{"shutil.copy", "copytree", "copy_tree", "copy2(", "cpSync", "copySync", ".cp(", "cp_r", "copy_entry"}
+	unpackMarks = []string{"extractall(", "unpack_archive("}
+)
+
+// mayBePath reports whether a string in a script is short enough, and plain enough, to be taken for a path.
+func mayBePath(text string) bool {
+	const longest = 512
+	return text != "" && len(text) <= longest && !strings.Contains(text, "\n")
+}
 
 // InlineEdits takes the files that a script names as ones that it may rewrite.
 func (c *Call) InlineEdits(code string, args []string) {
-	if !substr.ContainsAny(code, writeMarks...) {
+	unpacks := substr.ContainsAny(code, unpackMarks...)
+	if !unpacks && !substr.ContainsAny(code, writeMarks...) {
 		return
+	}
+	texts := append(c.namesIn(code), args...)
+	if unpacks {
+		c.inlineUnpacks(texts)
+	}
+	if substr.ContainsAny(code, copyMarks...) {
+		c.inlineCopies(texts)
 	}
 	var names, dirs []string
 	patterned := substr.ContainsAny(code, folderMarks...)
-	for _, text := range append(c.namesIn(code), args...) {
+	for _, text := range texts {
 		text = strings.TrimLeft(text, "> ") // Perl's mode
 		text = strings.ReplaceAll(text, "%s", "*")
 		switch file := c.Path(text); {
-		case text == "" || len(text) > maxNameInScript || strings.Contains(text, "\n"):
+		case !mayBePath(text):
 		case strings.ContainsAny(text, "*{") || text == path.Ext(text):
 			if c.hasCodeExtension(text) {
 				folder, _, _ := strings.Cut(strings.ReplaceAll(text, "{", "*"), "*")
@@ -71,6 +89,40 @@ func (c *Call) InlineEdits(code string, args []string) {
 			c.MayRewrite(slices.DeleteFunc(c.Paths(dir, names), func(file string) bool { return !c.Disk.IsFile(file) }), false)
 		}
 	}
+}
+
+// maxInlineCopies bounds the sources of one script's copies.
+const maxInlineCopies = 16
+
+// inlineCopies takes each file or folder that a script names to be copied to the name that follows it.
+// A copy may keep its source's time, so its name has to be known before it is made.
+func (c *Call) inlineCopies(texts []string) {
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !mayBePath(text) || text == "/" })
+	for i, sources := 1, 0; i < len(texts) && sources < maxInlineCopies; i++ {
+		source, to := c.Path(texts[i-1]), c.Path(texts[i])
+		if !c.Disk.Exists(source) || !shell.Known(to) || !c.InProject(to) {
+			continue
+		}
+		sources++
+		files, _ := c.Disk.Walk(source, MaxSearched)
+		copies := make([]string, len(files))
+		for j, file := range files {
+			copies[j] = path.Join(to, file[len(source):])
+		}
+		if c.Disk.IsFile(source) && !c.IsCode(to) {
+			copies = append(copies, path.Join(to, path.Base(source)))
+		}
+		c.MayRewrite(copies, false)
+	}
+}
+
+// inlineUnpacks takes the folders that a script names, or else its own, as where it unpacks an archive.
+func (c *Call) inlineUnpacks(texts []string) {
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !mayBePath(text) || !c.Disk.IsDir(c.Path(text)) })
+	if len(texts) == 0 {
+		texts = []string{"."}
+	}
+	c.MayReplace(c.Paths(c.Dir, texts)...)
 }
 
 // namesIn returns what may be a path in a script: its strings, the variables that they name, and the words of a call of sed.

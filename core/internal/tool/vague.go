@@ -23,6 +23,34 @@ func (c *Call) WritesAnArgument() (hinted bool) {
 	return hinted
 }
 
+// WritesUnknownFile says that one of the call's arguments is a file that it writes, and that its path is not known.
+func (c *Call) WritesUnknownFile() {
+	if !c.Typed || c.WritesAnArgument() {
+		return
+	}
+	for _, name := range c.Arguments {
+		c.writesAnywhere(c.Step, name)
+	}
+}
+
+// writesAnywhere is for a name whose end is not known, as in "$f" or "src/$f". The candidates are in the folders
+// that earlier steps searched or, failing those, below the folder with which the name starts.
+func (a *Analysis) writesAnywhere(step *shell.Step, name string) {
+	if !strings.HasSuffix(name, shell.Unknown) {
+		return
+	}
+	places := a.searched
+	start, _, _ := strings.Cut(name, shell.Unknown)
+	dir := shell.Resolve(a.Disk, step.Dir, folderOf(start))
+	if len(places) == 0 && shell.Known(dir) && a.InProject(dir) {
+		places = []string{dir}
+		a.action(step).changes = true // the file may not be there yet
+	}
+	for _, file := range a.codeAt(places) {
+		a.addWrite(step, Write{File: file})
+	}
+}
+
 func (a *Analysis) writesVaguely(step *shell.Step, name string) {
 	for _, file := range a.codeAt(a.placesOf(step.Dir, name)) {
 		a.addWrite(step, Write{File: file})

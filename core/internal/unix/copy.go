@@ -88,13 +88,18 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		c.MovesUnseen(destination)
 	case unseen && move:
 		c.MovesUnseen(dir)
-		if argv.Words(".tmp .new .out").Has(path.Ext(argv.At(names, 0))) || shell.Known(argv.At(names, 0)) { // as after sed "$f" > "$f.tmp"
+		// Text that was prepared under another name, as by sed "$f" > "$f.tmp", is the agent's.
+		source := argv.At(names, 0)
+		if argv.Words(".tmp .new .out").Has(path.Ext(source)) || shell.Known(source) {
 			c.MayRewrite([]string{destination}, false)
+		}
+		if shell.Known(source) && !c.IsCode(c.Path(source)) && !c.Disk.IsDir(c.Path(source)) {
+			c.WritesUnknownFile()
 		}
 	case unseen && shell.Known(destination):
 		copiesUnseen(c, destination)
 	case unseen:
-		c.WritesAnArgument()
+		c.WritesUnknownFile()
 	}
 }
 

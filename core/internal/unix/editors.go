@@ -1,8 +1,10 @@
 package unix
 
 import (
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -10,30 +12,60 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// streamEditor covers editors that are told what to do on the command line.
-func streamEditor(c *tool.Call) {
+// editor covers the programs that exist to edit the files that they are given.
+func editor(c *tool.Call) {
+	asUtility(c)
+	c.MayRewrite(c.Paths(c.Dir, editedOperands(c)), true)
+}
+
+// asUtility describes a program that runs none of the files that it names, and that fails with its name and a colon.
+func asUtility(c *tool.Call) {
 	c.Spares(evidence.OnlyRead)
 	c.Complains(c.Name + ": ")
-	var files []string
-	switch c.Name {
-	case "perl":
-		perl(c)
-	case "awk", "gawk":
-		if slices.Contains(c.Arguments, "inplace") {
-			files = c.Arguments
-		} else if script := strings.Join(c.Arguments, "\n"); strings.Contains(script, ">") {
-			c.MayRewrite(c.Paths(c.Dir, scan.Strings(script, &scan.HashComments)), false) // as in: print > "a.py"
-		}
-	case "sed", "gsed":
-		if slices.ContainsFunc(c.Arguments, func(arg string) bool {
-			return strings.HasPrefix(arg, "--in-place") || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(arg, "-"), "Ebrnsuz"), "i") && arg[0] == '-'
-		}) {
-			files = editedOperands(c)
-		}
-	default:
-		files = editedOperands(c)
+}
+
+// editsInPlace reports whether one of the arguments is -i, perhaps after other letters that take no value.
+func editsInPlace(args []string, otherLetters string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		letters, isOption := strings.CutPrefix(arg, "-")
+		return isOption && strings.HasPrefix(strings.TrimLeft(letters, otherLetters), "i") || strings.HasPrefix(arg, "--in-place")
+	})
+}
+
+func sed(c *tool.Call) {
+	asUtility(c)
+	if editsInPlace(c.Arguments, "Ebrnsuz") {
+		c.MayRewrite(c.Paths(c.Dir, editedOperands(c)), true)
 	}
-	c.MayRewrite(c.Paths(c.Dir, files), true)
+	for _, arg := range c.Arguments {
+		for line := range strings.Lines(arg) {
+			if name := writtenBySed(line); path.Ext(name) != "" {
+				c.MayRewrite([]string{c.Path(name)}, false)
+			}
+		}
+	}
+}
+
+// writtenBySed returns the file that a line of sed's names after its command w, or after that flag of s, or else "".
+func writtenBySed(line string) string {
+	at := strings.LastIndex(line, "w ")
+	if at < 0 {
+		return ""
+	}
+	before := strings.TrimRight(line[:at], "gpiI") // other flags
+	if before != "" && unicode.IsLetter(rune(before[len(before)-1])) {
+		return "" // the end of a word
+	}
+	return strings.TrimSpace(line[at+1:])
+}
+
+func awk(c *tool.Call) {
+	asUtility(c)
+	if slices.Contains(c.Arguments, "inplace") {
+		c.MayRewrite(c.Paths(c.Dir, c.Arguments), true)
+	} else if script := strings.Join(c.Arguments, "\n"); strings.Contains(script, ">") {
+		c.MayRewrite(c.Paths(c.Dir, scan.Strings(script, &scan.HashComments)), false) // as in: print > "a.py"
+	}
 }
 
 // editedOperands returns the arguments that may be files. The disk sorts out a script that looks like one.
@@ -47,11 +79,10 @@ func editedOperands(c *tool.Call) []string {
 }
 
 func perl(c *tool.Call) {
+	asUtility(c)
 	o := argv.Grammar{Valued: "-e -E -I -M -m", Cluster: true, Leading: true}.Parse(c.Arguments)
 	switch {
-	case slices.ContainsFunc(c.Arguments, func(arg string) bool {
-		return strings.HasPrefix(arg, "-") && strings.HasPrefix(strings.TrimLeft(arg, "-0123456789plnwa"), "i") && !strings.HasPrefix(arg, "--")
-	}):
+	case editsInPlace(c.Arguments, "0123456789plnwa"):
 		c.MayRewrite(c.Paths(c.Dir, editedOperands(c)), true)
 	case o.Has("-p -n -c -v -V --version"): // a filter, like sed
 	case o.Has("-e -E"):

@@ -11,11 +11,16 @@ var Programs = []tool.Program{
 	{Names: "cat head tail tee sort uniq wc nl cut tr ls seq dirname basename realpath readlink which uname mktemp find " +
 		"grep egrep rg mkdir rm touch chmod sleep", Tool: tool.Does(utility)},
 	{Names: "less more bat diff cmp file stat du df xxd od hexdump strings sha256sum sha1sum md5sum shasum jq yq tree " +
-		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof tar zip unzip gzip " +
+		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof zip gzip " +
 		"gh rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},
-	{Names: "sed gsed perl awk gawk ed ex vi vim nvim sd", Tool: tool.Does(streamEditor)},
+	{Names: "sed gsed", Tool: tool.Does(sed)},
+	{Names: "awk gawk", Tool: tool.Does(awk)},
+	{Names: "perl", Tool: tool.Does(perl)},
+	{Names: "ed ex vi vim nvim sd", Tool: tool.Does(editor)},
 	{Names: "sponge truncate iconv", Tool: tool.Does(outputFile)},
 	{Names: "ast-grep comby fastmod", Tool: tool.Does(codemod)},
+	{Names: "tar gtar bsdtar", Tool: tool.Does(tar)},
+	{Names: "unzip", Tool: tool.Does(unzip)},
 	{Names: "ln", Tool: tool.Does(link)},
 	{Names: "cp install rsync mv", Tool: tool.Does(copyOrMove)},
 	{Names: "rename file-rename perl-rename mmv", Tool: tool.Does(rename)},
