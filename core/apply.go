@@ -79,7 +79,7 @@ func (a *application) applyEffect(e evidence.Effect) {
 	case evidence.Ran, evidence.Built:
 		a.applyRun(e, m)
 	case evidence.Missed:
-		m.Why = e.Reason
+		m.hold(e.Reason, e.Report())
 	case evidence.Moved:
 		s.remove(m.File)
 		if e.To != "" {
@@ -154,7 +154,8 @@ func (a *application) compareCode(m *Mark, o *origin) {
 	case now.SameCode(o.code):
 		o.mark.File = m.File
 		if m.Why != "" {
-			o.mark.Why, o.mark.Builds = m.Why, append(m.Builds, o.mark.Builds...)
+			o.mark.hold(m.Why, m.Report)
+			o.mark.Builds = append(m.Builds, o.mark.Builds...)
 		}
 		a.state.put(o.mark)
 	}
@@ -168,11 +169,11 @@ func (a *application) applyRun(e evidence.Effect, m *Mark) {
 	_, own := a.own[m]
 	switch {
 	case !own && m.Edited > a.started.UnixMicro():
-		m.Why = evidence.EditedDuringRun
+		m.hold(evidence.EditedDuringRun, "")
 	case a.inStash(m):
-		m.Why = evidence.InStash
+		m.hold(evidence.InStash, "")
 	case !own && a.putAside(m):
-		m.Why = evidence.NotReached
+		m.hold(evidence.NotReached, "")
 	case e.Kind == evidence.Ran:
 		a.state.remove(m.File)
 	case !slices.Contains(m.Builds, e.To):

@@ -41,6 +41,8 @@ type ExplainedEffect struct {
 	// Functions are those of File that have changed, and Calls is the chain that leads to one of them.
 	Functions []string `json:"functions,omitempty"`
 	Calls     []string `json:"calls,omitempty"`
+	// Report is the coverage report in which the session's last run entered none of Functions.
+	Report string `json:"report,omitempty"`
 }
 
 // Clears reports whether the effect counts as a run of the file.
@@ -91,7 +93,7 @@ func (g *Gate) explainStep(s tool.StepReport, state *State) ExplainedStep {
 			Reason: e.Reason.In("en"), Via: name(e.Via), Calls: e.Calls,
 		}
 		if m := state.mark(e.File); m != nil && (e.Kind == evidence.Ran || e.Kind == evidence.Missed) {
-			effect.Functions = g.ChangedFunctions(m)
+			effect.Functions, effect.Report = g.ChangedFunctions(m), name(m.Report)
 		}
 		step.Effects = append(step.Effects, effect)
 	}

@@ -41,6 +41,7 @@ type Mark struct {
 	Author string          `json:"author,omitempty"` // a subagent's id
 	Edited int64           `json:"edited,omitempty"`
 	Why    evidence.Reason `json:"why,omitempty"`    // why the last command that came close did not count
+	Report string          `json:"report,omitempty"` // the coverage report that showed so, if one did
 	Builds []string        `json:"builds,omitempty"` // programs and objects built from this edit
 	// Before is the file's code before its first unrun edit, if that is known.
 	Before change.Fingerprint `json:"before,omitempty"`
@@ -60,6 +61,9 @@ type Mark struct {
 	// OldFlags is how the first release stored the booleans above. It is empty once the state is decoded.
 	OldFlags []string `json:"is,omitempty"`
 }
+
+// hold says why a command did not count, and which report showed so, if one did.
+func (m *Mark) hold(why evidence.Reason, report string) { m.Why, m.Report = why, report }
 
 // NewState returns a session's first state.
 func NewState(style disk.Style) *State {

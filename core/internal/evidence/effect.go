@@ -38,6 +38,14 @@ type Effect struct {
 	Extensions []string
 }
 
+// Report returns the coverage report that decided the effect, or "".
+func (e Effect) Report() string {
+	if e.Reason == InReport || e.Reason == NotInReport {
+		return e.Via
+	}
+	return ""
+}
+
 // Withhold takes back the runs and builds of a command that could not be judged whole.
 func Withhold(effects []Effect) []Effect {
 	for i, e := range effects {

@@ -84,6 +84,9 @@ func printExplanation(p printer, gate *core.Gate, e core.Explanation) {
 			if len(effect.Functions) > 0 {
 				p.line("%s        changed functions: %s", indent, strings.Join(effect.Functions, ", "))
 			}
+			if effect.Report != "" {
+				p.line("%s        the last run entered none, by its report %s; a new report also overrules inference", indent, effect.Report)
+			}
 		}
 	}
 	if len(e.Steps) > 0 {

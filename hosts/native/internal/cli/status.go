@@ -34,6 +34,7 @@ type dirtyFile struct {
 	Standing string `json:"standing"`           // dirty, warned or gone
 	Subagent string `json:"subagent,omitempty"` // who wrote it, if not the main agent
 	Why      string `json:"why,omitempty"`
+	Report   string `json:"report,omitempty"` // the coverage report behind Why
 	// Functions are those that have changed since the file last ran, if that is known.
 	Functions []string `json:"functions,omitempty"`
 
@@ -106,6 +107,9 @@ func readSessions(gate *core.Gate) (reports []sessionReport, err error) {
 		}
 		for _, m := range state.Marks() {
 			file := dirtyFile{Name: gate.Name(m.File), Path: gate.Disk.Native(m.File), Standing: "dirty", Subagent: m.Author, Why: m.Why.In("en"), mark: m}
+			if m.Report != "" {
+				file.Report = gate.Name(m.Report)
+			}
 			if !gate.Runnable(m) {
 				file.Standing = "gone"
 			} else if m.Warned {
@@ -204,6 +208,9 @@ func (s sessionReport) print(p printer) {
 		}
 		if file.Why != "" {
 			p.line("          what came close did not count: %s", file.Why)
+		}
+		if file.Report != "" {
+			p.line("          report: %s", file.Report)
 		}
 	}
 	if n := s.dirty(); n > 0 {
