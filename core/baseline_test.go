@@ -200,7 +200,7 @@ func TestEveryFileHeldAfterARunHasAReason(t *testing.T) {
 		c.write("a.go", "g()\n")
 		c.write("g.js", "g()\n")
 		c.bash("python3 calc.py")
-		contains(t, c.stop(), "a.go (o que rodou", "g.js (idem)")
+		contains(t, c.stop(), "a.go, g.js (o que rodou")
 	})
 }
 

@@ -58,35 +58,58 @@ func (g *Gate) blockMessage(marks []*Mark, fromClient bool) string {
 		" Then give your full answer again, since it replaces the last one.")
 }
 
-// functionReasons are those that hold a file for its changed functions, which the block then names.
-var functionReasons = []evidence.Reason{evidence.NotCalled, evidence.NotInReport, evidence.NoReport}
+// namesFunctions reports whether a reason holds a file for its changed functions, which the block then names.
+func namesFunctions(why evidence.Reason) bool {
+	return why == evidence.NotCalled || why == evidence.NotInReport || why == evidence.NoReport
+}
 
-// reasons says why each named file is still held, if anything ran since its edit.
-func (g *Gate) reasons(marks []*Mark) string {
-	var reasons []string
-	advice, previous := "", ""
-	for _, m := range marks[:min(len(marks), maxNamed)] {
-		why := m.Why.In(g.Config().Lang)
-		if why == "" {
-			continue
+// reasons says why each named file is still held, if anything ran since its edit. Each reason is given once.
+func (g *Gate) reasons(marks []*Mark) (text string) {
+	marks = marks[:min(len(marks), maxNamed)]
+	var order []evidence.Reason
+	held := map[evidence.Reason][]*Mark{}
+	for _, m := range marks {
+		if held[m.Why] == nil && m.Why.In(g.Config().Lang) != "" {
+			order = append(order, m.Why)
 		}
-		if slices.Contains(functionReasons, m.Why) {
-			why = strings.TrimSuffix(why+": "+g.list(g.ChangedFunctions(m), maxFunctions), ": ")
-			advice = g.say(
-				" Conta um teste ou uma requisição que chame uma dessas funções, ou um relatório de cobertura em que ela rodou.",
-				" A test or a request that calls one of those functions would count, and so would a coverage report in which it ran.")
-		}
-		if why == previous {
-			why = g.say("idem", "likewise")
-		} else {
-			previous = why
-		}
-		reasons = append(reasons, g.Name(m.File)+" ("+why+")")
+		held[m.Why] = append(held[m.Why], m)
 	}
-	if len(reasons) == 0 {
+	if len(order) == 0 {
 		return ""
 	}
-	return g.say(" O que não contou: ", " What did not count: ") + strings.Join(reasons, "; ") + "." + advice
+	var parts []string
+	for _, why := range order {
+		parts = append(parts, g.reason(why, held[why], len(marks)))
+	}
+	text = g.say(" O que não contou: ", " What did not count: ") + strings.Join(parts, "; ") + "."
+	if slices.ContainsFunc(order, namesFunctions) {
+		text += g.say(
+			" Conta um teste ou uma requisição que chame uma dessas funções, ou um relatório de cobertura em que ela rodou.",
+			" A test or a request that calls one of those functions would count, and so would a coverage report in which it ran.")
+	}
+	return text
+}
+
+// reason gives the files that one reason holds, out of so many that the block names.
+func (g *Gate) reason(why evidence.Reason, marks []*Mark, named int) string {
+	const worthRepeating = 2
+	files, words := g.names(marks), why.In(g.Config().Lang)
+	if len(marks) == named && named > worthRepeating {
+		files = g.say("todos eles", "all of them")
+	}
+	if !namesFunctions(why) {
+		return files + " (" + words + ")"
+	}
+	var changes []string
+	for _, m := range marks {
+		functions := g.list(g.ChangedFunctions(m), maxFunctions)
+		if functions != "" && len(marks) > 1 {
+			functions += g.say(" em ", " in ") + g.Name(m.File)
+		}
+		changes = append(changes, functions)
+	}
+	changes = slices.DeleteFunc(changes, func(functions string) bool { return functions == "" })
+	return files + " (" + strings.TrimSuffix(words+": "+strings.Join(changes, "; "), ": ") + ")"
 }
 
 // ChangedFunctions names the functions of a dirty file that have changed since it last ran. The state holds only their hashes.

@@ -2,7 +2,10 @@ package calls
 
 import (
 	"math/bits"
+	"slices"
+	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -32,6 +35,9 @@ func (r *Reader) choice(keyword int, block region) bool {
 	if len(values) == 0 {
 		return false
 	}
+	if r.isOtherCommand(keyword, block.first) {
+		unchosen = whenOtherCommand
+	}
 	unchosen += afterMoreCases * Doubt(bits.Len(uint(r.cases)))
 	r.cases++
 	if !isCase {
@@ -48,6 +54,36 @@ func (r *Reader) choice(keyword int, block region) bool {
 	}
 	r.Link(body, unchosen)
 	return true
+}
+
+// isOtherCommand reports whether a block is chosen by a string, where another block of the same choice
+// is chosen by the word that follows the program on the command line.
+func (r *Reader) isOtherCommand(keyword, block int) bool {
+	program := slices.IndexFunc(r.Arguments, func(arg string) bool { return strings.ContainsAny(arg, "./") })
+	command := argv.At(r.Arguments, program+1)
+	own := slices.IndexFunc(r.Tokens[keyword:block], func(t scan.Token) bool { return t.Kind == scan.Literal })
+	if !r.started || program < 0 || command == "" || command[0] == '-' || own < 0 || !r.isChoiceOf(keyword+own) {
+		return false
+	}
+	if r.commandSubjects == nil {
+		r.commandSubjects = []string{}
+		for i, t := range r.Tokens {
+			if t.Kind == scan.Literal && t.Text == command && r.isChoiceOf(i) {
+				r.commandSubjects = append(r.commandSubjects, r.subjectOf(i))
+			}
+		}
+	}
+	return slices.Contains(r.commandSubjects, r.subjectOf(keyword+own))
+}
+
+// isChoiceOf reports whether the value at i follows "case" or "==".
+func (r *Reader) isChoiceOf(i int) bool { return r.Tokens.At(i-1).Is("case") || r.isEquality(i-1) }
+
+// subjectOf returns the last token of what the value at i is compared with, or "case".
+func (r *Reader) subjectOf(i int) string {
+	for i--; r.Tokens.At(i).Is("="); i-- {
+	}
+	return r.Tokens.At(i).Text
 }
 
 // setting returns the option that is the whole of a condition, as in "if options.verbose", or nil.

@@ -37,14 +37,15 @@ const (
 
 // A block that a value selects.
 const (
-	whenChosen     Doubt = 20 // running code uses that value
-	whenUnchosen   Doubt = 25 // it is a case, and none does
-	whenUnequal    Doubt = 30 // it is an "if", and none does
-	afterMoreCases Doubt = 5  // each time that the choices before it double
-	whenSet        Doubt = 10 // it tests an option that running code sets
-	whenUnset      Doubt = 35
-	saidInCode     Doubt = 20 // the value is used by the project's own code, and not by a test
-	setInCode      Doubt = 15
+	whenChosen       Doubt = 20  // running code uses that value
+	whenUnchosen     Doubt = 25  // it is a case, and none does
+	whenUnequal      Doubt = 30  // it is an "if", and none does
+	whenOtherCommand Doubt = 100 // the command line chooses another block
+	afterMoreCases   Doubt = 5   // each time that the choices before it double
+	whenSet          Doubt = 10  // it tests an option that running code sets
+	whenUnset        Doubt = 35
+	saidInCode       Doubt = 20 // the value is used by the project's own code, and not by a test
+	setInCode        Doubt = 15
 )
 
 // A function or type that is named, or written, and not called there.

@@ -29,12 +29,13 @@ type Graph struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	files   map[string]*File
-	words   [roles]map[string]*Symbol
-	queue   [][]*Symbol // by their doubt
-	current *Symbol     // whose links are being followed
-	loaded  []loading   // files whose top level has yet to be followed
-	started bool        // a person started the program, with any input
+	files     map[string]*File
+	words     [roles]map[string]*Symbol
+	queue     [][]*Symbol // by their doubt
+	current   *Symbol     // whose links are being followed
+	loaded    []loading   // files whose top level has yet to be followed
+	answering []chain     // handlers of a request, which have yet to be followed from their own start
+	started   bool        // a person started the program, with any input
 	group
 	mocks
 
@@ -92,6 +93,10 @@ func (g *Graph) Run(roots ...*Symbol) {
 		g.reach(s, doubt, nil)
 	}
 	g.settle()
+	for ; len(g.answering) > 0; g.answering = g.answering[1:] {
+		g.reach(g.answering[0].to, g.answering[0].doubt, g.answering[0].from)
+		g.settle()
+	}
 	g.relent()
 	g.unmock()
 }

@@ -14,7 +14,7 @@ import (
 const routeVerbs argv.Words = "get post put patch delete head options"
 
 // registrars, and names that start with one of registrarPrefixes, keep a function for later.
-const registrars = routeVerbs + " all any route path re_path url on once command tool resource prompt subscribe action websocket"
+const registrars = routeVerbs + " all any match method methodfunc route path re_path url on once command tool resource prompt subscribe action websocket"
 
 var registrarPrefixes = []string{"register", "handle", "add", "set"}
 
@@ -44,6 +44,13 @@ func (r *Reader) labelOfCall(open int) (label, bool) {
 			open = route
 			text, found = r.firstString(open)
 		}
+	}
+	// Handle("GET", "/a", f), or Match([]string{"GET"}, "/a", f)
+	if second := r.Tokens.At(r.Tokens.Find(open+1, ",") + 1); second.Kind == scan.Literal && r.Exact && strings.HasPrefix(second.Text, "/") {
+		return r.routeLabel(open, strings.ToLower(text), second.Text), true
+	}
+	if verb == "match" || verb == "method" {
+		return label{}, false
 	}
 	if strings.Contains(text, "/") || routeVerbs.Has(verb) || verb == "path" || verb == "route" {
 		return r.routeLabel(open, verb, text), found
@@ -84,12 +91,9 @@ func (r *Reader) routeLabel(open int, verb, route string) label {
 	if method, rest, both := strings.Cut(route, " "); both { // "GET /a"
 		verb, route = strings.ToLower(method), rest
 	}
-	for segment := range strings.SplitSeq(route, "/") {
-		if !strings.ContainsAny(segment, ":{<*(") {
-			for _, each := range wordsOf(segment) {
-				l.all = append(l.all, r.word(pathPart, each))
-			}
-		}
+	l.all = r.pathParts(route)
+	if len(l.all) == 0 {
+		l.all = r.pathParts(r.groupPath(open))
 	}
 	if route == "/" && r.Tokens.At(open-3).Is("app") {
 		l.all = append(l.all, r.word(pathPart, ""))
@@ -103,6 +107,32 @@ func (r *Reader) routeLabel(open int, verb, route string) label {
 		}
 	}
 	return l
+}
+
+// pathParts returns the words in the fixed segments of a route's path.
+func (r *Reader) pathParts(route string) (parts []*Symbol) {
+	for segment := range strings.SplitSeq(route, "/") {
+		if !strings.ContainsAny(segment, ":{<*(") {
+			for _, each := range wordsOf(segment) {
+				parts = append(parts, r.word(pathPart, each))
+			}
+		}
+	}
+	return parts
+}
+
+// groupPath returns the path of the group whose method is called at open, as in users := r.Group("/users"), or "".
+func (r *Reader) groupPath(open int) string {
+	if group := r.earlierInChain(open, "Group"); group > 0 {
+		return r.Tokens.At(group + 1).Text
+	}
+	receiver := r.Tokens.At(open - 3).Text
+	for i := open - 4; r.Exact && i >= max(open-maxLookBack, 0); i-- {
+		if r.Tokens.Spells(i, receiver, ":", "=") && r.Tokens.Spells(i+4, ".", "Group", "(") {
+			return r.Tokens.At(i + 7).Text
+		}
+	}
+	return ""
 }
 
 // labelAt returns the label under which the value that starts at i is kept.
@@ -153,8 +183,9 @@ func (r *Reader) linkLabelled(l label, handler *Symbol) {
 			handler = gate(needed, handler)
 		}
 		r.Link(handler, whenLabelled)
-	case l.isRoute:
+	case l.isRoute: // a request went to it, which leaves no doubt of the way to its registration
 		r.Link(handler, whenLabelled)
+		r.answering = append(r.answering, chain{handler, r.Symbol, fromCommand + whenLabelled})
 	case l.isKey || r.started:
 		r.Link(handler, whenKeyUnknown)
 	case !l.isCommand:

@@ -41,12 +41,13 @@ type Reader struct {
 	doubt   Doubt // of the token in hand
 	times   int32 // that the token in hand runs, in a test
 	*scope
-	parametrised  bool
-	hasDispatched bool
-	borrowed      bool            // Tokens is in the body scanner's memory
-	cases         int             // passed so far
-	results       map[int]*Symbol // the types of calls, by the index of their closing bracket
-	function      *Symbol         // the symbol, or what its branch is part of
+	parametrised    bool
+	hasDispatched   bool
+	borrowed        bool            // Tokens is in the body scanner's memory
+	cases           int             // passed so far
+	commandSubjects []string        // what the tokens compare with the command line's command; nil until they are searched
+	results         map[int]*Symbol // the types of calls, by the index of their closing bracket
+	function        *Symbol         // the symbol, or what its branch is part of
 }
 
 // scope is the names that a function gives.

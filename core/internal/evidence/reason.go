@@ -50,6 +50,7 @@ const (
 	InStash         Reason = "stashed"
 	NoAnswer        Reason = "no-answer"
 	OtherServer     Reason = "other-server"
+	UnknownPort     Reason = "unknown-port"
 	StaleServer     Reason = "stale-server"
 	ServerBroken    Reason = "server-broken"
 	StalePage       Reason = "stale-page"
@@ -109,6 +110,8 @@ var wordings = []struct {
 	{InStash, "the edit was stashed during the run", "a edição estava no stash durante a execução"},
 	{NoAnswer, "nothing shows that the request was answered; print its status", "nada mostra que a requisição foi respondida; mostre o status"},
 	{OtherServer, "the request went to another host or port", "a requisição foi para outro host ou outra porta"},
+	{UnknownPort, "nothing shows which port the server has; give it in the command that starts it",
+		"nada mostra qual é a porta do servidor; indique-a no comando que o inicia"},
 	{StaleServer, "the server has the old code; restart the server", "o servidor está com o código antigo; reinicie o servidor"},
 	{ServerBroken, "the server crashed, or failed to load the code", "o servidor caiu ou não carregou o código"},
 	{StalePage, "the open page has the old code; reload it", "a página aberta está com o código antigo; recarregue-a"},

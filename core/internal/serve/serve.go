@@ -67,7 +67,11 @@ func deliver(r *tool.Run, e exchange, hops int) {
 	}
 	if s == nil {
 		for _, other := range known {
-			other.miss(r, evidence.OtherServer)
+			why := evidence.OtherServer
+			if other.port() == 0 && len(other.log.Ports()) == 0 && !other.Published {
+				why = evidence.UnknownPort
+			}
+			other.miss(r, why)
 		}
 		return
 	}

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -62,6 +64,9 @@ func (c *Call) Getenv(name string) string {
 	}
 	return value.Str
 }
+
+// Variables returns the names that the command line has given a value, in order.
+func (c *Call) Variables() []string { return slices.Sorted(maps.Keys(c.sh.vars)) }
 
 // Stdin returns the text on standard input, which may be [Unknown], or the file that it comes from.
 // With neither a pipe nor a redirection, both are empty.

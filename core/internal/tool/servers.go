@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/web"
 )
 
@@ -84,9 +85,25 @@ func (c *Call) Starts(f *Framework, s web.Server) {
 // MayServe says that a program of the project, whose run the caller describes, is taken for a server if it does not end.
 func (c *Call) MayServe(f *Framework, s web.Server) {
 	if c.DoesNotEnd() {
-		s.Port = cmp.Or(s.Port, web.Port(c.Getenv("PORT")), portOption(c.Arguments))
+		s.Port = cmp.Or(s.Port, web.Port(c.Getenv("PORT")), portOption(c.Arguments), c.portVariable())
 		c.serves(f, &s)
 	}
+}
+
+// portVariable finds the port in a variable such as APP_PORT or LISTEN_ADDR, if only one may give the program's own.
+func (c *Call) portVariable() (port int) {
+	const others argv.Words = "db database pg pgport postgres mysql mongo redis smtp mail proxy metrics grpc"
+	for _, name := range c.Variables() {
+		words, value := substr.Words(name), web.Port(c.Getenv(name))
+		if value == 0 || !argv.AnyIn(words, "port addr address listen bind") || argv.AnyIn(words, others) {
+			continue
+		}
+		if port != 0 && port != value {
+			return 0
+		}
+		port = value
+	}
+	return port
 }
 
 // portGrammar has the usual names of the option that sets a port.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/substr"
 )
@@ -36,14 +37,14 @@ var bannerWords = []string{"local", "listen", "running", "started", "starting", 
 // Ports returns the ports that the server says it listens on.
 func (l Log) Ports() (ports []int) {
 	for line := range strings.Lines(string(l)) {
-		lower := strings.ToLower(line)
-		_, isAccess := access(line)
-		if isAccess || !Log(lower).Has(bannerWords...) || Log(lower).Has("in use", "error", "connect", "proxy", "database") {
+		if !isBanner(line) {
 			continue
 		}
-		fields := strings.Fields(lower)
+		// A structured log writes addr=:8080 or "port":8080.
+		line = strings.ReplaceAll(strings.ToLower(line), `":`, " ")
+		fields := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`=,"`, r) })
 		for i, field := range fields {
-			field = strings.Trim(field, `.,;()"'`)
+			field = strings.Trim(field, `.;()'}`)
 			afterListening := i > 1 && fields[i-2] == "listening" && !strings.Contains(field, ":")
 			named := i > 0 && strings.HasPrefix(fields[i-1], "port") || afterListening
 			if r, local := Parse(field); local && strings.Contains(field, ":") {
@@ -54,6 +55,14 @@ func (l Log) Ports() (ports []int) {
 		}
 	}
 	return ports
+}
+
+// isBanner reports whether a line may say where the server listens, and not where it failed to, or what it connects to.
+func isBanner(line string) bool {
+	_, isAccess := access(line)
+	line = strings.ToLower(line)
+	namesOther := substr.ContainsAny(line, "connect", "proxy", "database") && !strings.Contains(line, "listen")
+	return !isAccess && substr.ContainsAny(line, bannerWords...) && !namesOther && !substr.ContainsAny(line, "in use", "error")
 }
 
 // Requests returns the lines of the access log, oldest first. They have no port.
@@ -78,9 +87,13 @@ func (l Log) SinceAnswered() Log {
 	return l[start:]
 }
 
-// access reads a line such as `"GET /cart HTTP/1.1" 200 3` or `| 200 | GET "/cart"`.
+// access reads a line such as `"GET /cart HTTP/1.1" 200 3`, `| 200 | GET "/cart"` or `method=GET path=/cart status=200`.
 func access(line string) (Request, bool) {
-	fields := strings.Fields(strings.ReplaceAll(line, `"`, " "))
+	line = strings.ReplaceAll(line, `"`, " ")
+	for _, key := range []string{" method=", " path=", " uri=", " status="} {
+		line = strings.ReplaceAll(line, key, " ")
+	}
+	fields := strings.Fields(line)
 	i := slices.IndexFunc(fields, IsMethod)
 	if i < 0 || i+1 == len(fields) || fields[i+1][0] != '/' {
 		return Request{}, false

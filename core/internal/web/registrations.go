@@ -13,7 +13,7 @@ import (
 // The verbs, in lower case.
 const (
 	routeVerbs argv.Words = "get post put patch delete head options all any route api_route add_api_route add_url_rule " +
-		"websocket handle handlefunc path re_path"
+		"websocket handle handlefunc handlerfunc match method methodfunc path re_path"
 	middlewareVerbs argv.Words = "use middleware add_middleware addhook before_request before_app_request after_request " +
 		"after_app_request teardown_request errorhandler exception_handler"
 	// A mount puts another router below a path.
@@ -26,13 +26,16 @@ const (
 
 // registration is one call that may set a router up.
 type registration struct {
-	verb      string // in lower case
-	receiver  string
-	variable  string // to which its result is assigned
-	decorator bool
-	path      string
-	hasPath   bool
-	args      scan.Tokens
+	verb         string // in lower case
+	receiver     string
+	variable     string // to which its result is assigned
+	decorator    bool
+	exported     bool   // its verb starts with a capital, as in Go
+	chained      string // the path of a group that is made in the same chain of calls
+	path         string
+	hasPath      bool
+	methodsFirst bool // an argument before the path names them
+	args         scan.Tokens
 	// The indices of its verb and its closing bracket, and their lines.
 	first, last         int
 	firstLine, lastLine int
@@ -69,7 +72,7 @@ func registrationAt(tokens scan.Tokens, i int, earlier []*registration) *registr
 	if !routeVerbs.Has(verb) && !middlewareVerbs.Has(verb) && !mountVerbs.Has(verb) && !groupVerbs.Has(verb) {
 		return nil
 	}
-	r, start := &registration{verb: verb, first: i, firstLine: tokens[i].Line}, i
+	r, start := &registration{verb: verb, exported: verb != tokens[i].Text, first: i, firstLine: tokens[i].Line}, i
 	for ; tokens.At(start-1).Is(".") && tokens.At(start-2).Kind == scan.Word; start -= 2 {
 		if r.receiver == "" {
 			r.receiver = tokens[start-2].Text
@@ -83,6 +86,9 @@ func registrationAt(tokens scan.Tokens, i int, earlier []*registration) *registr
 	// In router.route("/cart").get(show), the path is that of the call before.
 	if n := len(earlier) - 1; n >= 0 && earlier[n].last == i-2 {
 		r.receiver, r.path, r.hasPath = earlier[n].receiver, earlier[n].path, earlier[n].hasPath
+		if earlier[n].verb == "group" || earlier[n].chained != "" {
+			r.chained = r.path
+		}
 	}
 	return r
 }
@@ -107,11 +113,25 @@ func (r *registration) readPath() {
 	if first.Kind == scan.Word && r.args.At(1).Kind == scan.Literal { // Python's r"…"
 		first = r.args.At(1)
 	}
+	isGoRoute := r.exported && routeVerbs.Has(r.verb)
+	// The methods may come first, as in Handle("GET", "/cart", show).
+	if second := r.args.At(r.args.Find(0, ",") + 1); isGoRoute && second.Kind == scan.Literal && strings.HasPrefix(second.Text, "/") {
+		r.path, r.hasPath, r.methodsFirst = second.Text, true, true
+		return
+	}
+	if r.verb == "match" || r.verb == "method" {
+		return
+	}
 	_, afterMethod, _ := strings.Cut(first.Text, " ")
 	rooted := strings.HasPrefix(first.Text, "/") || strings.HasPrefix(afterMethod, "/") || first.Text == "*"
 	isDjangoRoute := r.verb == "path" || r.verb == "re_path"
-	if first.Kind == scan.Literal && (rooted || r.decorator || isDjangoRoute) {
+	// Gin and Echo take "" and "cart" too. A second argument tells that from Header.Get("name").
+	isRelative := r.exported && r.verb == "group" || isGoRoute && r.args.At(1).Is(",")
+	if first.Kind == scan.Literal && (rooted || r.decorator || isDjangoRoute || isRelative) {
 		r.path, r.hasPath = first.Text, true
+		if r.chained != "" {
+			r.path = r.chained + "/" + r.path
+		}
 	}
 	r.hasPath = r.hasPath || r.decorator && len(r.args) == 0
 	for i, t := range r.args {
@@ -163,8 +183,8 @@ func (r *registration) takes(request Request) bool {
 		return request.Asks(verb)
 	case IsMethod(method):
 		return request.Asks(method)
-	case r.mentions("methods"):
-		return slices.ContainsFunc(r.args, func(t scan.Token) bool { return request.Asks(strings.ToUpper(t.Text)) })
+	case r.mentions("methods") || r.methodsFirst:
+		return slices.ContainsFunc(r.args, func(t scan.Token) bool { return request.Asks(strings.ToUpper(strings.TrimPrefix(t.Text, "Method"))) })
 	}
 	return r.verb != "route" || request.Asks("GET")
 }

@@ -19,10 +19,11 @@ type process struct {
 	graph  *calls.Graph
 	scopes map[string]map[string]*calls.Symbol // what each folder's package declares
 	linked map[string]bool                     // folders
+	suites map[string]bool                     // whether each ran, by its folder and name
 }
 
 func newProcess(r *tool.Run, g *Go) *process {
-	p := &process{Go: g, run: r, scopes: map[string]map[string]*calls.Symbol{}, linked: map[string]bool{}}
+	p := &process{Go: g, run: r, scopes: map[string]map[string]*calls.Symbol{}, linked: map[string]bool{}, suites: map[string]bool{}}
 	p.graph = r.Graph(calls.Grammar{Dialect: folded, Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program})
 	return p
 }
@@ -62,7 +63,7 @@ func (p *process) test(pkg *GoPackage) {
 }
 
 func (p *process) runTests(pkg *GoPackage) {
-	flags := argv.Grammar{Valued: goValued + " --run"}.Parse(p.run.Step.Args)
+	flags := argv.Grammar{Valued: goValued + " --run -testify.m"}.Parse(p.run.Step.Args)
 	p.scope(pkg.Dir)
 	p.declare(pkg.Dir, pkg.Tests)
 	for file := range p.run.MostPromising(pkg.Tests) {

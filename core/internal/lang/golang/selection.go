@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"path"
 	"regexp"
 	"strings"
 
@@ -21,9 +22,43 @@ func (p *process) ran(s *calls.Symbol, flags argv.Options) bool {
 		return false
 	}
 	if s.Receiver != "" {
-		return strings.HasPrefix(s.Name, "Test") || substr.HasAnyPrefix(s.Name, suiteHooks...)
+		_, subtests, _ := strings.Cut(flags.Value("-run --run"), "/")
+		isTest := strings.HasPrefix(s.Name, "Test") && matches(subtests, s.Name) && matches(flags.Value("-testify.m"), s.Name)
+		return (isTest || substr.HasAnyPrefix(s.Name, suiteHooks...)) && p.suiteRan(s, flags)
 	}
 	return isSelected(s, flags) && !p.wasSkipped(s, flags)
+}
+
+// suiteRan reports whether a selected test names the suite of a method. A suite that no test names may be part of any.
+func (p *process) suiteRan(method *calls.Symbol, flags argv.Options) bool {
+	if !flags.Has("-run --run -skip") {
+		return true
+	}
+	dir := path.Dir(method.File.Path)
+	key := dir + "." + method.Receiver
+	ran, known := p.suites[key]
+	if known {
+		return ran
+	}
+	named := false
+	for _, s := range p.scope(dir) {
+		isTest := s.Kind == calls.Function && strings.HasPrefix(s.Name, "Test")
+		if isTest && strings.Contains(s.File.Tokens[s.Body].Text, method.Receiver) {
+			named, ran = true, ran || isSelected(s, flags)
+		}
+	}
+	p.suites[key] = ran || !named
+	return p.suites[key]
+}
+
+// matches reports whether the first level of a pattern, as -run takes one, may select a name.
+func matches(pattern, name string) bool {
+	pattern, _, _ = strings.Cut(pattern, "/")
+	if pattern == "" || !shell.Known(pattern) {
+		return true
+	}
+	matched, err := regexp.MatchString(pattern, name)
+	return matched || err != nil
 }
 
 // usuallyPassed are in the code before a skip that most machines pass, or that skips only a subtest.
@@ -49,23 +84,15 @@ func (p *process) wasSkipped(test *calls.Symbol, flags argv.Options) bool {
 }
 
 func isSelected(s *calls.Symbol, flags argv.Options) bool {
-	matches := func(pattern string) bool {
-		pattern, _, _ = strings.Cut(pattern, "/")
-		if pattern == "" || !shell.Known(pattern) {
-			return true
-		}
-		matched, err := regexp.MatchString(pattern, s.Name)
-		return matched || err != nil
-	}
 	switch {
 	case s.Name == "TestMain":
 		return true
 	case strings.HasPrefix(s.Name, "Benchmark"):
-		return flags.Has("-bench") && matches(flags.Value("-bench"))
+		return flags.Has("-bench") && matches(flags.Value("-bench"), s.Name)
 	case strings.HasPrefix(s.Name, "Example") && !strings.Contains(strings.ToLower(s.File.Source), "output:"):
 		return false
 	}
 	skip := flags.Value("-skip")
-	skipped := skip != "" && !strings.Contains(skip, "/") && matches(skip)
-	return substr.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run")) && !skipped
+	skipped := skip != "" && !strings.Contains(skip, "/") && matches(skip, s.Name)
+	return substr.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run"), s.Name) && !skipped
 }

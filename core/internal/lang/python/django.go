@@ -51,7 +51,10 @@ func django(c *tool.Call, dir, manage string, args []string) {
 	case command == "runserver" && !refused:
 		runserver(c, dir, manage, given, o)
 	case command == "shell" && code != "":
-		pythonCode(c, code, nil)
+		// An error that passes through none of the code came while Django was setting itself up.
+		if !c.Failures().Crashed(manage) || c.Said(`File "<string>"`, `File "<console>"`) {
+			pythonCode(c, code, nil)
+		}
 	case command == "test":
 		unittestLabels(c, dir, cmp.Or(o.Value("-p --pattern"), defaultTestPattern), o.Operands[1:], func(p *Python, tests []string) {
 			setUpDjango(p, settings()).serveTests(tests)
