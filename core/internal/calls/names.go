@@ -116,6 +116,8 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	isLiteral := r.Exact && r.Tokens.At(end).Is("{")
 	switch {
 	case s == r.function:
+	case s.Kind == Type && called && r.isInRoute(first): // an object that serves a route, as a function would
+		r.registers(first, s.Name, func() *Symbol { return s })
 	case s.Kind == Type && (called || isLiteral || r.isBase(first)):
 		r.Link(s, 0)
 		r.handsOver(s, first)
@@ -140,6 +142,15 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	default:
 		r.Link(s, asValue)
 	}
+}
+
+// isInRoute reports whether the name at i is an argument of a route that a module registers as it loads.
+func (r *Reader) isInRoute(i int) bool {
+	if !r.Symbol.AtLoad {
+		return false
+	}
+	l, labelled := r.labelAt(i)
+	return labelled && l.isRoute
 }
 
 // isBase reports whether the name at i is in the header of the class being read.

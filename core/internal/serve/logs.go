@@ -2,6 +2,7 @@ package serve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -37,20 +38,38 @@ func (s *server) heard(r *tool.Run) []web.Request {
 	return r.ReadLog(s.Log, s.LogAtEdit).After(s.Reloaded...).Requests()
 }
 
-// consultLog takes from the server's access log what the client kept to itself.
-func (s *server) consultLog(r *tool.Run, e *exchange) {
+// consultLog takes from the server's access log what the client kept to itself. It returns the request that a redirect led to, if any.
+func (s *server) consultLog(r *tool.Run, e *exchange) (redirected *web.Request) {
 	if e.Live || e.Status != 0 || !r.Disk.ModTime(s.Log).After(r.Outcome.Started) {
-		return
+		return nil
 	}
-	for _, line := range slices.Backward(s.heard(r)) {
-		if e.Asks(line.Method) && slices.Equal(line.Route, e.Route) {
-			e.answered = e.answered || !failed(r)
-			if redirected := line.Status/100 == 3; !redirected || !e.follows {
-				e.Status = line.Status
-			}
-			return
+	heard := s.heard(r)
+	for i, line := range slices.Backward(heard) {
+		if !e.Asks(line.Method) || !slices.Equal(line.Route, e.Route) {
+			continue
+		}
+		e.answered = e.answered || !failed(r)
+		if line.Status/100 != 3 || !e.follows {
+			e.Status = line.Status
+		} else if i+1 < len(heard) {
+			return &heard[i+1]
+		}
+		break
+	}
+	return nil
+}
+
+// sentToLogin reports whether a request to read a page was redirected to the login, by the log or by the headers that the client printed.
+func sentToLogin(r *tool.Run, e exchange, redirected *web.Request) bool {
+	if redirected == nil && r.Tally[allRequests] == 1 {
+		for line := range r.Lines("ocation: ") {
+			_, target, _ := strings.Cut(line, "ocation: ")
+			redirected = &web.Request{Route: web.NewRoute(target)}
 		}
 	}
+	// A form that has been handled, and a logout, may lead there too.
+	isRead := e.Asks("GET") && !slices.Contains(e.Route, web.NewRoute("logout")[0]) && len(e.Route) > 0
+	return redirected != nil && redirected.IsLogin() && isRead && !e.IsLogin()
 }
 
 // maxOverheard bounds the requests taken from one log.

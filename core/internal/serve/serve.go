@@ -52,6 +52,12 @@ func (s *server) port() int {
 	return cmp.Or(s.Server.Port, s.Framework.Port)
 }
 
+// Statuses that stand for an answer which no handler gave. Package net/http names them, but is too heavy to link.
+const (
+	unauthorized     = 401
+	methodNotAllowed = 405
+)
+
 // maxHops bounds proxies behind proxies.
 const maxHops = 3
 
@@ -75,7 +81,10 @@ func deliver(r *tool.Run, e exchange, hops int) {
 		}
 		return
 	}
-	s.consultLog(r, &e)
+	redirected := s.consultLog(r, &e)
+	if sentToLogin(r, e, redirected) {
+		e.Status = unauthorized
+	}
 	switch {
 	case s.broken(r):
 		s.miss(r, evidence.ServerBroken)
@@ -87,6 +96,9 @@ func deliver(r *tool.Run, e exchange, hops int) {
 		s.miss(r, evidence.StalePage)
 	default:
 		s.answer(r, e, hops)
+		if redirected != nil {
+			s.answer(r, exchange{Request: *redirected, answered: true}, maxHops)
+		}
 	}
 }
 
@@ -100,7 +112,7 @@ func (s *server) answer(r *tool.Run, e exchange, hops int) {
 		}
 	}
 	if e.unrouted {
-		e.Status = 405 // no handler can have given this answer, as one may give a 404
+		e.Status = methodNotAllowed // no handler can have given this answer, as one may give a 404
 	}
 	router := r.Router(s.Server, &e.Request)
 	setting := tool.Setting{Dispatches: router.Dispatches, Outdated: func(t *tool.Tracked) evidence.Reason { return s.outdated(r, t) }}

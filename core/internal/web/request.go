@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -70,6 +71,13 @@ func IsMethod(word string) bool {
 // Asks reports whether a handler of a method may get the request. That of GET also gets HEAD.
 func (r Request) Asks(method string) bool {
 	return r.Method == "" || r.Method == method || r.Method == "HEAD" && method == "GET"
+}
+
+// IsLogin reports whether the request is for the page to which a visitor who has not logged in is sent.
+func (r Request) IsLogin() bool {
+	return slices.ContainsFunc([]string{"login", "signin", "sign_in", "sign-in"}, func(name string) bool {
+		return slices.Contains(r.Route, hashSegment(name))
+	})
 }
 
 // TurnedAway reports whether the status is one that frameworks give before they call a handler:

@@ -58,6 +58,8 @@ func (r *Router) Dispatches(file string, line int, name string) bool {
 			routes = append(routes, call)
 		case middlewareVerbs.Has(call.verb):
 			middleware = true
+		case call.verb == "register" && r.Request != nil && r.Request.TurnedAway(): // a class of handlers, as in Django REST framework
+			return false
 		}
 	}
 	if len(routes) == 0 {

@@ -33,6 +33,10 @@ func django(c *tool.Call, dir, manage string, args []string) {
 	given := cmp.Or(o.Value("--settings"), c.Getenv("DJANGO_SETTINGS_MODULE"))
 	settings := func() string { return cmp.Or(given, settingsNamedIn(c.Analysis, manage)) }
 	refused := c.Shows(tool.Marks{"^Unknown command: ", " " + command + ": error: "})
+	stdin, _ := c.Stdin()
+	code := cmp.Or(o.Value("-c --command"), stdin)
+	// An error that passes through none of the shell's code came while Django was setting itself up.
+	runsCode := command == "shell" && code != "" && (!c.Failures().Crashed(manage) || c.Said(`File "<string>"`, `File "<console>"`))
 	runsPython(c, dir, func(p *Python) {
 		site := setUpDjango(p, settings())
 		if refused {
@@ -42,19 +46,20 @@ func django(c *tool.Call, dir, manage string, args []string) {
 		if !djangoUnchecked.Has(command) && !o.Has("--skip-checks") {
 			site.check()
 		}
+		if runsCode && strings.Contains(code, "Client(") { // its requests go through the site
+			site.loadURLs()
+			site.answer()
+			p.Code(code)
+		}
 		if command == "migrate" || command == "test" {
 			site.applyMigrations(p.run.Said("Creating test database", "Destroying test database"))
 		}
 	})
-	stdin, _ := c.Stdin()
-	switch code := cmp.Or(o.Value("-c --command"), stdin); {
+	switch {
 	case command == "runserver" && !refused:
 		runserver(c, dir, manage, given, o)
-	case command == "shell" && code != "":
-		// An error that passes through none of the code came while Django was setting itself up.
-		if !c.Failures().Crashed(manage) || c.Said(`File "<string>"`, `File "<console>"`) {
-			pythonCode(c, code, nil)
-		}
+	case runsCode:
+		pythonCode(c, code, nil)
 	case command == "test":
 		unittestLabels(c, dir, cmp.Or(o.Value("-p --pattern"), defaultTestPattern), o.Operands[1:], func(p *Python, tests []string) {
 			setUpDjango(p, settings()).serveTests(tests)
