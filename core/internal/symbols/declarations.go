@@ -44,6 +44,14 @@ type Declaration struct {
 // Header returns the tokens before the body: annotations, modifiers, name, parameters and base types.
 func (d Declaration) Header(tokens scan.Tokens) scan.Tokens { return tokens[d.First:d.Body] }
 
+// span returns all of a declaration's tokens, with the members of a type.
+func (d Declaration) span(tokens scan.Tokens) scan.Tokens {
+	if d.Kind == Type {
+		return tokens[d.First : tokens.Closer(d.Last)+1]
+	}
+	return tokens[d.First : d.Last+1]
+}
+
 // Declarations returns those of a file, in order.
 func (s Syntax) Declarations(tokens scan.Tokens) (found []Declaration) {
 	around := []Declaration{{}} // the Scope and Owner within each open brace
@@ -73,8 +81,8 @@ func (s Syntax) Declarations(tokens scan.Tokens) (found []Declaration) {
 	return found
 }
 
-// notNames come before a "(" without naming a function, where no keyword marks one.
-const notNames argv.Words = "if for foreach while switch catch using lock fixed return await new Function"
+// notNames come before a "(" or a "{" without naming a function, where no keyword marks one.
+const notNames argv.Words = "if else for foreach while do switch try catch when finally using lock fixed return await new Function"
 
 // read returns the declaration that starts at a token.
 func (s Syntax) read(tokens scan.Tokens, first int) Declaration {
@@ -107,7 +115,7 @@ func (s Syntax) read(tokens scan.Tokens, first int) Declaration {
 			pastName = true
 		case t.Kind != scan.Word || isNamed || d.Kind == Function:
 		case t.Is(s.Function):
-			mayBeFunction = true
+			mayBeFunction, d.Body = true, typeParametersEnd(tokens, i)
 		case t.Is("operator") && s.Function == "":
 			d.Kind, d.Name, d.Body = Function, t.Text, tokens.Find(i, "(;")-1
 		case t.Is("namespace") && i == first:
@@ -133,7 +141,7 @@ func (s Syntax) declaresType(tokens scan.Tokens, i int) bool {
 func (s Syntax) withBody(tokens scan.Tokens, d Declaration) Declaration {
 	isBlock := tokens[d.Body].Is("{")
 	// Where no keyword marks functions, a member with code and no parameters is a property.
-	mayBeProperty := d.Kind == Statement && s.Function == "" && d.Name != "" && tokens.At(d.Body-1).Is(d.Name)
+	mayBeProperty := d.Kind == Statement && s.Function == "" && d.Name != "" && !notNames.Has(d.Name) && tokens.At(d.Body-1).Is(d.Name)
 	switch {
 	case !isBlock:
 		d.Last = tokens.Find(d.Body, ";") - 1
@@ -158,7 +166,8 @@ func opensValue(t scan.Token) bool { return t.Is("=") || t.Is(">") || t.Is("?") 
 
 // AnnotationEnd returns the last token of the annotation whose "@" is at i, with any line end after it.
 func AnnotationEnd(tokens scan.Tokens, i int) int {
-	for i++; tokens.At(i+1).Is(".") || tokens.At(i+1).Is(":"); {
+	// Kotlin can put several in one pair of brackets.
+	for i = tokens.Closer(i + 1); tokens.At(i+1).Is(".") || tokens.At(i+1).Is(":"); {
 		i += 2
 	}
 	if next := tokens.At(i + 1); next.Is("(") && next.Glued {
@@ -172,6 +181,21 @@ func AnnotationEnd(tokens scan.Tokens, i int) int {
 
 // maxTypeParameters bounds the tokens between a function's name and its "(".
 const maxTypeParameters = 32
+
+// typeParametersEnd returns the last token of those that follow a keyword, as in "fun <T : Item>", or else the keyword's.
+func typeParametersEnd(tokens scan.Tokens, keyword int) int {
+	for i, depth := keyword+1, 0; tokens.At(keyword+1).Is("<") && i < keyword+maxTypeParameters; i++ {
+		if tokens.At(i).Is("<") {
+			depth++
+		} else if tokens.At(i).Is(">") {
+			depth--
+		}
+		if depth == 0 {
+			return i
+		}
+	}
+	return keyword
+}
 
 // nameBefore returns the word before the "(" at i and any type parameters, or "".
 func nameBefore(tokens scan.Tokens, i int) string {

@@ -3,38 +3,46 @@ package symbols
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/portao-gate/portao/core/disk"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// pieces returns the runs of letters and digits in a text, in lower case.
-func pieces(text string) []string {
-	separates := func(r rune) bool { return r < utf8.RuneSelf && (r == '$' || r == '_' || !scan.IsWordByte(byte(r))) }
-	return strings.FieldsFunc(strings.ToLower(text), separates)
+// Filter selects the tests that meet all of its clauses. A clause is alternatives joined by "|", each of conditions joined by "&".
+// A condition is words that a test's full name has in that order, or "#" and a tag. A "!" before it turns it round.
+type Filter []string
+
+// Tagged returns the clauses for tests with any of some tags and none of others. Each item may be a list with commas.
+func Tagged(wanted, unwanted []string) (f Filter) {
+	if len(wanted) > 0 {
+		f = append(f, "#"+strings.ReplaceAll(strings.Join(wanted, ","), ",", "|#"))
+	}
+	if len(unwanted) > 0 {
+		f = append(f, "!#"+strings.ReplaceAll(strings.Join(unwanted, ","), ",", "&!#"))
+	}
+	return f
 }
 
-// matches reports whether a text holds every word of one of a filter's alternatives, which "|" separates.
-func matches(filter, text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(strings.Split(filter, "|"), func(alternative string) bool {
-		return !slices.ContainsFunc(pieces(alternative), func(word string) bool { return !strings.Contains(text, word) })
-	})
+// known returns the clauses that can be applied.
+func (f Filter) known() Filter {
+	return slices.DeleteFunc(slices.Clone(f), func(clause string) bool { return clause == "" || !shell.Known(clause) })
 }
 
-// Filtered returns the test files that a name filter may select. If it selects none, it was not understood, and all are returned.
-func Filtered(view *disk.View, tests []string, filter string) []string {
-	if filter == "" || !shell.Known(filter) {
-		return tests
+func (f Filter) selects(t test) bool {
+	fails := func(condition string) bool {
+		condition, negated := strings.CutPrefix(strings.TrimLeft(condition, " ("), "!")
+		if strings.HasPrefix(condition, "#") {
+			return slices.ContainsFunc(pieces(condition), func(word string) bool { return !slices.Contains(t.tags, word) }) != negated
+		}
+		return hasInOrder(strings.ToLower(t.name), pieces(condition)) == negated
 	}
-	selected := slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
-		text, _ := view.Text(file)
-		return !matches(filter, disk.Stem(file)+" "+text)
-	})
-	if len(selected) == 0 {
-		return tests
+	holds := func(alternative string) bool { return !slices.ContainsFunc(strings.Split(alternative, "&"), fails) }
+	return !slices.ContainsFunc(f, func(clause string) bool { return !slices.ContainsFunc(strings.Split(clause, "|"), holds) })
+}
+
+func hasInOrder(text string, words []string) bool {
+	found := true
+	for i := 0; found && i < len(words); i++ {
+		_, text, found = strings.Cut(text, words[i])
 	}
-	return selected
+	return found
 }

@@ -45,21 +45,27 @@ type declared struct {
 	file string
 }
 
-// Add reads a file into the index, and returns what it holds.
-func (x *Index) Add(file string) Source {
+// Add reads a file into the index.
+func (x *Index) Add(file string) {
+	text, _ := x.Disk.Text(file)
+	x.Declare(file, x.Read(file, text).Declares)
+}
+
+// Declare is Add for a file whose names are known.
+func (x *Index) Declare(file string, names []Name) {
 	if x.declared == nil {
 		x.declared = map[string][]declared{}
 	}
-	text, _ := x.Disk.Text(file)
-	source := x.Read(file, text)
-	for _, name := range source.Declares {
+	for _, name := range names {
 		others := x.declared[name.Name]
 		if d := (declared{name, file}); len(others) == 0 || others[len(others)-1] != d {
 			x.declared[name.Name] = append(others, d)
 		}
 	}
-	return source
 }
+
+// Has reports whether some file declares a name.
+func (x *Index) Has(name string) bool { return len(x.lookUp(name)) > 0 }
 
 // Expect is Add for a file that is known to declare one name. It is read only if that name comes up.
 func (x *Index) Expect(name, file string) {

@@ -21,7 +21,8 @@ const (
 	buildOptions                   = configurationOption + " " + outputOption + " " + projectOption +
 		" -f --framework -r --runtime -a --arch --os -v --verbosity -p --property --artifacts-path --source --version-suffix" +
 		" -e --environment -lp --launch-profile"
-	helpOptions = argv.Informational + " -h -? --info"
+	runSwitches argv.Words = "--no-build --no-restore --no-launch-profile --no-dependencies --no-hot-reload --non-interactive --nologo -q --tl"
+	helpOptions            = argv.Informational + " -h -? --info"
 )
 
 // buildErrors is how the compiler, NuGet, the SDK and MSBuild report one.
@@ -102,7 +103,7 @@ func (out output) walk(a *assemblies) *imports.Walk {
 	w := r.Walk(evidence.BuiltInto)
 	w.Loaded = func(file string, _ evidence.Reason, _ string) {
 		if r.Tracked(file) != nil {
-			name := a.byPath[file].project.assembly + ".dll"
+			name := a.projectOf[file].assembly + ".dll"
 			onDisk := cmp.Or(r.Disk.First(string(out), name), argv.At(r.Disk.Glob(string(out)+"/*/"+name), 0), string(out)+"/"+name)
 			r.RanBuilt(file, out.record(a.main), onDisk)
 		}
@@ -136,17 +137,22 @@ func run(c *tool.Call, args []string) {
 		return
 	}
 	// Operands are the program's, unless the first is a source.
-	program := cmp.Or(o.Value(projectOption), ".")
+	program, arguments := cmp.Or(o.Value(projectOption), "."), o.Operands
 	if first := argv.At(o.Own(), 0); program == "." && isProgramFile(c.Disk, c.Path(first)) {
-		program = first
+		program, arguments = first, arguments[1:]
 	} else if short := o.Value("-p"); short != "" && !strings.Contains(short, "=") {
 		program = short
+	}
+	for _, flag := range o.Flags {
+		if !(buildOptions + " " + runSwitches).Has(flag[0]) { // it passes on those that it does not know
+			arguments = append(slices.Clip(arguments), strings.TrimSuffix(flag[0]+"="+flag[1], "="))
+		}
 	}
 	c.MustShow(&programSigns)
 	c.Runs(func(r *tool.Run) {
 		if projects := readProjects(r.Disk, resolve(r.Disk, c.Dir, program)); len(projects) == 1 {
 			a := readAssemblies(r, projects[0])
-			a.start(buildAndWalk(c, o, a, evidence.RunDirectly))
+			a.start(buildAndWalk(c, o, a, evidence.RunDirectly), arguments)
 		}
 	})
 	serveProject(c, resolve(c.Disk, c.Dir, program))
@@ -181,7 +187,8 @@ func runAssembly(c *tool.Call, name string) {
 func builtProgram(r *tool.Run, program string) []string {
 	if p := projectOf(r, program); p != nil {
 		a := readAssemblies(r, p)
-		a.start(outputHolding(r.Disk, p, program).walk(a))
+		at := slices.IndexFunc(r.Step.Args, func(arg string) bool { return path.Base(arg) == path.Base(program) })
+		a.start(outputHolding(r.Disk, p, program).walk(a), argv.From(r.Step.Args, max(at, 0)+1))
 	}
 	return nil
 }
@@ -213,7 +220,7 @@ func entityFramework(c *tool.Call) {
 		for _, p := range readProjects(r.Disk, c.Folder(o.Value("-p --project"))) {
 			a := readAssemblies(r, p)
 			a.newProcess(buildAndWalk(c, o, a, evidence.RunDirectly))
-			a.load(a.paths(func(f *sourceFile) bool {
+			a.load(a.paths(a.main, func(f *sourceFile) bool {
 				return r.Said(" migration '" + strings.TrimSuffix(disk.Stem(f.path), ".Designer") + "'")
 			}))
 		}

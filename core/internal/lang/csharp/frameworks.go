@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
 // baseType is what a type derives from or implements, as in IRequestHandler<PlaceOrder, int>.
@@ -21,12 +22,12 @@ var scans = []struct {
 	{"AddValidatorsFromAssembly AddValidatorsFromAssemblies AddValidatorsFromAssemblyContaining", "AbstractValidator", true},
 	{"AddAutoMapper AddMaps", "Profile", false},
 	{"ApplyConfigurationsFromAssembly", "IEntityTypeConfiguration", false},
+	{"MapEndpoints UseFastEndpoints MapCarter", "IEndpoint Endpoint EndpointWithoutRequest ICarterModule CarterModule", false},
 	{"Migrate MigrateAsync", "Migration", false},
 }
 
-// noteType reads the header of a type.
-func (f *sourceFile) noteType(name string, header scan.Tokens) {
-	f.noteAttributes(header)
+// noteBases reads the header of a type.
+func (f *sourceFile) noteBases(name string, header scan.Tokens) {
 	for i := header.Find(0, ":"); i < len(header); i++ {
 		if header[i].Kind != scan.Word {
 			continue
@@ -39,32 +40,67 @@ func (f *sourceFile) noteType(name string, header scan.Tokens) {
 	}
 	// Tests may all be inherited.
 	f.isTest = f.isTest || len(f.bases) > 0 && (strings.HasSuffix(name, "Tests") || strings.HasSuffix(name, "Test"))
+}
 
-	controller, isController := strings.CutSuffix(name, "Controller")
-	switch {
-	case !isController:
-	case len(f.routes) > 0:
-		f.routes[0] = strings.ReplaceAll(strings.ReplaceAll(f.routes[0], "[controller]", controller), "[action]", "")
-	case controller == "Home":
-		f.routes = []string{controller, "/"}
-	default:
-		f.routes = []string{controller}
+// deferServices sets aside `AddScoped<IStore, Store>()` and the like, which build nothing until other code asks for the first type.
+// A framework asks for its own types unseen.
+func (a *assemblies) deferServices(code scan.Tokens) {
+	const registrations argv.Words = "AddScoped AddTransient AddSingleton TryAddScoped TryAddTransient TryAddSingleton"
+	for i := 0; i < len(code); i++ {
+		service := code.At(i + 2).Text
+		if !code.At(i+1).Is("<") || !registrations.Has(code[i].Text) || !a.index.Has(service) {
+			continue
+		}
+		open := code.Find(i, "(")
+		end := max(min(code.Closer(open), len(code)-1), i)
+		if isInstance := end > open+1 && code[:end].Find(open+1, "=") == end; !isInstance {
+			a.process.Defer(code[i+1:end+1], func() bool { return a.process.Named(service) })
+		}
+		i = end
 	}
 }
+
+// hostedPrograms returns the entry point that a WebApplicationFactory<T> in some code starts, which is that of the project with T.
+func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code scan.Tokens) (entries []string) {
+	at := slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("WebApplicationFactory") })
+	if at < 0 || !code.At(at+1).Is("<") {
+		return nil
+	}
+	for _, marker := range a.index.Named(file, source, code[at+1:code.Find(at, ">")]) {
+		entries = append(entries, a.paths(a.projectOf[marker], isEntry)...)
+	}
+	return entries
+}
+
+// noteScans notes the types in code that looks for their implementations by reflection.
+func (a *assemblies) noteScans(code scan.Tokens) {
+	if !symbols.Has(code, "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo") || !symbols.Has(code, typeLists) {
+		return
+	}
+	for i, t := range code {
+		if t.Is("typeof") || t.Is("AssignableTo") {
+			a.scanned[code.At(i+2).Text] = true
+		}
+	}
+}
+
+// typeLists give the types of an assembly.
+const typeLists argv.Words = "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses"
 
 // foundByFrameworks returns the files that nothing names, and that what has been reached so far leads to all the same.
 func (a *assemblies) foundByFrameworks() (files []string) {
 	inUse := map[*project]bool{}
 	for _, f := range a.files {
-		inUse[f.project] = inUse[f.project] || f.reached
+		inUse[a.projectOf[f.path]] = inUse[a.projectOf[f.path]] || a.process.Loaded(f.path)
 	}
-	serves := a.requests.Made != nil || a.process.Named("WebApplicationFactory") || a.process.Named("TestServer")
+	serves := slices.ContainsFunc([]string{"WebApplication", "WebApplicationFactory", "TestServer", "UseStartup"}, a.process.Named)
 	for _, f := range a.files {
-		if f.reached {
+		if a.process.Loaded(f.path) {
 			continue
 		}
-		requested := serves && slices.ContainsFunc(f.routes, a.requests.Reach)
-		if requested || f.isAmbient && inUse[f.project] || slices.ContainsFunc(f.bases, a.isScannedFor) {
+		requested := serves && slices.ContainsFunc(f.routes, a.process.Requests.Reach)
+		isAmbient := len(f.declares) == 0 && inUse[a.projectOf[f.path]]
+		if requested || isAmbient || slices.ContainsFunc(f.bases, a.isScannedFor) {
 			files = append(files, f.path)
 		}
 	}
@@ -77,5 +113,5 @@ func (a *assemblies) isScannedFor(base baseType) bool {
 			return slices.ContainsFunc(s.calls.List(), a.process.Named)
 		}
 	}
-	return false
+	return a.scanned[base.name]
 }

@@ -1,9 +1,6 @@
 package csharp
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -12,21 +9,21 @@ import (
 )
 
 // start follows the main project from its entry point. One of tests has none of its own, and runs them.
-func (a *assemblies) start(w *imports.Walk) {
-	entries := a.paths(func(f *sourceFile) bool { return f.isEntry })
-	if len(entries) == 0 && a.main.hasTests {
+func (a *assemblies) start(w *imports.Walk, arguments []string) {
+	if len(a.paths(a.main, isEntry)) == 0 && a.main.hasTests {
 		a.test(w, "")
 		return
 	}
-	a.newProcess(w).Arguments = a.run.Step.Args
-	a.load(entries)
+	a.newProcess(w).Start(arguments)
+	a.load(a.paths(a.main, isEntry))
 }
+
+func isEntry(f *sourceFile) bool { return f.isEntry }
 
 // test follows the main project's tests that a filter may select, and their set-up.
 func (a *assemblies) test(w *imports.Walk, filter string) {
-	tests := symbols.Filtered(a.run.Disk, a.paths(func(f *sourceFile) bool { return f.isTest }), filter)
-	a.newProcess(w).Filter = filter
-	a.load(append(tests, a.paths(func(f *sourceFile) bool { return f.isSetUp })...))
+	tests := a.newProcess(w).Test(a.paths(a.main, func(f *sourceFile) bool { return f.isTest }), symbols.Filter{filter})
+	a.load(append(tests, a.paths(a.main, func(f *sourceFile) bool { return f.isSetUp })...))
 }
 
 func (a *assemblies) newProcess(w *imports.Walk) *symbols.Process {
@@ -36,26 +33,19 @@ func (a *assemblies) newProcess(w *imports.Walk) *symbols.Process {
 
 // load follows some files through the types that they name, and those that frameworks then find.
 func (a *assemblies) load(files []string) {
-	for len(files) > 0 && !a.run.Done() {
-		for _, file := range files {
-			a.byPath[file].reached = true
-		}
+	for before := -1; a.process.Count() > before && !a.run.Done(); files = a.foundByFrameworks() {
+		before = a.process.Count()
 		a.process.Load(files...)
-		files = a.foundByFrameworks()
 	}
 }
 
 func (a *assemblies) unit(file, text string) symbols.Unit {
-	f, source := a.byPath[file], a.read(file, text)
-	f.reached = true
-	return symbols.Unit{Code: slices.Clone(source.Code), Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
-		for _, t := range code {
-			isString := t.Kind == scan.Literal || t.Kind == scan.Template
-			if f.project.hasTests && isString && strings.Contains(t.Text, "/") {
-				a.requests.Add(t.Text)
-			}
-		}
-		return a.index.Named(file, &source, code)
+	_, source := readSource(file, scan.Split(text, dialect))
+	source.Sees = append(source.Sees, a.projectOf[file].usings...)
+	return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
+		a.deferServices(code)
+		a.noteScans(code)
+		return append(a.hostedPrograms(file, &source, code), a.index.Named(file, &source, code)...)
 	}}
 }
 
@@ -63,18 +53,25 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 const unasked argv.Words = "Main operator this extension Deconstruct Dispose DisposeAsync GetEnumerator GetAsyncEnumerator GetAwaiter " +
 	"Invoke InvokeAsync Configure ConfigureServices BindAsync TryParse"
 
+// propertyReaders are signs of code that reads properties without naming them: serialisers, mappers, assertions, views and databases.
+const propertyReaders symbols.Caller = "Serialize SerializeAsync SerializeObject GetProperties GetProperty TypeDescriptor Map Adapt " +
+	"Equivalent BeEquivalentTo Verify WebApplication WebApplicationFactory TestServer TestContext DbContext InitializeComponent"
+
 const markup argv.Words = ".razor .cshtml .xaml .axaml .aspx"
 
 func (a *assemblies) caller(m symbols.Member) symbols.Caller {
-	// Serialisers and views read properties.
 	isProperty := !symbols.Has(m.Header, "(")
 	// Code behind markup, as in Cart.razor.cs, has its base type there.
 	inherits := a.derived[m.Owner] || markup.Has(disk.Ext(disk.Stem(m.File)))
 	switch {
-	case m.Owner == "", m.Name == m.Owner, isProperty, unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
+	case m.Owner == "": // a local function among top-level statements
+		return symbols.ByName
+	case m.Name == m.Owner, unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
 	case symbols.Has(m.Header, "override"), inherits && !symbols.Has(m.Header, "static"):
 		return symbols.BaseType
+	case isProperty:
+		return propertyReaders
 	}
 	return symbols.ByName
 }

@@ -19,10 +19,8 @@ var kestrel = tool.Framework{
 	Answer: func(r *tool.Run, s *web.Server, request web.Request) {
 		if projects := readProjects(r.Disk, s.Entry); len(projects) == 1 {
 			a := readAssemblies(r, projects[0])
-			if !request.TurnedAway() {
-				a.requests.Made = request.Route.Covers
-			}
-			a.start(r.Walk(evidence.Served))
+			a.newProcess(r.Walk(evidence.Served)).Requests.Made(request)
+			a.load(a.paths(a.main, isEntry))
 		}
 	},
 }

@@ -33,6 +33,7 @@ var texts = langtest.Texts{
 		{"int[,] a;", "int[] a;"},
 	},
 	Functions: [][2]string{
+		{"try { Run(); } catch (E e) when (e.Soft) { } finally { } if (a) { } else { B(); } void Run() { }", "Run"},
 		{"namespace A; class B(int c) : D(c) { B() : this(1) { } [E(1)] public (int, int) F<T>() where T : new() => (1, 2); }", "B F"},
 		{"class A { int B { get; set; } = 1; int C => 1; int D { get { return 1; } } int e = F(() => { }); }", "C D"},
 		{"namespace A { record B(int C); interface I { void F(); } struct S { public static bool operator ==(S a, S b) { } } }", "operator"},

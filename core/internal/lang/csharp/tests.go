@@ -68,17 +68,26 @@ func test(c *tool.Call, args []string) {
 
 // followProjects follows the tests of those that ran.
 func followProjects(c *tool.Call, r *tool.Run, o argv.Options, projects []*project) {
+	known := sourceFiles{}
 	for _, p := range thatRan(r, projects) {
 		if !r.Strict && p.hasTests && !o.Has("--no-build") {
 			for _, part := range p.withReferences(r.Disk) {
 				r.WholeSuite(part.dir, func() {})
 			}
 		}
-		if !r.Done() {
-			a := readAssemblies(r, p)
+		if !r.Done() && (!p.hasTests || mayReachDirty(r, p)) {
+			a := known.assemblies(r, p)
 			a.test(buildAndWalk(c, o, a, evidence.NamedTest), nameFilter(o.Values(filterOptions)))
 		}
 	}
+}
+
+// mayReachDirty reports whether a project, or one that it refers to, may compile a file that is still of interest.
+func mayReachDirty(r *tool.Run, p *project) bool {
+	dirty := r.Unsettled()
+	return r.Explaining || slices.ContainsFunc(p.withReferences(r.Disk), func(part *project) bool {
+		return len(part.included) > 0 || slices.ContainsFunc(dirty, func(file string) bool { return r.Disk.Within(part.dir, file) })
+	})
 }
 
 // thatRan returns the projects of tests, less those that the output shows not to have run.
@@ -97,20 +106,22 @@ func thatRan(r *tool.Run, projects []*project) []*project {
 	})
 }
 
-// nameFilter reduces filters such as "FullyQualifiedName~Cart|Name=Adds" to their names.
-// Conditions that exclude tests, or select them by a trait, are left out.
+// nameFilter turns filters such as "FullyQualifiedName~Cart&Category!=Slow" into a clause of a [symbols.Filter].
 func nameFilter(filters []string) string {
-	var alternatives []string
-	for alternative := range strings.SplitSeq(strings.Join(filters, "|"), "|") {
-		names := ""
-		for condition := range strings.SplitSeq(alternative, "&") {
-			if !strings.Contains(condition, "!") {
-				names += " " + condition[strings.LastIndexAny(condition, "=~")+1:]
-			}
+	var clause strings.Builder
+	for rest := strings.Join(filters, "|"); rest != ""; {
+		end := min(strings.IndexAny(rest+"|", "|&")+1, len(rest))
+		condition, value := rest[:end], strings.LastIndexAny(rest[:end], "=~")+1
+		if strings.Contains(condition[:value], "!") {
+			clause.WriteString("!")
 		}
-		alternatives = append(alternatives, names)
+		if value > 0 && !strings.Contains(condition[:value], "Name") {
+			clause.WriteString("#")
+		}
+		clause.WriteString(condition[value:])
+		rest = rest[end:]
 	}
-	return strings.TrimSpace(strings.Join(alternatives, "|"))
+	return clause.String()
 }
 
 // anyTests runs the tests of the projects that some folders or files belong to.

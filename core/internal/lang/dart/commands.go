@@ -85,7 +85,7 @@ func run(c *tool.Call, args []string) {
 			r.RanArtefact(file)
 		} else if file != "" {
 			l := newLinker(r, r.Walk(evidence.RunDirectly), path.Dir(file), false)
-			l.Arguments = c.Args
+			l.Start(argv.From(o.Operands, 1))
 			l.Load(file)
 		}
 	})

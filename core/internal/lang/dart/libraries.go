@@ -13,152 +13,123 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// library is a source together with its parts.
-type library struct {
-	imports, exports, parts []string
-	declares                []string // at its top level, and in its extensions
-	// offered gives the libraries that reach it through exports, by the names that they declare.
-	// Those that only export are under "".
-	offered map[string][]string
-}
-
 // linker follows the libraries of programs in one package.
 type linker struct {
 	*symbols.Process
-	disk      *disk.View
-	packages  packages
-	forWeb    bool
-	libraries map[string]*library // by their own files and their parts'
-	units     map[string]symbols.Unit
+	disk     *disk.View
+	packages packages
+	forWeb   bool
+
+	exported  map[string]bool
+	offered   map[string][]string // exported files that have not been loaded, by the names that they declare
+	mentioned map[string]bool     // the words of the code that runs, types included
+}
+
+// source is a file, without its directives.
+type source struct {
+	symbols.Unit
+	links map[string][]string // local files, by the keyword that names them: import, export or part
 }
 
 func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
-	l := &linker{disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb, libraries: map[string]*library{}, units: map[string]symbols.Unit{}}
+	l := &linker{
+		disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb,
+		exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
+	}
 	l.Process = symbols.NewProcess(r, w, l.unit, caller)
+	l.Requests.Unseen = true
 	return l
 }
 
 // unit describes a file, which loads its parts and imports. A package exports all of its code
-// from one file, so of what comes through exports, it loads only what it names.
+// from one file, so what comes through exports is loaded only once it is named.
 func (l *linker) unit(file, _ string) symbols.Unit {
-	lib := l.library(file)
-	offered := l.offeredTo(lib)
-	always := slices.Concat(lib.parts, lib.imports, offered[""])
-	unit := l.units[file]
-	unit.Loads = func(code scan.Tokens) (files []string) {
-		files, always = always, nil
+	s := l.read(file)
+	s.Loads = func(code scan.Tokens) []string {
+		files := slices.Concat(s.links["part"], s.links["import"], l.offer(s.links["export"]))
+		s.links = nil
 		for word := range symbols.Words(code) {
-			files = append(files, offered[word]...)
-			delete(offered, word)
-			if encoders.Has(word) {
-				l.Name("toJson")
-			}
+			files, l.mentioned[word] = append(files, l.offered[word]...), true
+			delete(l.offered, word)
 		}
+		blankTypes(code)
 		return files
 	}
-	return unit
+	return s.Unit
 }
 
-// encoders call the toJson of what they are given.
-const encoders argv.Words = "jsonEncode encode JsonEncoder"
-
-// unasked are the members that the language, its core libraries or a test runner call.
-const unasked argv.Words = "main testExecutable operator call toString hashCode noSuchMethod"
-
-// widgetMethods are overridden so often that code may not say so.
-const widgetMethods argv.Words = "build createState initState dispose"
-
-func caller(m symbols.Member) symbols.Caller {
-	switch {
-	case m.Name == m.Owner, unasked.Has(m.Name):
-		return symbols.Unasked
-	case symbols.Has(m.Header, "override"), widgetMethods.Has(m.Name):
-		return symbols.BaseType
-	case symbols.IsAnnotated(m.Header), symbols.Has(m.OwnerHeader, "enum"): // its values look like functions
-		return symbols.Unasked
-	}
-	return symbols.ByName
-}
-
-func (l *linker) offeredTo(user *library) map[string][]string {
-	if user.offered != nil {
-		return user.offered
-	}
-	user.offered = map[string][]string{}
-	seen := map[string]bool{}
-	for queue := slices.Clone(user.imports); len(queue) > 0; queue = queue[1:] {
-		for _, file := range l.library(queue[0]).exports {
-			if seen[file] {
-				continue
-			}
-			seen[file], queue = true, append(queue, file)
-			names := l.library(file).declares
-			if len(names) == 0 {
-				names = []string{""}
-			}
-			for _, name := range names {
-				user.offered[name] = append(user.offered[name], file)
-			}
+// offer notes what some exported files declare, and those that they export. It returns those that are already called for.
+func (l *linker) offer(files []string) (wanted []string) {
+	for ; len(files) > 0; files = files[1:] {
+		file := files[0]
+		if l.exported[file] {
+			continue
 		}
+		l.exported[file] = true
+		s := l.read(file)
+		names := s.declares()
+		for _, part := range s.links["part"] {
+			names = append(names, l.read(part).declares()...)
+		}
+		for _, name := range names {
+			l.offered[name] = append(l.offered[name], file)
+		}
+		if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return l.mentioned[name] }) {
+			wanted = append(wanted, file)
+		}
+		files = append(files, s.links["export"]...)
 	}
-	return user.offered
+	return wanted
 }
 
-func (l *linker) library(file string) *library {
-	if l.libraries[file] != nil {
-		return l.libraries[file]
-	}
-	lib := &library{}
-	l.read(lib, file)
-	slices.Sort(lib.parts)
-	lib.parts = slices.Compact(lib.parts)
-	for _, part := range lib.parts {
-		l.read(lib, part)
-	}
-	return lib
-}
-
-// read adds one file to a library.
-func (l *linker) read(lib *library, file string) {
+func (l *linker) read(file string) source {
 	text, _ := l.disk.Text(file)
-	tokens := scan.Split(text, dialect)
-	declarations := syntax.Declarations(tokens)
-	l.libraries[file], l.units[file] = lib, symbols.Unit{Code: tokens, Declarations: declarations, Imported: true}
-	extension := "" // the latest type, if it is one
-	for _, d := range declarations {
-		keyword := d.First
-		for keyword < d.Body && tokens[keyword].Is("@") {
-			keyword = symbols.AnnotationEnd(tokens, keyword) + 1
+	s := source{symbols.Unit{Code: scan.Split(text, dialect), Lazy: true}, map[string][]string{}}
+	for _, d := range syntax.Declarations(s.Code) {
+		first := d.First
+		for first < d.Body && s.Code[first].Is("@") {
+			first = symbols.AnnotationEnd(s.Code, first) + 1
 		}
-		switch {
-		case d.Owner == "" && l.directive(lib, file, tokens[min(keyword, d.Last):d.Last+1]):
-			clear(tokens[d.First : d.Last+1])
-		case d.Name != "" && (d.Owner == "" || d.Owner == extension):
-			lib.declares = append(lib.declares, d.Name)
+		statement := s.Code[min(first, d.Last) : d.Last+1]
+		if d.Owner != "" || !directives.Has(statement.At(0).Text) {
+			s.Declarations = append(s.Declarations, d)
+			continue
 		}
-		if d.Kind == symbols.Type && tokens.At(keyword).Is("extension") {
-			extension = d.Name
+		if target := l.packages.resolve(l.disk, path.Dir(file), l.chosenURI(statement)); target != "" {
+			s.links[statement[0].Text] = append(s.links[statement[0].Text], target)
 		}
+		clear(statement)
 	}
+	return s
 }
 
-// directive applies a statement if it is an import, an export or a part, and reports whether it is one.
-func (l *linker) directive(lib *library, file string, statement scan.Tokens) bool {
-	keyword := statement.At(0)
-	if statement.At(1).Kind != scan.Literal {
-		return keyword.Is("library") || statement.Spells(0, "part", "of")
+const directives argv.Words = "library import export part"
+
+// declares returns the names at a source's top level, and in its extensions.
+func (s source) declares() (names []string) {
+	inExtension := false
+	for _, d := range s.Declarations {
+		if d.Owner == "" {
+			inExtension = symbols.Has(d.Header(s.Code), "extension")
+		}
+		if d.Name != "" && (d.Owner == "" || inExtension) {
+			names = append(names, d.Name)
+		}
 	}
-	target := l.packages.resolve(l.disk, path.Dir(file), l.chosenURI(statement))
-	switch {
-	case target == "":
-	case keyword.Is("import"):
-		lib.imports = append(lib.imports, target)
-	case keyword.Is("export"):
-		lib.exports = append(lib.exports, target)
-	case keyword.Is("part"):
-		lib.parts = append(lib.parts, target)
+	return names
+}
+
+// blankTypes blanks the names of classes that only give a type, as in "Cart? cart" or "implements Store". That runs none of their code.
+func blankTypes(code scan.Tokens) {
+	const inheritors argv.Words = "extends with"
+	for i, t := range code {
+		isClass := t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z' && t.Text != strings.ToUpper(t.Text)
+		before, after := code.At(i-1), code.At(i+1)
+		givesType := after.Kind == scan.Word && !after.Is("implements") || after.IsMark("?>") || before.Is("implements")
+		if isClass && givesType && !inheritors.Has(before.Text) {
+			code[i] = scan.Token{}
+		}
 	}
-	return true
 }
 
 // chosenURI picks among those of `import 'stub.dart' if (dart.library.io) 'io.dart'`.
@@ -170,5 +141,5 @@ func (l *linker) chosenURI(statement scan.Tokens) string {
 			return statement.At(statement.Closer(i+1) + 1).Text
 		}
 	}
-	return statement[1].Text
+	return statement.At(1).Text
 }

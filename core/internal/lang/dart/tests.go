@@ -25,7 +25,7 @@ const browsers argv.Words = "chrome edge firefox safari node"
 // testSigns reads progress lines such as "00:01 +3 -1: name". A file that fails to load counts there as a failed test.
 var testSigns = tool.Signs{
 	Runner:  "dart test",
-	Counted: tool.Marks{" +%d: ", " +%d -%d: ", " +%d ~%d", "%d test passed", "%d tests passed", "^Expected: "},
+	Counted: tool.Marks{" +%d: ", " +%d -%d: ", " +%d ~%d", "%d test passed", "%d tests passed", "^Expected: ", "^+%d: ", "^+%d -%d: ", "^+%d ~%d"},
 	Stopped: tool.Marks{`Failed to load "`, "version solving failed"},
 	Empty: tool.Marks{
 		"No tests ran", "No tests match", "No tests were found", "All tests skipped",
@@ -54,8 +54,9 @@ func test(c *tool.Call, args []string) {
 	c.Runs(func(r *tool.Run) {
 		project := r.ProjectDir(c.Dir)
 		follow := func(targets []string) {
-			tests := symbols.Filtered(r.Disk, r.Selected(targets, isTest), strings.Join(o.Values(nameOptions), " "))
-			followTests(r, newLinker(r, r.Walk(evidence.NamedTest), project, browsers.Has(o.Value("-p --platform"))), tests)
+			l := newLinker(r, r.Walk(evidence.NamedTest), project, browsers.Has(o.Value("-p --platform")))
+			filter := append(symbols.Tagged(o.Values("-t --tags"), o.Values("-x --exclude-tags")), o.Values(nameOptions)...)
+			followTests(r, l, r.Selected(targets, isTest), filter)
 		}
 		if len(o.Operands) == 0 {
 			r.WholeSuite(project, func() { follow(defaultTargets(r, project)) })
@@ -78,8 +79,10 @@ func defaultTargets(r *tool.Run, project string) []string {
 	return []string{project + "/test"}
 }
 
-// followTests follows those that loaded.
-func followTests(r *tool.Run, l *linker, tests []string) {
+// followTests follows those that loaded. Each file's main runs, whatever the filter, to declare its tests.
+func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) {
+	l.Requests.Unseen = false
+	l.Test(tests, filter)
 	var unloaded []string
 	for line := range r.Lines(`Failed to load "`) {
 		_, name, _ := strings.Cut(line, `"`)
@@ -99,5 +102,5 @@ func followTests(r *tool.Run, l *linker, tests []string) {
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {
-	followTests(r, newLinker(r, r.Walk(evidence.NamedTest), dir, false), r.Selected(r.TestTargets(dir, names), isTest))
+	followTests(r, newLinker(r, r.Walk(evidence.NamedTest), dir, false), r.Selected(r.TestTargets(dir, names), isTest), nil)
 }

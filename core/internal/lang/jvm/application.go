@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
@@ -22,7 +23,7 @@ type program struct{ module, main string }
 
 // describePrograms describes a task that starts or installs the programs of the modules at or below a folder.
 // It reports whether the task is one.
-func describePrograms(c *tool.Call, dir, task string) bool {
+func describePrograms(c *tool.Call, dir, task string, o argv.Options) bool {
 	if task == "installDist" {
 		for _, p := range declaredPrograms(c, dir, "run") {
 			c.Builds(func(r *tool.Run) {
@@ -36,7 +37,12 @@ func describePrograms(c *tool.Call, dir, task string) bool {
 		c.Veto(evidence.FailedToLoad)
 	}
 	for _, p := range programs {
-		buildGoals{compiles: true, runs: true, main: p.main}.describe(c, func(*disk.View) []string { return []string{p.module} })
+		goals := buildGoals{compiles: true, runs: true, main: p.main}
+		// Without the option, the script may give the arguments.
+		if script, _ := c.Disk.Text(c.Disk.First(p.module, "build.gradle", "build.gradle.kts")); o.Has("--args") || !strings.Contains(script, "args") {
+			goals.launch = withArguments(argv.SplitWords(o.Value("--args")))
+		}
+		goals.describe(c, func(*disk.View) []string { return []string{p.module} })
 	}
 	return len(programs) > 0
 }
@@ -96,7 +102,7 @@ func installedProgram(c *tool.Call) bool {
 	}
 	c.Runs(func(r *tool.Run) {
 		// The launcher is not rewritten with each build, so its own time says nothing.
-		for _, file := range (launch{arguments: c.Args}).reached(r, javaClass(r, module, programs[0].main)) {
+		for _, file := range withArguments(c.Arguments).reached(r, javaClass(r, module, programs[0].main)) {
 			r.RanBuilt(file, module+installFolder, "")
 		}
 	})

@@ -17,6 +17,7 @@ import (
 type buildGoals struct {
 	compiles, runs bool
 	main           string
+	launch         launch
 }
 
 // noJava is how the launchers of both say that they cannot start.
@@ -65,12 +66,12 @@ func (goals buildGoals) run(r *tool.Run, module string) {
 	if goals.compiles && len(mains) == 1 {
 		r.Built(classes, launch{}.reached(r, mains)...)
 	}
-	ranClasses(r, mains, func(string) string { return module })
+	goals.launch.ranClasses(r, mains, func(string) string { return module })
 }
 
 // runTests clears some test classes and what they lead to.
 func runTests(r *tool.Run, filter string, tests []string) {
-	var l launch
+	l := launch{isTest: true}
 	if !strings.Contains(filter, "!") {
 		l.filter = strings.ReplaceAll(filter, ",", "|")
 	}

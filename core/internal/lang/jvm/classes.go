@@ -69,6 +69,15 @@ func moduleOf(file string) string {
 	return path.Dir(file)
 }
 
+func modulesOf(files []string) (modules []string) {
+	for _, file := range files {
+		if !slices.Contains(modules, moduleOf(file)) {
+			modules = append(modules, moduleOf(file))
+		}
+	}
+	return modules
+}
+
 // inOwnModule prefers a module's own class to another's of the same name.
 func inOwnModule(user string, files []string) []string {
 	own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return moduleOf(file) != moduleOf(user) })
@@ -105,6 +114,9 @@ func readSource(file, text string) symbols.Source {
 		source.Declares = []symbols.Name{{Scope: scope, Name: disk.Stem(file)}}
 	} else {
 		source.Declarations = kotlinSyntax.Declarations(tokens)
+		for i := range source.Declarations {
+			source.Declarations[i].Scope = scope
+		}
 		source.Declares = kotlinNames(file, scope, source)
 	}
 	return source

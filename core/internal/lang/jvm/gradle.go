@@ -24,13 +24,15 @@ var gradleSigns = tool.Signs{
 	Hints:   tool.Marks{"BUILD SUCCESSFUL"},
 }
 
+const testTaskRan = "^> Task %s:test$"
+
 func gradle(c *tool.Call) {
 	o := argv.Grammar{Valued: gradleValued}.Parse(c.Arguments)
 	c.Complains("BUILD FAILED")
 	if o.Has(argv.Informational + " -v -h -m --dry-run --test-dry-run") {
 		return
 	}
-	if !c.Shows(gradleSigns.Counted) {
+	if !c.Shows(gradleSigns.Counted) && !c.Shows(tool.Marks{testTaskRan}) {
 		c.VetoIf(evidence.FailedToLoad, "Compilation failed", "Compilation error", "Script compilation error",
 			"not found in root project", "Could not resolve")
 	}
@@ -39,7 +41,7 @@ func gradle(c *tool.Call) {
 	for _, operand := range o.Operands {
 		split := strings.LastIndex(operand, ":") + 1
 		dir, name := c.Disk.Abs(root, strings.Trim(strings.ReplaceAll(operand[:split], ":", "/"), "/")), operand[split:]
-		if describePrograms(c, dir, name) {
+		if describePrograms(c, dir, name, o) {
 			continue
 		}
 		tests := tool.IsTestTask(name) && name != "testClasses" || strings.HasSuffix(name, "Test") || argv.Words("check build allTests").Has(name)
@@ -57,12 +59,17 @@ func gradle(c *tool.Call) {
 func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 	signs, filter := gradleSigns, strings.Join(o.Values("--tests"), ",")
 	signs.Quiet = o.Has("-q --quiet -w --warn")
+	// With --continue, other modules are tested after one fails to compile.
+	goesOn := o.Has("--continue") && c.Shows(tool.Marks{"Execution failed for task '%s:compile"})
+	if goesOn {
+		signs.Counted = append(tool.Marks{testTaskRan}, signs.Counted...)
+	}
 	c.MustShow(&signs)
 	if c.Shows(tool.Marks{"actionable task"}) && !c.Shows(tool.Marks{"actionable task%s executed"}) {
 		c.RanNothing(evidence.Replayed)
 	}
 	// A failed build names each task that it came to.
-	onlyListed := c.AllHeard() && c.Said("BUILD FAILED") && c.Said("> Task :")
+	onlyListed := (c.AllHeard() || goesOn) && c.Said("BUILD FAILED") && c.Said("> Task :")
 	c.Runs(func(r *tool.Run) {
 		project := r.ProjectDir(dir)
 		idleBecause := func(file string) evidence.Reason {
@@ -113,7 +120,7 @@ func holdsTests(view *disk.View, file string) bool {
 		return true
 	}
 	text, _ := view.Text(file)
-	return substr.ContainsAny(text, "@Test", "@ParameterizedTest", ".Test ")
+	return substr.ContainsAny(text, "@Test", "@ParameterizedTest", ".Test ", "Spec(")
 }
 
 // isExcluded reports whether a module's build script leaves a test out, as in `exclude "**/Slow*"`.

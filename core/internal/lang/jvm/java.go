@@ -48,26 +48,42 @@ func java(c *tool.Call) {
 	c.Runs(func(r *tool.Run) {
 		switch project := r.ProjectDir(c.Dir); {
 		case o.Has("-jar"):
-			r.RanArtefact(c.Path(o.Value("-jar")))
-			if module, _, built := strings.Cut(strings.Replace(c.Path(o.Value("-jar")), "/build/libs/", "/target/", 1), "/target/"); built {
-				ranClasses(r, javaMains(r, module), func(string) string { return c.Path(o.Value("-jar")) })
-			}
+			runJar(r, c.Path(o.Value("-jar")), withArguments(o.Operands))
 		case isSource(main):
-			for _, file := range (launch{}).reached(r, []string{c.Path(main)}) {
+			for _, file := range withArguments(o.Operands[1:]).reached(r, []string{c.Path(main)}) {
 				r.Ran(file, evidence.BuiltInto, c.Path(main))
 			}
 		default:
-			ranClasses(r, javaClass(r, project, main), func(file string) string { return classFile(r, out, file) })
+			withArguments(o.Operands[1:]).ranClasses(r, javaClass(r, project, main), func(file string) string { return classFile(r, out, file) })
 		}
 	})
 }
 
+// runJar clears what a jar's program reaches. Where its main class cannot be told, that is all that was built into it.
+func runJar(r *tool.Run, jar string, l launch) {
+	module, _, isModules := strings.Cut(strings.Replace(jar, "/build/libs/", "/target/", 1), "/target/")
+	built := r.BuiltInto(jar)
+	if !isModules {
+		module = r.ProjectDir(r.Step.Dir)
+	}
+	switch mains := javaMains(r, module); {
+	case len(mains) != 1:
+		r.RanArtefact(jar)
+	case len(built) > 0:
+		for _, file := range l.reached(r, mains) {
+			r.RanBuilt(file, jar, "")
+		}
+	case isModules:
+		l.ranClasses(r, mains, func(string) string { return jar })
+	}
+}
+
 // ranClasses clears what a main class names, where that was compiled since its edit.
-func ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) {
+func (l launch) ranClasses(r *tool.Run, mains []string, onDisk func(source string) string) {
 	if len(mains) != 1 {
 		return
 	}
-	for _, file := range (launch{arguments: r.Step.Args}).reached(r, mains) {
+	for _, file := range l.reached(r, mains) {
 		if r.Tracked(file) != nil {
 			r.RanBuilt(file, classes, onDisk(file))
 		}

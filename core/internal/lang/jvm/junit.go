@@ -46,7 +46,7 @@ func junit(c *tool.Call, args []string, searched string) {
 			})
 		}
 		out := argv.At(c.SearchPath(cmp.Or(o.Value(classPath), searched)), 0)
-		for _, file := range (launch{}).reached(r, tests) {
+		for _, file := range (launch{isTest: true}).reached(r, tests) {
 			if r.Tracked(file) != nil {
 				r.RanBuilt(file, classes, classFile(r, out, file))
 			}

@@ -66,7 +66,7 @@ func kotlin(c *tool.Call) {
 	case o.Has("-e -expression"):
 		c.MayExecute()
 	case disk.Ext(name) == ".jar":
-		c.As("java", []string{"-jar", name})
+		c.As("java", append([]string{"-jar"}, o.Operands...))
 	case disk.Ext(name) == ".kts" || strings.Contains(name, "/"):
 		c.NoteScript(c.Path(name))
 		c.Runs(func(r *tool.Run) { runScript(r, c.Path(name), c.SearchPath(searched)) })
@@ -92,7 +92,7 @@ func runScript(r *tool.Run, script string, classPath []string) {
 		return m
 	})
 	if len(classPath) > 0 && !r.Done() {
-		ranClasses(r, scripts[:min(len(scripts), 1)], func(file string) string { return classFile(r, classPath[0], file) })
+		launch{}.ranClasses(r, scripts[:min(len(scripts), 1)], func(file string) string { return classFile(r, classPath[0], file) })
 	}
 }
 

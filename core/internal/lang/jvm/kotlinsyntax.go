@@ -76,7 +76,9 @@ const kotlinOperators argv.Words = "plus minus times div rem unaryMinus not inc 
 
 func kotlinCaller(m symbols.Member) symbols.Caller {
 	switch {
-	case m.Name == "main", symbols.Has(m.Header, "operator"), symbols.IsAnnotated(m.Header):
+	case m.Name == "main":
+		return symbols.Starter
+	case symbols.Has(m.Header, "operator"), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
 	case symbols.Has(m.Header, "override"):
 		return symbols.BaseType

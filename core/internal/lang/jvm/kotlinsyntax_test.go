@@ -30,6 +30,7 @@ var kotlinTexts = langtest.Texts{
 		{"fun `a b`() {}", "fun `a  b`() {}"},
 	},
 	Functions: [][2]string{
+		{"fun <T : List<Item>> T.total(): Int = 1\nclass A { @[Test JsName(\"b\")] fun b() {} }", "total b"},
 		{"package a\nimport b.C\nfun f() = 1\nfun <T> List<T>.g(): Map<T, Int> =\n  h()\n    .i()\nval j = k { }\n", "f g"},
 		{"class A @Inject constructor(b: B) : C(b) {\n@Test(d = 1)\nfun `it works`() { }\nabstract fun e()\ncompanion object { fun f() { } } }", "`it works` f"},
 		{"fun interface A { fun b(): Int }\nenum class C { D, E; fun f() = C::class }", "f"},

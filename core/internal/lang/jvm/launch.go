@@ -1,33 +1,84 @@
 package jvm
 
 import (
+	"path"
+	"strings"
+
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// launch is what a run is told: the arguments of a program, or a filter of tests.
+// launch is what a run is told. The zero value is a program whose command line is not known.
 type launch struct {
-	arguments []string
-	filter    string
+	arguments []string // empty and not nil for a program that is given none
+	isTest    bool
+	filter    string // of tests, as a clause of a [symbols.Filter]
+}
+
+func withArguments(arguments []string) launch {
+	return launch{arguments: append([]string{}, arguments...)}
 }
 
 // reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
 func (l launch) reached(r *tool.Run, classes []string) []string {
 	index := newIndex(r, classes)
+	var p *symbols.Process
 	var loaded []string
 	read := func(file, text string) symbols.Unit {
-		loaded = append(loaded, file)
-		source := readSource(file, text)
-		loads := func(code scan.Tokens) []string { return named(index, file, &source, code) }
-		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Loads: loads}
+		source, isNew := readSource(file, text), true
+		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Lazy: true, Loads: func(code scan.Tokens) []string {
+			if isNew {
+				loaded, isNew = append(loaded, file), false
+				nameImports(p, source)
+			}
+			return named(index, file, &source, code)
+		}}
 	}
 	sources, _ := r.Sources(func(w *imports.Walk) {
-		p := symbols.NewProcess(r, w, read, kotlinCaller)
-		p.Arguments, p.Filter = l.arguments, l.filter
+		p = symbols.NewProcess(r, w, read, kotlinCaller)
+		p.Requests.Unseen = !l.isTest
+		if l.isTest {
+			p.Test(classes, symbols.Filter{l.filter})
+		} else if l.arguments != nil {
+			p.Start(l.arguments)
+		}
 		p.Load(classes...)
 		p.Load(springComponents(r, loaded)...)
+		if p.Named("ServiceLoader") {
+			p.Load(providers(r, p, loaded)...)
+		}
 	})
 	return sources
+}
+
+// nameImports names what a source uses under another name, and the classes whose members it imports.
+func nameImports(p *symbols.Process, source symbols.Source) {
+	for short, dotted := range source.Imports {
+		for name := range strings.SplitSeq(strings.TrimSuffix(dotted, "."+short), ".") {
+			if name != strings.ToLower(name) || !strings.HasSuffix(dotted, "."+short) {
+				p.Name(name)
+			}
+		}
+	}
+	for _, dotted := range source.Uses {
+		p.Name(dotted[strings.LastIndexByte(dotted, '.')+1:])
+	}
+}
+
+// providers returns the classes that the modules of some sources list in META-INF/services, for the services that a process names.
+func providers(r *tool.Run, p *symbols.Process, sources []string) (files []string) {
+	for _, module := range modulesOf(sources) {
+		for _, list := range r.Disk.Glob(module + "/src/*/resources/META-INF/services/*") {
+			if !p.Named(strings.TrimPrefix(path.Ext(list), ".")) {
+				continue
+			}
+			text, _ := r.Disk.Text(list)
+			for class := range strings.FieldsSeq(text) {
+				files = append(files, javaClass(r, module, class)...)
+			}
+		}
+	}
+	return files
 }

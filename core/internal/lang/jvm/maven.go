@@ -46,6 +46,9 @@ func maven(c *tool.Call) {
 		runs: argv.AnyIn(o.Operands, "exec:java spring-boot:run"), main: properties["exec.mainClass"],
 		compiles: argv.AnyIn(o.Operands, "compile test-compile test package verify install spring-boot:run"),
 	}
+	if arguments, given := properties["exec.args"]; given {
+		goals.launch = withArguments(argv.SplitWords(arguments))
+	}
 	tests := argv.AnyIn(o.Operands, "test surefire:test package verify install integration-test") && !skipped
 	modules := func(view *disk.View) []mavenModule {
 		return selectModules(readReactor(view, dir, map[string]bool{}), dir, o)

@@ -26,21 +26,17 @@ var springContexts = []struct{ starters, components argv.Words }{
 // springComponents returns what a Spring context finds by scanning the modules of some sources, if they start one.
 func springComponents(r *tool.Run, sources []string) (components []string) {
 	var wanted argv.Words
-	var modules []string
 	for _, file := range sources {
 		for _, context := range springContexts {
 			if !wanted.Has(context.components.List()[0]) && uses(r, file, context.starters, false) {
 				wanted += " " + context.components
 			}
 		}
-		if !slices.Contains(modules, moduleOf(file)) {
-			modules = append(modules, moduleOf(file))
-		}
 	}
 	if wanted == "" {
 		return nil
 	}
-	for _, module := range modules {
+	for _, module := range modulesOf(sources) {
 		components = append(components, r.TestFiles(module+"/src/main", func(file string) bool { return uses(r, file, wanted, true) })...)
 	}
 	packages := scannedPackages(r, slices.Concat(sources, components))

@@ -11,7 +11,7 @@ import (
 // This file says who calls a function, where frameworks do so without naming it.
 
 // unasked are the methods that frameworks call on classes with no base: middleware, listeners, observers, policies and the like.
-const unasked argv.Words = "run handle terminate subscribe creating created updating updated saving saved deleting deleted restored " +
+const unasked argv.Words = "run handle terminate subscribe compose creating created updating updated saving saved deleting deleted restored " +
 	"before viewAny view create update delete"
 
 func (p *process) caller(m symbols.Member) symbols.Caller {
@@ -20,16 +20,16 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	// Laravel's routes name their actions, and its queries their scopes.
 	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
 	switch {
-	case m.Name == "execute" && symbols.Has(m.OwnerHeader, "Command") && p.idleCommands[m.File]:
+	case p.callsNothing:
 		return symbols.ByName
 	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
 	case isAction, strings.HasPrefix(m.Name, "scope") && symbols.Has(m.OwnerHeader, "Model"):
 		return symbols.ByName
-	case p.injects && unasked.Has(m.Name):
-		return symbols.Unasked
 	case inherits && !symbols.Has(m.Header, "private"):
 		return symbols.BaseType
+	case unasked.Has(m.Name):
+		return container
 	}
 	return symbols.ByName
 }
@@ -50,30 +50,6 @@ func callsByComputedName(tokens scan.Tokens) bool {
 		}
 	}
 	return false
-}
-
-// isIdleCommand reports whether some code has a console command that is only registered.
-func (p *process) isIdleCommand(tokens scan.Tokens) (idle bool) {
-	for i := range tokens {
-		name := commandAt(tokens, i)
-		if name != "" && p.commands[name] {
-			return false
-		}
-		idle = idle || name != ""
-	}
-	return idle && !p.calls.Named("setDefaultCommand")
-}
-
-// noteCall reads the name of something that is called, which may be an Eloquent scope or the verb of a test's request.
-func (p *process) noteCall(s *source, name string) {
-	p.calls.Name("scope" + studly(name))
-	p.noteVerb(s, strings.TrimSuffix(name, "Json"))
-}
-
-func (p *process) noteVerb(s *source, word string) {
-	if p.testing && verbs.Has(strings.ToLower(word)) && p.run.InTestFolder(s.file) {
-		p.verbs[strings.ToLower(word)] = true
-	}
 }
 
 // noteBinding reads "bind(Mailer::class, SmtpMailer::class)" at a token, which loads neither until the first is asked for.

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -18,13 +19,11 @@ import (
 // framework is what a process asks of one.
 type framework struct {
 	testing  bool
-	injects  bool              // a container builds arguments by their types
-	requests symbols.Requests  // that tests make
-	verbs    map[string]bool   // of those requests, in lower case; nil if they are not known
-	commands map[string]bool   // console commands that are called
+	seeds    bool              // the command runs the default seeder
 	bindings map[string]string // the class that the container builds for each of the project's interfaces
 
 	registered  []string // files that are loaded only to be listed, as every console command is
+	injectable  []string // the types of parameters, which a container builds once there is one
 	forRequests []string // classes that are loaded at the first request
 }
 
@@ -46,11 +45,13 @@ func artisan(c *tool.Call, file string, args []string) {
 	c.VetoIf(evidence.NotStarted, "Could not open input file: artisan", "vendor/autoload.php): Failed to open")
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, path.Dir(file), evidence.RunDirectly)
-		p.commands[command] = !r.Said(`" is not defined`, `" option does not exist`, "Not enough arguments")
-		p.commands["db:seed"] = p.commands["db:seed"] || o.Has("--seed")
+		if r.Said(`" is not defined`, `" option does not exist`, "Not enough arguments") {
+			args = nil
+		}
+		p.calls.Start(args)
 		seeder := strings.ReplaceAll(o.Value("--class --seeder"), `\`, "/")
+		p.seeds = seeder == "" && (p.calls.Asked("db:seed") || o.Has("--seed"))
 		if seeder != "" {
-			p.commands["db:seed"] = false
 			p.waiting = append(p.waiting, seeder, "Database/Seeders/"+seeder)
 		}
 		p.load(file)
@@ -71,17 +72,20 @@ const migrators argv.Words = "RefreshDatabase LazilyRefreshDatabase DatabaseMigr
 func (p *process) conventional() (files []string) {
 	view, root := p.run.Disk, p.project
 	under := func(dir string, wanted func(file string) bool) {
-		files = append(files, p.run.TestFiles(root+"/"+dir, func(file string) bool { return !p.loaded[file] && wanted(file) })...)
+		files = append(files, p.run.TestFiles(root+"/"+dir, func(file string) bool { return !p.calls.Loaded(file) && wanted(file) })...)
 	}
 	all := func(string) bool { return true }
 	switch {
-	case p.loaded[root+"/bootstrap/app.php"] && view.IsFile(root+"/artisan"), p.classes["Illuminate/Foundation/Testing/TestCase"]:
-		p.injects = true
+	case p.calls.Loaded(root+"/bootstrap/app.php") && view.IsFile(root+"/artisan"), p.classes["Illuminate/Foundation/Testing/TestCase"]:
+		files = p.startContainer()
 		files = append(files, view.First(root, "bootstrap/app.php"), view.First(root, "bootstrap/providers.php"))
 		under("config", all)
+		if view.First(root, "config/app.php", "bootstrap/providers.php") == "" { // its list of providers has been moved
+			under("app", hasSuffix("ServiceProvider.php"))
+		}
 		under("app/Console/Commands", p.isCalledCommand)
 		p.registered = p.run.TestFiles(root+"/app/Console/Commands", all)
-		if p.requests.Any() {
+		if p.calls.Requests.Any() {
 			p.waiting, p.forRequests = append(p.waiting, p.forRequests...), nil
 			files = append(files, p.autoloaded()...)
 		}
@@ -92,15 +96,31 @@ func (p *process) conventional() (files []string) {
 		if p.testing && p.namesAny(migrators) {
 			under("database/migrations", all)
 		}
-		if p.commands["db:seed"] || p.testing && p.calls.Named("seed") {
+		if p.seeds || p.testing && (p.calls.Named("seed") || p.calls.Asked("db:seed")) {
 			files = append(files, view.First(root, "database/seeders/DatabaseSeeder.php"))
 		}
-	case p.loaded[root+"/bin/console"] && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
-		p.injects = true
+	case p.calls.Loaded(root+"/bin/console") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
+		files = p.startContainer()
 		files = append(files, view.First(root, "src/Kernel.php"), view.First(root, "config/bundles.php"))
 		under("src/Command", p.isCalledCommand)
 		under("src/Controller", p.isRequestedController)
+		if p.calls.Requests.Any() {
+			under("src", p.isCalledOnRequests)
+		}
 	}
+	return files
+}
+
+// container is named once a framework's container is running.
+const container = "(container)"
+
+// startContainer returns the classes that a container builds for the functions that have been entered.
+func (p *process) startContainer() (files []string) {
+	p.calls.Name(container)
+	for _, class := range p.injectable {
+		files = append(files, p.class(class)...)
+	}
+	p.injectable = nil
 	return files
 }
 
@@ -125,27 +145,29 @@ func (p *process) anyToken(file string, test func(tokens scan.Tokens, i int) boo
 	return false
 }
 
-// commandAt returns the name in a console command's signature, such as 'posts:prune {--days=}', if one is at a token.
-func commandAt(tokens scan.Tokens, i int) string {
-	const namers argv.Words = "$signature $name $defaultName name AsCommand Signature setName"
-	if tokens[i].Kind != scan.Literal || !namers.Has(tokens.At(i-2).Text) {
-		return ""
-	}
-	return argv.At(strings.Fields(tokens[i].Text), 0)
-}
-
 func (p *process) isCalledCommand(file string) bool {
-	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
-		name := commandAt(tokens, i)
-		return name != "" && p.commands[name]
-	})
+	text, _ := p.run.Disk.Text(file)
+	return slices.ContainsFunc(symbols.CommandNames(readSource(file, text).tokens), p.calls.Asked)
 }
 
 // isRequestedController reports whether a test asks for one of a file's #[Route('/path')].
 func (p *process) isRequestedController(file string) bool {
 	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
 		isRoute := tokens.Spells(i-2, "Route", "(") || tokens.Spells(i-4, "Route", "(", "path", ":")
-		return isRoute && tokens[i].Kind == scan.Literal && p.requests.Reach(tokens[i].Text)
+		return isRoute && tokens[i].Kind == scan.Literal && p.calls.Requests.Reach(tokens[i].Text)
+	})
+}
+
+// isCalledOnRequests reports whether a file is one of the services that Symfony finds by their types: a listener to the kernel
+// or to an event that has been named, a voter, or an extension of Twig.
+func (p *process) isCalledOnRequests(file string) bool {
+	text, _ := p.run.Disk.Text(file)
+	if !substr.ContainsAny(text, "EventSubscriberInterface", "AsEventListener") {
+		isVoter := strings.Contains(text, "extends Voter") && p.namesAny("IsGranted isGranted denyAccessUnlessGranted")
+		return isVoter || substr.ContainsAny(text, "extends AbstractExtension", "#[AsTwigF") && p.calls.Named("render")
+	}
+	return strings.Contains(text, `HttpKernel\`) || p.anyToken(file, func(tokens scan.Tokens, i int) bool {
+		return strings.HasSuffix(tokens[i].Text, "Event") && p.calls.Named(tokens[i].Text)
 	})
 }
 
@@ -164,27 +186,25 @@ func (p *process) namedByString(s *source, i int) []string {
 	}
 	// A string may name a method, as in [Cart::class, 'total'] or 'CartController@show'.
 	p.calls.Name(text[strings.LastIndexAny(text, "@:")+1:])
-	isTest := p.testing && strings.HasSuffix(s.file, "Test.php")
-	p.noteVerb(s, text) // as in json('POST', …)
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)
-	case function == "artisan" || function == "call" || function == "find" && isTest:
-		p.commands[argv.At(strings.Fields(text), 0)] = true
-	case strings.Contains(text, `\`) && !mockers.Has(function):
-		class := strings.Trim(strings.NewReplacer(`\\`, "/", `\`, "/").Replace(text), "/")
-		if isName(class) {
-			return p.class(class)
-		}
-	case isTest && (function == "route" || strings.Contains(text, "/")):
-		p.requests.Add(text)
+	case function == "call" || function == "setDefaultCommand":
+		p.calls.Ask(argv.At(strings.Fields(text), 0))
+	case className(text) != "" && !mockers.Has(function):
+		return p.class(className(text))
+	case function == "route" && p.testing && p.run.InTestFolder(s.file):
+		p.calls.Requests.Add(text)
 	}
 	return nil
 }
 
-// isName reports whether a text is words with slashes between them.
-func isName(text string) bool {
-	return strings.Contains(text, "/") && !strings.ContainsFunc(text, func(r rune) bool { return r != '/' && !isInWord(r) })
+// className returns the class that a text such as App\Models\User spells in full, or "".
+func className(text string) string {
+	if !strings.Contains(text, `\`) || strings.ContainsFunc(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
+		return ""
+	}
+	return strings.Trim(strings.ReplaceAll(strings.ReplaceAll(text, `\\`, "/"), `\`, "/"), "/")
 }
 
 func isInWord(r rune) bool { return r >= 0x80 || scan.IsWordByte(byte(r)) }

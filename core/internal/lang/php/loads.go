@@ -16,15 +16,12 @@ const includes argv.Words = "require require_once include include_once"
 
 // unit describes a file that has been loaded.
 func (p *process) unit(file, text string) symbols.Unit {
-	p.loaded[file] = true
 	s := readSource(file, text)
 	p.computesNames[file] = callsByComputedName(s.tokens)
-	p.idleCommands[file] = p.isIdleCommand(s.tokens)
-	templates := p.templates(file, text)
 	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
-		files := append(templates, p.loads(s)...)
-		templates = nil
+		files := append(p.templates(file, text), p.loads(s)...)
+		text = "" // a template is read once
 		return p.compiled(files)
 	}}
 }
@@ -100,7 +97,7 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	t, tokens := s.tokens[i], s.tokens
 	name, next := s.name(i)
 	if name != "" && tokens.At(next).Is("(") {
-		p.noteCall(s, path.Base(name))
+		p.calls.Name("scope" + studly(path.Base(name))) // as Eloquent calls it
 	}
 	switch {
 	case argv.Words("bind singleton scoped").Has(name) && tokens.At(next).Is("("):
@@ -117,6 +114,8 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.autoloader.unread = append(p.autoloader.unread, p.project)
 	case p.waitsForRequest(s, name, next):
 		p.forRequests = append(p.forRequests, s.class(name))
+	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$':
+		p.injectable = append(p.injectable, s.class(name))
 	case p.loadsClass(s, i, next):
 		files = p.class(s.class(name))
 		if tokens.Spells(next, ":", ":", "factory") {
@@ -141,14 +140,10 @@ func (p *process) class(name string) (files []string) {
 const mockers argv.Words = "createMock createStub createConfiguredMock getMockBuilder mock spy prophesize"
 
 // loadsClass reports whether the name between two tokens is that of a class that has to be loaded.
-// A type is not, unless a container builds arguments by their types.
 func (p *process) loadsClass(s *source, start, next int) bool {
-	before, after := s.tokens.At(start-1), s.tokens.At(next)
+	before := s.tokens.At(start - 1)
 	if s.tokens.Spells(next, ":", ":") {
 		return !(before.Is("(") && mockers.Has(s.tokens.At(start-2).Text))
-	}
-	if after.Kind == scan.Word && after.Text[0] == '$' {
-		return p.injects
 	}
 	// In a list such as "implements A, B\C", the keyword comes before the first name.
 	for at := start - 1; at >= max(start-maxListTokens, 0); at-- {

@@ -85,8 +85,7 @@ func script(c *tool.Call, name string, args []string) {
 	starts(c, name)
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, c.Dir, evidence.RunDirectly)
-		p.commands[argv.At(argv.Grammar{}.Parse(args).Operands, 0)] = true
-		p.calls.Arguments = append([]string{name}, args...)
+		p.calls.Start(args)
 		p.load(file)
 	})
 }
@@ -104,5 +103,9 @@ func inline(c *tool.Call, code string) {
 	if c.Shows(tool.Marks{"Parse error: %s code on line %d"}) {
 		c.Veto(evidence.FailedToLoad)
 	}
-	c.Runs(func(r *tool.Run) { newProcess(r, c.Dir, evidence.RunDirectly).evaluate(code) })
+	c.Runs(func(r *tool.Run) {
+		p := newProcess(r, c.Dir, evidence.RunDirectly)
+		p.calls.Start(nil)
+		p.evaluate(code)
+	})
 }

@@ -19,11 +19,10 @@ type process struct {
 	values  map[string]string // of constants and variables, where they are known strings
 	classes map[string]bool   // that the loaded code names
 	waiting []string          // those that no autoloader has found yet
-	loaded  map[string]bool
+	// callsNothing is set if files are loaded only for what they declare.
+	callsNothing bool
 	// computesNames has the files that may call any of their methods.
 	computesNames map[string]bool
-	// idleCommands has the files of console commands that are not called.
-	idleCommands map[string]bool
 
 	framework
 }
@@ -32,9 +31,8 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 	p := &process{
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
-		values:     map[string]string{}, classes: map[string]bool{}, loaded: map[string]bool{},
-		computesNames: map[string]bool{}, idleCommands: map[string]bool{},
-		framework: framework{commands: map[string]bool{}, bindings: map[string]string{}},
+		values:     map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
+		framework: framework{bindings: map[string]string{}},
 	}
 	p.calls = symbols.NewProcess(r, p.walk, p.unit, p.caller)
 	p.calls.Stack = func(file string) []int { return p.failures.stack[file] }
@@ -58,20 +56,13 @@ func (p *process) evaluate(code string) {
 func (p *process) settle() {
 	why := p.walk.Why
 	p.walk.Why = evidence.ByConvention
-	for before := -1; len(p.loaded) > before && !p.walk.Done(); {
-		before = len(p.loaded)
+	for before := -1; p.calls.Count() > before && !p.walk.Done(); {
+		before = p.calls.Count()
 		p.calls.Load(p.compiled(append(p.autoloaded(), p.conventional()...))...)
 	}
 	p.walk.Why = why
-	p.onlyLoads(p.registered...)
-}
-
-// onlyLoads says that files are loaded and none of their code is called, which is enough unless a function changed.
-func (p *process) onlyLoads(files ...string) {
-	for _, file := range files {
-		if !p.failures.broken[p.run.Disk.Real(file)] {
-			p.run.Loaded(file, evidence.ByConvention, "")
-		}
+	for _, file := range p.compiled(p.registered) {
+		p.run.Loaded(file, evidence.ByConvention, "")
 	}
 }
 

@@ -3,7 +3,6 @@ package php
 import (
 	"cmp"
 	"path"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -26,12 +25,7 @@ var builtInServer = tool.Framework{
 			return
 		}
 		p := newProcess(r, path.Dir(file), evidence.Served)
-		if !request.TurnedAway() {
-			p.requests.Made = request.Route.Covers
-		}
-		if request.Method != "" {
-			p.verbs = map[string]bool{strings.ToLower(request.Method): true}
-		}
+		p.calls.Requests.Made(request)
 		p.load(file)
 	},
 }

@@ -127,7 +127,12 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	p.testing, p.verbs, p.calls.Filter = true, map[string]bool{}, o.Value("--filter")
+	p.testing = true
+	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), o.Value("--filter"))
+	if o.Has("--exclude-filter") {
+		filter = append(filter, "!"+strings.ReplaceAll(o.Value("--exclude-filter"), "|", "&!"))
+	}
+	chosen := p.calls.Test(tests, filter)
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
 	isPest := r.Disk.IsFile(p.project + "/tests/Pest.php")
 	if isPest {
@@ -136,37 +141,14 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 	}
 	p.calls.Load(p.compiled(setUp)...)
 	p.walk.Why = evidence.NamedTest
-	p.load(symbols.Filtered(r.Disk, inGroups(r.Disk, tests, o), p.calls.Filter)...)
+	p.load(chosen...)
 	// A filter is applied once all are loaded. Pest's tests are closures, so there loading says nothing of a change.
-	if !isPest {
-		p.onlyLoads(tests...)
+	if !isPest && len(chosen) < len(tests) {
+		loader := newProcess(r, dir, evidence.ByConvention)
+		loader.callsNothing = true
+		loader.autoloader.addComposer(p.project)
+		loader.calls.Load(loader.compiled(tests)...)
 	}
-}
-
-// inGroups returns the files that may have a test in the groups that are asked for, and are not as a whole in one that is left out.
-func inGroups(view *disk.View, tests []string, o argv.Options) []string {
-	wanted, excluded := o.Values("--group"), o.Values("--exclude-group")
-	if len(wanted)+len(excluded) == 0 {
-		return tests
-	}
-	return slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
-		text, _ := view.Text(file)
-		beforeClass, _, isClass := strings.Cut(text, "class "+disk.Stem(file))
-		return len(wanted) > 0 && !hasGroup(text, wanted) || isClass && hasGroup(beforeClass, excluded)
-	})
-}
-
-// hasGroup reports whether a text has "@group slow", #[Group('slow')] or ->group('slow') for one of some lists of groups.
-func hasGroup(text string, lists []string) bool {
-	for _, rest := range strings.Split(strings.ToLower(text), "group")[1:] {
-		line, _, _ := strings.Cut(rest, "\n")
-		for group := range strings.SplitSeq(strings.ToLower(strings.Join(lists, ",")), ",") {
-			if group != "" && strings.Contains(line, group) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {

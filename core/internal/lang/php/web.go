@@ -48,7 +48,7 @@ func (p *process) unrouted(s *source) []bool {
 			groups = append(groups, group{route, tokens.Find(i, ";")})
 		} else if verbs.Has(tokens[i].Text) {
 			end := tokens.Find(i, ";")
-			isAsked := p.mayUse(tokens[i].Text) && p.isAskedFor(route, tokens[i:end])
+			isAsked := p.calls.Requests.MayUse(tokens[i].Text) && p.isAskedFor(route, tokens[i:end])
 			if isAsked {
 				p.nameActions(tokens[i].Text)
 			}
@@ -60,18 +60,13 @@ func (p *process) unrouted(s *source) []bool {
 	return marked
 }
 
-// mayUse reports whether a request may have had the verb of a route. Any can be followed by a GET.
-func (p *process) mayUse(verb string) bool {
-	return p.verbs == nil || p.verbs[verb] || !argv.Words("post put patch delete options").Has(verb)
-}
-
 // nameActions names those of a route for a whole resource, by the verbs that may have been used.
 func (p *process) nameActions(routeVerb string) {
 	if !argv.Words("resource apiResource singleton").Has(routeVerb) {
 		return
 	}
 	for _, pair := range strings.Fields("get:index get:show get:create get:edit post:store put:update patch:update delete:destroy") {
-		if verb, action, _ := strings.Cut(pair, ":"); p.mayUse(verb) {
+		if verb, action, _ := strings.Cut(pair, ":"); p.calls.Requests.MayUse(verb) {
 			p.calls.Name(action)
 		}
 	}
@@ -80,11 +75,11 @@ func (p *process) nameActions(routeVerb string) {
 // isAskedFor reports whether a test asks for a route by its path, or by the name that its statement gives it.
 func (p *process) isAskedFor(route string, statement scan.Tokens) bool {
 	for i := range statement {
-		if statement.Spells(i, ">", "name", "(") && p.requests.Reach(statement.At(i+3).Text) {
+		if statement.Spells(i, ">", "name", "(") && p.calls.Requests.Reach(statement.At(i+3).Text) {
 			return true
 		}
 	}
-	return p.requests.Reach(route)
+	return p.calls.Requests.Reach(route)
 }
 
 // view returns the template of a name such as "pages.home".
@@ -93,13 +88,16 @@ func (p *process) view(name string) []string {
 	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
 }
 
-// templates returns the views and components that a Blade template uses. Any of its words may call a function.
+// templates returns the views, components and classes that a Blade template uses. Any of its words may call a function.
 func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isInWord(r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
 		p.calls.Name(word)
+		if class := className(word); class != "" {
+			files = append(files, p.class(class)...)
+		}
 	}
 	for _, rest := range strings.Split(text, "@")[1:] {
 		directive, arguments, _ := strings.Cut(rest, "(")

@@ -1,41 +1,24 @@
 package csharp
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
-	"github.com/portao-gate/portao/core/internal/tool"
 )
 
-// assemblies is the sources of a project and its references, of which a run reaches those that it names.
-type assemblies struct {
-	run     *tool.Run
-	main    *project
-	index   symbols.Index
-	scanner scan.Scanner
-	files   []*sourceFile
-	byPath  map[string]*sourceFile
-	derived map[string]bool // types of which some part has a base type or an attribute
-
-	process  *symbols.Process
-	requests symbols.Requests // that its tests make
-}
-
-// sourceFile is the part that a file can play.
+// sourceFile is what a file declares, and the part that it can play.
 type sourceFile struct {
-	path    string
-	project *project
-	isEntry bool // it has top-level statements, or Main
-	isTest  bool
-	isSetUp bool // a test runner calls it unasked
-	// isAmbient is set if it declares nothing, as with global usings, and so counts with its project.
-	isAmbient bool
-	bases     []baseType
-	routes    []string // of a controller
-	reached   bool
+	path         string
+	declares     []symbols.Name // none in a file of global usings or the like, which counts with its project
+	globalUsings []string
+	isEntry      bool // it has top-level statements, or Main
+	isTest       bool
+	isSetUp      bool     // a test runner calls it unasked
+	derived      []string // its types that have a base type or an attribute
+	bases        []baseType
+	routes       []string // of a controller or a page
 }
 
 // Attributes, without their suffix, by which test frameworks find methods.
@@ -44,45 +27,18 @@ const (
 	setUpAttributes argv.Words = "SetUpFixture AssemblyInitialize ModuleInitializer CollectionDefinition Binding"
 )
 
-func readAssemblies(r *tool.Run, main *project) *assemblies {
-	a := &assemblies{run: r, main: main, byPath: map[string]*sourceFile{}, derived: map[string]bool{}}
-	a.index = symbols.Index{Disk: r.Disk, Read: a.read, Prefer: a.ownProgram}
-	for _, p := range main.withReferences(r.Disk) {
-		for _, file := range p.sources(r) {
-			file = r.Disk.Real(file)
-			if a.byPath[file] == nil {
-				a.byPath[file] = &sourceFile{path: file, project: p}
-				a.files = append(a.files, a.byPath[file])
-				a.index.Add(file)
-			}
-		}
-	}
-	return a
-}
-
-// ownProgram keeps the class Program of one project apart from another's, since neither has a namespace.
-func (a *assemblies) ownProgram(user string, files []string) []string {
-	isOthers := func(file string) bool {
-		return a.byPath[file].isEntry && a.byPath[file].project != a.byPath[user].project
-	}
-	if a.byPath[user].isEntry {
-		return slices.DeleteFunc(files, isOthers)
-	}
-	return files
-}
-
 // maxScopes bounds the namespaces that one file opens.
 const maxScopes = 500
 
-// read describes a source for the index, and notes its part.
-func (a *assemblies) read(file, text string) symbols.Source {
-	f, tokens := a.byPath[file], a.scanner.Scan(text, dialect)
+// readSource describes a file from its tokens, out of which it takes those that run nothing.
+func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
+	f := &sourceFile{path: file, routes: pageRoutes(file)}
 	source := symbols.Source{Sees: []string{""}, Imports: map[string]string{}, Code: tokens, Declarations: syntax.Declarations(tokens)}
-	f.bases, f.routes = nil, nil
+	prefix := "" // of the routes in the latest type
 	for _, d := range source.Declarations {
 		header := d.Header(tokens)
 		if d.Kind == symbols.Type && (symbols.Has(header, ":") || symbols.IsAnnotated(header)) {
-			a.derived[d.Name] = true
+			f.derived = append(f.derived, d.Name)
 		}
 		switch {
 		case d.Kind == symbols.Namespace:
@@ -96,24 +52,23 @@ func (a *assemblies) read(file, text string) symbols.Source {
 		case d.Kind == symbols.Type && d.Owner == "":
 			name := symbols.Name{Scope: d.Scope, Name: d.Name, Partial: symbols.Has(header, "partial")}
 			short := symbols.Name{Scope: d.Scope, Name: strings.TrimSuffix(d.Name, "Attribute"), Partial: name.Partial}
-			source.Declares = append(source.Declares, name, short)
-			f.noteType(d.Name, header)
+			f.declares = append(f.declares, name, short)
+			f.noteBases(d.Name, header)
+			prefix = f.noteController(d.Name, f.noteAttributes(header))
 		case d.Owner != "":
 			for _, member := range extensionMembers(tokens, d) {
-				source.Declares = append(source.Declares, symbols.Name{Scope: d.Scope, Name: member.Name, Extension: true, Partial: true})
+				f.declares = append(f.declares, symbols.Name{Scope: d.Scope, Name: member.Name, Extension: true, Partial: true})
 			}
 			f.isEntry = f.isEntry || d.Kind == symbols.Function && d.Name == "Main"
-			f.noteAttributes(header)
+			f.noteActions(prefix, f.noteAttributes(header))
 		case isUsing(header):
 			f.using(&source, tokens[d.First:d.Last+1])
 		case !header.At(0).Is("[") && !symbols.Has(header, "delegate"):
 			f.isEntry = true
-			source.Declares = append(source.Declares, symbols.Name{Name: "Program", Partial: true})
+			f.declares = append(f.declares, symbols.Name{Name: "Program", Partial: true})
 		}
 	}
-	f.isAmbient = len(source.Declares) == 0
-	source.Sees = append(source.Sees, f.project.usings...)
-	return source
+	return f, source
 }
 
 // extensionMembers returns a method whose first parameter is "this", or the members of a block such as extension(Cart cart) { … }.
@@ -147,35 +102,27 @@ func (f *sourceFile) using(source *symbols.Source, directive scan.Tokens) {
 		source.Uses = append(source.Uses, symbols.Dotted(rest, 1))
 	case rest.At(1).Is("="):
 		source.Imports[name] = symbols.Dotted(rest, 2)
-	case !isGlobal:
+	case isGlobal:
+		f.globalUsings = append(f.globalUsings, name)
+	default:
 		source.Sees = append(source.Sees, name)
-	case !slices.Contains(f.project.usings, name):
-		f.project.usings = append(f.project.usings, name)
 	}
 	clear(directive)
 }
 
-// noteAttributes reads those at the start of a header, as in [Fact] or [HttpGet("total"), Authorize].
-func (f *sourceFile) noteAttributes(header scan.Tokens) {
+// noteAttributes reads those at the start of a header, as in [Fact] or [HttpGet("total"), Authorize], and returns the routes among them.
+func (f *sourceFile) noteAttributes(header scan.Tokens) (routes []string) {
 	for start := 0; header.At(start).Is("["); start = header.Closer(start) + 1 {
 		for i, end := start+1, header.Closer(start); i < end; i = header.Find(i, ",") + 1 {
 			name := strings.TrimSuffix(symbols.Dotted(header, i), "Attribute")
 			name = name[strings.LastIndexByte(name, '.')+1:]
 			f.isTest = f.isTest || testAttributes.Has(name) || strings.HasSuffix(name, "Fact") || strings.HasSuffix(name, "Theory")
 			f.isSetUp = f.isSetUp || setUpAttributes.Has(name)
-			if route := header.At(i + 2); name == "Route" && route.Kind == scan.Literal {
-				f.routes = append(f.routes, route.Text)
+			isRoute := name == "Route" || strings.HasPrefix(name, "Http")
+			if route := header.At(i + 2); isRoute && header.At(i+1).Is("(") && route.Kind == scan.Literal {
+				routes = append(routes, route.Text)
 			}
 		}
 	}
-}
-
-// paths returns the main project's files that pass a test.
-func (a *assemblies) paths(test func(*sourceFile) bool) (files []string) {
-	for _, f := range a.files {
-		if f.project == a.main && test(f) {
-			files = append(files, f.path)
-		}
-	}
-	return files
+	return routes
 }

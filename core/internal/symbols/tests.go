@@ -1,0 +1,154 @@
+package symbols
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+)
+
+// This file finds the tests in a file, and blanks those that do not run.
+
+type test struct {
+	name        string   // with those of the class or the groups around it
+	tags        []string // the words of its groups, traits or categories, in lower case
+	skipped     bool
+	first, last int
+}
+
+// Test says that the process runs tests, and returns those of some files that have one that a filter selects.
+// If there is none, the filter was not understood, and all are returned.
+func (p *Process) Test(files []string, filter Filter) []string {
+	p.testing, p.filter = true, filter.known()
+	if len(p.filter) == 0 {
+		return files
+	}
+	chosen := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		text, _ := p.run.Disk.Text(file)
+		unit := p.read(file, text)
+		tests := testsIn(file, unit, members(file, unit))
+		if len(tests) == 0 { // they may all be inherited
+			tests = []test{{name: file}}
+		}
+		return !slices.ContainsFunc(tests, p.filter.selects)
+	})
+	if len(chosen) == 0 {
+		p.filter = nil
+		return files
+	}
+	return chosen
+}
+
+func (p *Process) isTestCode(file string) bool {
+	inside, _ := p.run.Disk.Rel(p.run.Root, file)
+	return p.testing && (strings.Contains(inside, "Test") || strings.Contains(inside, "Spec.") || p.run.InTestFolder(file))
+}
+
+// withoutIdleTests blanks the tests that are skipped or not selected, and the rest of each after a failure. It returns the other functions.
+func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
+	tests := testsIn(f.path, f.Unit, functions)
+	// A base class or a trait has its tests run under another's name.
+	isFiltered := p.entries[f.path] || slices.ContainsFunc(tests, p.filter.selects)
+	failures, idle := frameLines(p.run, f.path), map[int]bool{}
+	for _, t := range tests {
+		code := f.Code[t.first : t.last+1]
+		if t.skipped || isFiltered && !p.filter.selects(t) {
+			idle[t.first] = true
+			clear(code)
+		} else {
+			// Runners also name the line that declares a test.
+			blankAfter(code[code.Find(0, "{,"):], slices.DeleteFunc(slices.Clone(failures), func(line int) bool { return line <= bodyLine(code) }))
+		}
+	}
+	return slices.DeleteFunc(functions, func(m Member) bool { return idle[m.First] })
+}
+
+// bodyLine returns the line of the first brace in some code.
+func bodyLine(code scan.Tokens) int {
+	return code.At(slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("{") })).Line
+}
+
+// Annotations and calls of JUnit, Kotest, xUnit, NUnit, MSTest, PHPUnit, Pest, package:test and Flutter.
+const (
+	testMarks  argv.Words = "Test ParameterizedTest Fact Theory TestCase TestCaseSource TestMethod DataTestMethod"
+	skipMarks  argv.Words = "Skip Ignore Disabled Explicit markTestSkipped markTestIncomplete"
+	testCalls  argv.Words = "test testWidgets blocTest it should xtest xit"
+	groupCalls argv.Words = "group describe context"
+)
+
+func testsIn(file string, unit Unit, functions []Member) (tests []test) {
+	class := disk.Stem(file)
+	for _, m := range functions {
+		before := unit.Code.At(m.First - 1)
+		isMarked := IsAnnotated(m.Header) && Has(m.Header, testMarks) || before.Kind == scan.Directive && strings.Contains(before.Text, "@test ")
+		if m.Owner == "" || !isMarked && !strings.HasPrefix(m.Name, "test") {
+			continue
+		}
+		labels := append(literals(m.Header), literals(m.OwnerHeader)...)
+		for _, comment := range []scan.Token{before, unit.Code.At(m.outermost.First - 1)} {
+			if comment.Kind == scan.Directive {
+				labels = append(labels, comment.Text)
+			}
+		}
+		const opening = len("{ $this->f")
+		start := unit.Code[m.First:min(m.Body+opening, m.Last)]
+		tests = append(tests, test{
+			name: m.Scope + " " + class + " " + m.Owner + " " + m.Name, tags: pieces(strings.Join(labels, " ")),
+			skipped: Has(start, skipMarks) && !Has(start, "if") || Has(m.OwnerHeader, skipMarks), first: m.First, last: m.Last,
+		})
+	}
+	if len(tests) > 0 {
+		return tests
+	}
+	// A file that is named like a class becomes one, as in Pest.
+	if class == strings.ToLower(class) {
+		class = ""
+	}
+	return testsByCall(unit.Code, 0, len(unit.Code), test{name: class}, 0)
+}
+
+// maxGroups bounds groups of tests within each other.
+const maxGroups = 8
+
+// testsByCall returns those such as `test('adds', …)` between two tokens, which lie in some group.
+func testsByCall(code scan.Tokens, from, to int, group test, depth int) (tests []test) {
+	for i := from; i < to && depth < maxGroups; i++ {
+		isGroup := isOneOf(code[i], groupCalls)
+		if !isGroup && !isOneOf(code[i], testCalls) || code.At(i-1).IsMark(".>") {
+			continue
+		}
+		const maxTypeArguments = 16
+		open := i + 1
+		if code.At(open).Is("<") {
+			open = code[:min(open+maxTypeArguments, to)].Find(open, "(")
+		}
+		// A name with a part that is worked out may be any.
+		if !code.At(open).Is("(") || code.At(open+1).Kind != scan.Literal || strings.Contains(code[open+1].Text, "$") {
+			continue
+		}
+		t := test{group.name + " " + code[open+1].Text, slices.Clip(group.tags), group.skipped || code[i].Text[0] == 'x', i, min(code.Find(open, ";"), to) - 1}
+		t.readOptions(code[open+1 : t.last+1])
+		code[open+1].Text = "" // its words ask for nothing
+		if isGroup {
+			tests = append(tests, testsByCall(code, open+1, t.last, t, depth+1)...)
+		} else {
+			tests = append(tests, t)
+		}
+		i = t.last
+	}
+	return tests
+}
+
+// readOptions reads `skip: true` and `tags: 'slow'` among a call's arguments, and `->skip()` and `->group('slow')` after them.
+func (t *test) readOptions(call scan.Tokens) {
+	for i := 0; i < len(call); i = call.Closer(i) + 1 {
+		switch value := call.At(i + 2); {
+		case isOneOf(call[i], "skip todo"):
+			t.skipped = t.skipped || value.Kind == scan.Literal || isOneOf(value, "true )")
+		case isOneOf(call[i], "tags group"):
+			t.tags = append(t.tags, pieces(strings.Join(literals(call[i:call.Find(i+1, ",-")]), " "))...)
+		}
+	}
+}
