@@ -69,7 +69,8 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	case labelled:
 		r.linkLabelled(l, f)
 	default: // a command takes its function's name
-		r.linkLabelled(label{isCommand: true, any: wordsOf(strings.TrimSuffix(strings.TrimSuffix(name, "_command"), "_cmd"))}, f)
+		l.isRoute, l.any = false, wordsOf(strings.TrimSuffix(strings.TrimSuffix(name, "_command"), "_cmd"))
+		r.linkLabelled(l, f)
 	}
 }
 

@@ -27,6 +27,7 @@ func isRegistrar(callee string) bool {
 type label struct {
 	all       []*Symbol
 	any       []string
+	group     *Symbol // what a command is registered on, if that is known
 	isRoute   bool
 	isCommand bool
 	isKey     bool // of a table, which the program itself looks up
@@ -55,7 +56,7 @@ func (r *Reader) labelOfCall(open int) (label, bool) {
 	if strings.Contains(text, "/") || routeVerbs.Has(verb) || verb == "path" || verb == "route" {
 		return r.routeLabel(open, verb, text), found
 	}
-	return label{any: firstWord(text), isCommand: substr.ContainsAny(verb, "command", "tool")}, found
+	return label{any: firstWord(text), group: r.groupAt(open), isCommand: substr.ContainsAny(verb, "command", "tool")}, found
 }
 
 // firstString returns the fixed text of a call's first argument, and whether that is made of strings.
@@ -91,7 +92,7 @@ func (r *Reader) routeLabel(open int, verb, route string) label {
 	if method, rest, both := strings.Cut(route, " "); both { // "GET /a"
 		verb, route = strings.ToLower(method), rest
 	}
-	l.all = r.pathParts(route)
+	l.all = r.pathParts(routePrefix(r.groupAt(open)) + "/" + route)
 	if len(l.all) == 0 {
 		l.all = r.pathParts(r.groupPath(open))
 	}
@@ -172,7 +173,7 @@ func (r *Reader) linkLabelled(l label, handler *Symbol) {
 	l.isCommand = l.isCommand || r.Symbol.AtLoad && !l.isKey
 	as := plain
 	if l.isRoute || l.isCommand {
-		handler, as = gate(r.dispatched(), handler), argument
+		handler, as = gate(r.dispatched(), r.withinGroup(l.group, handler)), argument
 	}
 	for _, text := range l.any {
 		r.LinkIf(r.word(as, text), handler, whenLabelled)

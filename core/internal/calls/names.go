@@ -114,6 +114,9 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	end = r.afterTypeArguments(s, end)
 	called := r.isCalledAt(end) || previous.Is("@") || previous.Is("new")
 	isLiteral := r.Exact && r.Tokens.At(end).Is("{")
+	if r.File.IsTest && !called && s.File != r.File && previous.IsMark("(,=") {
+		r.Link(r.word(passedName, s.Name), 0)
+	}
 	switch {
 	case s == r.function:
 	case s.Kind == Type && called && r.isInRoute(first): // an object that serves a route, as a function would
@@ -158,14 +161,18 @@ func (r *Reader) isBase(i int) bool { return r.Symbol.Kind == Type && i < r.Symb
 
 // isAssigned reports whether the name at i is given a value, or is the name of an argument.
 func (r *Reader) isAssigned(i int) bool {
-	previous := r.Tokens.At(i - 1)
-	if r.Tokens.Spells(i+1, ":", "=") || previous.Is("var") || previous.Is("const") || previous.Is("let") {
+	if previous := r.Tokens.At(i - 1); previous.Is("var") || previous.Is("const") || previous.Is("let") {
 		return true
 	}
-	if r.Exact && r.Tokens.At(i+1).Is(",") { // x, err := …
-		return r.Tokens.Spells(i+3, ":", "=")
+	switch r.Tokens.At(i + 1).Mark() {
+	case ':':
+		return r.Tokens.At(i + 2).Is("=")
+	case ',': // x, err := …
+		return r.Exact && r.Tokens.Spells(i+3, ":", "=")
+	case '=':
+		return !r.Tokens.At(i+2).Is("=") && !r.Tokens.At(i+2).Is(">")
 	}
-	return r.Tokens.At(i+1).Is("=") && !r.Tokens.At(i+2).Is("=") && !r.Tokens.At(i+2).Is(">")
+	return false
 }
 
 // assigned notes the type of a local variable.

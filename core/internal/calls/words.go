@@ -22,6 +22,7 @@ const (
 	interfaceCall             // it is called on a value of one of the project's interfaces
 	constantName              // it names a constant
 	optionName                // a test sets it, as a field, a key, a named argument or a flag
+	passedName                // a test passes the variable or function of this name to another
 	mainFile                  // it is the path of a file that is run as a program
 	occasion                  // it is something that happened
 	roles
