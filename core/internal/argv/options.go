@@ -12,19 +12,17 @@ import (
 type Words string
 
 func (w Words) Has(word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for text, at := string(w), 0; ; at++ {
+	for text, at := string(w), 0; word != ""; at++ {
 		i := strings.Index(text[at:], word)
 		if i < 0 {
 			return false
 		}
 		at += i
 		if end := at + len(word); (at == 0 || text[at-1] == ' ') && (end == len(text) || text[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 	}
+	return false
 }
 
 func (w Words) List() []string { return strings.Fields(string(w)) }

@@ -96,20 +96,22 @@ func (r *Reader) isLabel(i int) bool {
 	return isKey || r.Tokens.At(i-1).Is("(") && isRegistrar(r.Tokens.At(i-2).Text)
 }
 
-// dispatchers are the names by which a test sends a request or a command through a framework.
-const dispatchers argv.Words = "client Client test_client TestClient AsyncClient APIClient CliRunner runner invoke call_command supertest request " +
-	"inject fetch axios requests httpx httptest ServeHTTP Execute ExecuteC ExecuteContext parseAsync callTool call_tool CallTool emit main dispatch app " +
-	"fireEvent userEvent click trigger simulate stdin"
-
-// dispatcherSuffixes end the names of what builds such a framework's object, as in newApp or create_app.
-var dispatcherSuffixes = []string{"App", "_app", "RootCmd", "RootCommand", "Program", "Router"}
+// isDispatcher recognises the names by which a test sends a request or a command through a framework,
+// and those of what builds such a framework's object, as newApp or create_app. It is asked of every word of a test.
+func isDispatcher(name string) bool {
+	switch name {
+	case "client", "Client", "test_client", "TestClient", "AsyncClient", "APIClient", "supertest", "request", "requests", "inject",
+		"fetch", "axios", "httpx", "httptest", "ServeHTTP", "app", "dispatch", "emit", "callTool", "call_tool", "CallTool",
+		"CliRunner", "runner", "invoke", "call_command", "Execute", "ExecuteC", "ExecuteContext", "parseAsync", "main", "stdin",
+		"fireEvent", "userEvent", "click", "trigger", "simulate":
+		return true
+	}
+	return substr.HasAnySuffix(name, "App", "_app", "RootCmd", "RootCommand", "Program", "Router")
+}
 
 // mayDispatch notes a name that a test uses.
 func (r *Reader) mayDispatch(name string) {
-	if r.hasDispatched {
-		return
-	}
-	if dispatchers.Has(name) || substr.HasAnySuffix(name, dispatcherSuffixes...) {
+	if !r.hasDispatched && isDispatcher(name) {
 		r.Link(r.dispatched(), 0)
 		r.hasDispatched = true
 	}

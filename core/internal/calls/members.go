@@ -157,7 +157,13 @@ func (r *Reader) member(i int, doubt Doubt) {
 
 // isMember reports whether the word at i follows a dot.
 func (r *Reader) isMember(i int) bool {
-	return r.Tokens.At(i-1).Is(".") && !r.Tokens.At(i-2).Is(".") || r.Tokens.Spells(i-2, ".", "#")
+	switch r.Tokens.At(i - 1).Mark() {
+	case '.':
+		return !r.Tokens.At(i - 2).Is(".")
+	case '#':
+		return r.Tokens.At(i - 2).Is(".")
+	}
+	return false
 }
 
 // nextMember returns the index of the member that follows the name before i, as in ".b" or "?.b", or 0.

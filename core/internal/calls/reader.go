@@ -102,11 +102,13 @@ func (r *Reader) Mocks(name string) { r.function.Replaces = append(r.function.Re
 
 // Branch returns some tokens as a symbol of their own, for a block that needs something else to be reached.
 func (r *Reader) Branch(first, last int) *Symbol {
+	tokens := r.Tokens
 	if r.borrowed { // the branch is read later, when the scanner has moved on
-		r.Tokens, r.borrowed = slices.Clone(r.Tokens), false
+		from := max(first-1, 0)
+		tokens, first, last = slices.Clone(tokens[from:max(last+1, from)]), first-from, last-from
 	}
 	span := change.Span{First: first, Body: first, Last: last}
-	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, within: r.function, scope: r.scope, tokens: r.Tokens}
+	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, within: r.function, scope: r.scope, tokens: tokens}
 }
 
 func (r *Reader) read(i, last int) {

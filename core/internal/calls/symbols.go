@@ -121,7 +121,9 @@ func (f *File) Find(name string) *Symbol {
 	if !known && f.Lookup != nil {
 		f.names[name] = nil // modules may pass a name round in a circle
 		s = f.Lookup(name)
-		f.names[name] = s
+		if s != nil {
+			f.names[name] = s
+		}
 	}
 	return s
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -22,12 +21,12 @@ func (r *Reader) declare(i int) {
 	r.locals[r.Tokens[i].Text] = r.typeAt(next, 0)
 }
 
-// typePrefixes may come between a name and its type or constructor.
-const typePrefixes argv.Words = ": = ? ! * & - > new await"
+// precedesType recognises what may come between a name and its type or constructor.
+func precedesType(t scan.Token) bool { return t.IsMark(":=?!*&->") || t.Is("new") || t.Is("await") }
 
 // typeAt returns the type that is written at i, or that the value there has: a Type, External, or nil if unknown.
 func (r *Reader) typeAt(i, steps int) *Symbol {
-	for r.Tokens.At(i).Kind <= scan.Word && typePrefixes.Has(r.Tokens.At(i).Text) {
+	for precedesType(r.Tokens.At(i)) {
 		i++
 	}
 	if r.Tokens.At(i).Kind != scan.Word || steps > maxTypeSteps {

@@ -19,7 +19,7 @@ func AppendSorted(code scan.Tokens, names []string, next scan.Token) scan.Tokens
 // Requoted returns a string as it would be in either kind of quotes. In a raw one, backslashes are text.
 func Requoted(t scan.Token, raw bool) scan.Token {
 	t.Quote = 0
-	if !raw && strings.Contains(t.Text, `\`) {
+	if !raw && strings.Contains(t.Text, `\`) && strings.ContainsAny(t.Text, `'"`) {
 		t.Text = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`).Replace(t.Text)
 	}
 	return t

@@ -7,11 +7,9 @@ package imports
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // Walk follows imports from one or more entry points, reading each file once.
@@ -27,8 +25,8 @@ type Walk struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	scanner scan.Scanner
-	seen    map[string]bool // true if the file raised an error while loading
+	sources
+	seen map[string]bool // true if the file raised an error while loading
 }
 
 // Edge is an import.
@@ -197,28 +195,6 @@ func WithSuffix(view *disk.View, base string, suffixes ...string) string {
 		}
 	}
 	return ""
-}
-
-// Head returns a source's tokens up to the end of the statement that holds the last of some words.
-// Imports are nearly always at the top, so this skips most of a file. The next call reuses the list.
-func (w *Walk) Head(source string, d *scan.Dialect, words ...string) scan.Tokens {
-	// Searching is quickest from a rare letter, and a false match only costs tokens.
-	const rareLetters = "_xqpmf"
-	end := -1
-	for _, word := range words {
-		word = word[max(strings.IndexAny(word, rareLetters), 0):]
-		for from := max(end, 0); ; from = end + 1 {
-			i := strings.Index(source[from:], word)
-			if i < 0 {
-				break
-			}
-			end = from + i
-		}
-	}
-	if end < 0 {
-		return nil
-	}
-	return w.scanner.Head(source, d, end)
 }
 
 // CrashLine returns the line at which a file raised an error while it loaded, or 0.

@@ -72,10 +72,13 @@ func (s *Scanner) passBlock(column int) {
 		passed := false
 		switch classes[source[at]] {
 		case newline:
-			if column > 0 && depth == 0 && source[at-1] != '\\' && !s.blockGoesOn(column) {
+			if column == 0 || depth > 0 || source[at-1] == '\\' {
+				s.line, s.lineStart = s.line+1, s.at+1
+			} else if s.blockGoesOn(column) {
+				continue
+			} else {
 				return
 			}
-			s.line, s.lineStart = s.line+1, s.at+1
 		case opening:
 			depth++
 		case closing:
@@ -97,18 +100,15 @@ func (s *Scanner) passBlock(column int) {
 }
 
 // blockGoesOn reports whether the next line of code after the line end here is indented to a column.
-// If so, it moves to the line end before that line.
+// If so, it moves to that code.
 func (s *Scanner) blockGoesOn(column int) bool {
 	source := s.source
 	for lineEnd, skipped := s.at, 0; ; skipped++ {
-		at := lineEnd + 1
-		for at < len(source) && classes[source[at]] == space {
-			at++
-		}
+		at := pastClass(source, lineEnd+1, space)
 		if at < len(source) && source[at] != '\n' && source[at] != '#' {
 			goesOn := at-lineEnd-1 >= column
 			if goesOn {
-				s.at, s.line = lineEnd, s.line+skipped
+				s.at, s.line, s.lineStart = at, s.line+skipped+1, lineEnd+1
 			}
 			return goesOn
 		}

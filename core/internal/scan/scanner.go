@@ -155,7 +155,7 @@ func (s *Scanner) code(end int, nested bool) {
 		class := classes[c]
 		switch {
 		case class == space:
-			s.at++
+			s.at = pastClass(source, s.at, space)
 			continue
 		case class == newline:
 			if s.at > end && s.depth <= 0 && source[s.at-1] != '\\' {
@@ -174,17 +174,14 @@ func (s *Scanner) code(end int, nested bool) {
 			return
 		case class == mayComment && !(s.special[c] && c == '#') && s.comment():
 			continue
-		case s.dialect.Indented && s.depth == 0 && s.indentation(c):
+		case s.dialect.Indented && s.depth == 0 && (s.tokenEnd < s.lineStart || c == '\\') && s.indentation(c):
 			continue
 		case s.special[c] && s.dialect.Special(s):
 			continue
 		}
 		switch class {
 		case letter:
-			next := s.at + 1
-			for next < len(source) && classes[source[next]] == letter {
-				next++
-			}
+			next := pastClass(source, s.at, letter)
 			s.add(Word, source[s.at:next], next)
 			continue
 		case quote:
@@ -209,6 +206,14 @@ func (s *Scanner) code(end int, nested bool) {
 		}
 		s.add(Mark, source[s.at:s.at+1], s.at+1)
 	}
+}
+
+// pastClass returns the index of the first byte from one on that is of another class.
+func pastClass(source string, at int, class byte) int {
+	for at < len(source) && classes[source[at]] == class {
+		at++
+	}
+	return at
 }
 
 // AfterLine calls read at the start of the next line, where the body of a heredoc is.

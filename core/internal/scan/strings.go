@@ -24,8 +24,8 @@ func (s *Scanner) Touching() Token {
 // Skip passes over some bytes.
 func (s *Scanner) Skip(size int) {
 	passed := s.source[s.at : s.at+size]
-	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-		s.line, s.lineStart = s.line+strings.Count(passed, "\n"), s.at+last+1
+	if strings.IndexByte(passed, '\n') >= 0 {
+		s.line, s.lineStart = s.line+strings.Count(passed, "\n"), s.at+strings.LastIndexByte(passed, '\n')+1
 	}
 	s.at += size
 }

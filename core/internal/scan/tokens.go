@@ -80,7 +80,8 @@ func (l Tokens) At(i int) Token {
 // Spells reports whether the tokens from i on are these words and marks.
 func (l Tokens) Spells(i int, texts ...string) bool {
 	for n, text := range texts {
-		if !l.At(i + n).Is(text) {
+		// Most tokens differ in their first byte, which is quicker to compare than a whole text.
+		if t := l.At(i + n); t.Text == "" || text == "" || t.Text[0] != text[0] || !t.Is(text) {
 			return false
 		}
 	}

@@ -22,7 +22,7 @@ type pythonScan struct {
 
 func (p *Python) scan(file, source string) imports.Module {
 	s := &pythonScan{Python: p, file: file, paths: map[string]string{}, Module: imports.Module{Edges: make([]imports.Edge, 0, 8)}}
-	loadStatements(p.Head(source, folded, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
+	loadStatements(p.Head(file, source, folded, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
 	return s.Module
 }
 
@@ -139,7 +139,7 @@ func (p *Python) importedFiles(file string, b binding) []string {
 	if n := len(files) - 1; n >= 0 && path.Base(files[n]) == b.member+".py" {
 		// A variable of the package hides its module of the same name.
 		source, _ := p.Disk.Text(path.Dir(files[n]) + "/__init__.py")
-		if strings.Contains("\n"+source, "\n"+b.member+" =") {
+		if assignment := b.member + " ="; strings.HasPrefix(source, assignment) || strings.Contains(source, "\n"+assignment) {
 			return files[:n]
 		}
 	}
