@@ -102,13 +102,22 @@ func (g *Graph) Run(roots ...*Symbol) {
 }
 
 // RunLoaded follows the top level of the files that have been loaded.
-func (g *Graph) RunLoaded() {
+func (g *Graph) RunLoaded() { g.RunLoadedIf(func(string) bool { return true }) }
+
+// RunLoadedIf is RunLoaded for some of those files. The others stay for later.
+func (g *Graph) RunLoadedIf(wanted func(file string) bool) {
+	var later []loading
 	for len(g.loaded) > 0 && !g.Done() {
 		next := g.loaded[0]
 		g.loaded = g.loaded[1:]
+		if !wanted(next.file) {
+			later = append(later, next)
+			continue
+		}
 		g.reach(g.File(next.file).Top, Certain, next.by)
 		g.settle()
 	}
+	g.loaded = append(later, g.loaded...)
 }
 
 // Start follows a program that a command started. Those of its commands that the arguments name are likelier than the others.

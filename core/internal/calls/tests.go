@@ -110,7 +110,6 @@ func (g *Graph) Together(run func()) {
 	g.byTests, g.testing, g.functions = g.byTests[:0], true, 0
 	run()
 	g.testing = false
-	g.RunLoaded()
 }
 
 // DependsOnPlatform recognises the condition of a skip that most machines pass, such as sys.platform == "win32".

@@ -1,12 +1,10 @@
 package tool
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -131,82 +129,8 @@ func (r *Run) calledInOutput(t *Tracked) *evidence.Observation {
 	return nil
 }
 
-// Finally leaves work for when the language has said all else about the step. It is skipped if nothing is left to settle.
-func (r *Run) Finally(work func()) { r.finally = append(r.finally, work) }
-
-// Finish does the work that Finally left.
-func (r *Run) Finish() {
-	for ; len(r.finally) > 0 && !r.Done(); r.finally = r.finally[1:] {
-		r.finally[0]()
-	}
-}
-
-// MostPromising yields test files with those first that may soon settle a dirty file, and stops once all are settled.
-// First come the dirty tests, then those named after a dirty file, that mention a changed function, or are named after its folder.
-func (r *Run) MostPromising(tests []string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		rest := slices.Clone(tests)
-		for _, promises := range []func(test, dirty string) bool{r.isEdited, isNamedAfter, r.mentionsChange, isNamedAfterFolder, always} {
-			var passed []string
-			unsettled := r.Unsettled()
-			unsettled = append(unsettled[:min(len(unsettled), maxExplained)], "")
-			for _, test := range rest {
-				if r.Done() {
-					return
-				}
-				if len(tests) > 1 && !slices.ContainsFunc(unsettled, func(dirty string) bool { return promises(test, dirty) }) {
-					passed = append(passed, test)
-				} else if !yield(test) {
-					return
-				}
-			}
-			rest = passed
-		}
-	}
-}
-
-func (r *Run) isEdited(test, _ string) bool { return r.files[r.Disk.Key(test)] != nil }
-
-func isNamedAfter(test, dirty string) bool {
-	return dirty != "" && strings.Contains(path.Base(test), strings.TrimLeft(disk.Stem(dirty), "_"))
-}
-
-func isNamedAfterFolder(test, dirty string) bool { return isNamedAfter(test, path.Dir(dirty)) }
-
-func always(_, _ string) bool { return true }
-
-// mentionsChange reports whether a test has the name of one of a file's first few changed functions.
-func (r *Run) mentionsChange(test, dirty string) bool {
-	const few = 4
-	t := r.files[r.Disk.Key(dirty)]
-	if t == nil || t.settled == r.Step {
-		return false
-	}
-	changed := r.ChangedIn(t)
-	return slices.ContainsFunc(changed[:min(len(changed), few)], func(f change.Function) bool {
-		source, _ := r.Disk.Text(test)
-		return strings.Contains(source, f.Name[strings.LastIndex(f.Name, ".")+1:]+"(")
-	})
-}
-
 // InTestFolder reports whether a file of the project is below a folder of tests.
 func (p *Project) InTestFolder(file string) bool {
 	inside, _ := p.Disk.Rel(p.Root, path.Dir(file))
 	return argv.AnyIn(strings.Split(inside, "/"), testFolders)
-}
-
-// ChangedFirst returns the symbols of a file of tests. New and changed ones come first, since they were written for the change in hand.
-func (r *Run) ChangedFirst(f *calls.File) []*calls.Symbol {
-	if r.files[r.Disk.Key(f.Path)] == nil {
-		return f.Symbols
-	}
-	var changed, others []*calls.Symbol
-	for _, s := range f.Symbols {
-		if r.IsChanged(s) || slices.ContainsFunc(s.Members, r.IsChanged) {
-			changed = append(changed, s)
-		} else {
-			others = append(others, s)
-		}
-	}
-	return append(changed, others...)
 }

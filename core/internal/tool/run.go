@@ -25,6 +25,7 @@ type Run struct {
 	foundTests    *bool           // a whole suite has come to a file on disk, in any language
 	mayHaveFailed bool            // it is a build whose errors would not have been seen
 	functions     map[*Tracked]*functionsRun
+	unfollowed    []func() // see FollowLater
 	finally       []func()
 }
 

@@ -74,6 +74,7 @@ func (p *process) runTests(pkg *GoPackage) {
 				}
 			}
 		})
+		p.graph.RunLoaded()
 	}
 	p.graph.RunLoaded()
 }

@@ -98,11 +98,11 @@ func (j *JavaScript) Enter(file string, names ...string) {
 	})
 }
 
-// tested follows the tests of a file that loaded. Unless a dirty file waits for a call, that is put off, since imports alone may do.
+// tested follows the tests of a file that loaded.
 func (j *JavaScript) tested(file string) {
 	j.tests[file] = true
 	aliases := j.Aliases
-	follow := func() {
+	j.run.FollowLater(file, func() {
 		j.Aliases = aliases
 		j.useMocks(j.mocksOf(append(slices.Clip(j.setUp), file)...))
 		var roots []*calls.Symbol
@@ -117,12 +117,8 @@ func (j *JavaScript) tested(file string) {
 			}
 		}
 		j.graph.Together(func() { j.graph.Run(roots...) })
-	}
-	if j.run.AwaitsCall() {
-		follow()
-	} else {
-		j.run.Finally(follow)
-	}
+		j.graph.RunLoaded()
+	})
 }
 
 // testMarks are in the path of a file that runners usually take for a test.

@@ -45,15 +45,16 @@ func (p *Python) Enter(file string, names ...string) {
 	p.run.Finally(func() { p.graph.Enter(file, names...) })
 }
 
-// tested follows the tests of a file that loaded. Unless a dirty file waits for a call, that is put off, since imports alone may do.
+// tested follows the tests of a file that loaded.
 func (p *Python) tested(file string) {
 	p.tests[p.Disk.Real(file)] = true
-	follow := func() { p.runTests(p.graph.File(file)) }
-	if p.run.AwaitsCall() {
-		follow()
-	} else {
-		p.run.Finally(follow)
+	if p.run.IsDirty(file) && p.run.AwaitsCall() {
+		// The tests that changed, with the files that did, mostly settle all for a small part of the reading.
+		f := p.graph.File(file)
+		p.graph.Together(func() { p.runEach(f, p.run.ChangedAmong(f), p.run.IsChanged) })
+		p.graph.RunLoadedIf(p.run.IsDirty)
 	}
+	p.run.FollowLater(file, func() { p.runTests(p.graph.File(file)) })
 }
 
 // setUpNames are the functions that a runner calls around tests.
@@ -61,10 +62,12 @@ const setUpNames argv.Words = "setUp tearDown setUpClass tearDownClass setUpTest
 	"setup_method teardown_method setup_class teardown_class setup_module teardown_module setup_function setup teardown"
 
 func (p *Python) runTests(f *calls.File) {
-	p.graph.Together(func() { p.runEach(f) })
+	p.graph.Together(func() { p.runEach(f, p.run.ChangedFirst(f), func(*calls.Symbol) bool { return true }) })
+	p.graph.RunLoaded()
 }
 
-func (p *Python) runEach(f *calls.File) {
+// runEach follows the wanted tests among some symbols of a file, and among the methods of those that are classes.
+func (p *Python) runEach(f *calls.File, symbols []*calls.Symbol, wanted func(test *calls.Symbol) bool) {
 	if p.run.Said("during collection") && p.run.Said("Interrupted: ") {
 		return
 	}
@@ -76,7 +79,7 @@ func (p *Python) runEach(f *calls.File) {
 			}
 		}
 	}
-	for _, s := range p.run.ChangedFirst(f) {
+	for _, s := range symbols {
 		switch {
 		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
 			methods := p.graph.MethodsOf(s)
@@ -87,9 +90,11 @@ func (p *Python) runEach(f *calls.File) {
 				}
 			}
 			for _, m := range methods {
-				p.runTest(m, setUp)
+				if wanted(m) {
+					p.runTest(m, setUp)
+				}
 			}
-		case s.Kind == calls.Function && s.Receiver == "":
+		case s.Kind == calls.Function && s.Receiver == "" && wanted(s):
 			p.runTest(s, around)
 		}
 		if s.Kind == calls.Function && strings.Contains(f.Tokens[s.Body].Text, ">>>") && !isTestCode(f.Path) { // a doctest
