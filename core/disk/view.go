@@ -45,6 +45,7 @@ type View struct {
 	Style
 	fs        FS
 	entries   map[string]entry
+	folders   map[string]*folder // by real path
 	imagined  map[string]string
 	texts     map[string]string // lately read
 	kept      int               // their size
@@ -56,13 +57,14 @@ type View struct {
 
 type entry struct {
 	real string
-	info fs.FileInfo
+	kind fs.FileMode // its type bits
+	info fs.FileInfo // nil if a listing gave its kind, and no more has been asked
 	err  error
 }
 
 // NewView returns a view with an empty cache.
 func NewView(files FS, style Style) *View {
-	return &View{Style: style, fs: files, entries: map[string]entry{}, imagined: map[string]string{}, texts: map[string]string{}}
+	return &View{Style: style, fs: files, entries: map[string]entry{}, folders: map[string]*folder{}, imagined: map[string]string{}, texts: map[string]string{}}
 }
 
 // Exhausted reports whether a limit cut some reading short.
@@ -74,7 +76,7 @@ func (v *View) lookup(p string, links int) entry {
 	if cached {
 		return e
 	}
-	e.real = p
+	e.real, e.kind = p, unknownKind
 	if slash := strings.LastIndexByte(p, '/'); p != "/" {
 		dir := p[:max(slash, 1)]
 		parent := v.lookup(dir, links)
@@ -85,16 +87,18 @@ func (v *View) lookup(p string, links int) entry {
 		if parent.err != nil && errors.Is(parent.err, fs.ErrNotExist) && !v.Windows {
 			e.err = parent.err
 		}
+		if parent.err == nil {
+			e.kind, e.err = v.listed(parent, p[slash+1:])
+		}
 	}
 	if len(v.entries) > maxLookups {
 		v.exhausted = true
 		return entry{real: e.real, err: ErrLimit}
 	}
-	if e.err == nil {
-		e.info, e.err = v.fs.Lstat(e.real)
-		v.note(e.err)
+	if e.err == nil && e.kind == unknownKind {
+		v.lstat(&e)
 	}
-	if e.err == nil && e.info.Mode()&fs.ModeSymlink != 0 {
+	if e.err == nil && e.kind&fs.ModeSymlink != 0 {
 		if target, err := v.fs.Readlink(e.real); err != nil || links == maxLinks {
 			e.err = fs.ErrInvalid
 		} else {
@@ -102,6 +106,24 @@ func (v *View) lookup(p string, links int) entry {
 		}
 	}
 	v.entries[p] = e
+	return e
+}
+
+func (v *View) lstat(e *entry) {
+	e.info, e.err = v.fs.Lstat(e.real)
+	v.note(e.err)
+	if e.err == nil {
+		e.kind = e.info.Mode().Type()
+	}
+}
+
+// described is entry, with the size and time too.
+func (v *View) described(p string) entry {
+	e := v.entry(p)
+	if e.err == nil && e.info == nil {
+		v.lstat(&e)
+		v.entries[p] = e
+	}
 	return e
 }
 
@@ -127,7 +149,7 @@ func (v *View) Real(p string) string { return v.entry(p).real }
 
 // Stat describes what is on disk at p, following links.
 func (v *View) Stat(p string) (fs.FileInfo, error) {
-	e := v.entry(p)
+	e := v.described(p)
 	return e.info, e.err
 }
 
@@ -140,19 +162,19 @@ func (v *View) Gone(p string) bool { return errors.Is(v.entry(p).err, fs.ErrNotE
 // IsDir reports whether p is a folder.
 func (v *View) IsDir(p string) bool {
 	e := v.entry(p)
-	return e.err == nil && e.info.IsDir()
+	return e.err == nil && e.kind.IsDir()
 }
 
 // IsFile reports whether p is a regular file, real or imagined.
 func (v *View) IsFile(p string) bool {
 	e := v.entry(p)
 	_, imagined := v.imagined[e.real]
-	return imagined || e.err == nil && e.info.Mode().IsRegular()
+	return imagined || e.err == nil && e.kind.IsRegular()
 }
 
 // ModTime returns when p last changed, or the zero time if it is absent.
 func (v *View) ModTime(p string) time.Time {
-	if e := v.entry(p); e.err == nil {
+	if e := v.described(p); e.err == nil {
 		return e.info.ModTime()
 	}
 	return time.Time{}
@@ -173,11 +195,11 @@ func (v *View) spend(size int64) bool {
 
 // Open opens a regular file of any size, and returns that size.
 func (v *View) Open(p string) (File, int64, error) {
-	e := v.entry(p)
+	e := v.described(p)
 	if e.err != nil {
 		return nil, 0, e.err
 	}
-	if !e.info.Mode().IsRegular() {
+	if !e.kind.IsRegular() {
 		return nil, 0, fs.ErrInvalid
 	}
 	file, err := v.fs.Open(e.real)
@@ -206,7 +228,7 @@ func (v *View) Head(p string, n int64) (string, bool) {
 
 // Text returns a file's text with no byte order mark and with LF line ends.
 func (v *View) Text(p string) (string, bool) {
-	if e := v.entry(p); e.err == nil && e.info.Size() > MaxFileSize {
+	if e := v.described(p); e.err == nil && e.info.Size() > MaxFileSize {
 		return "", false
 	}
 	_, imagined := v.imagined[v.Real(p)]
@@ -227,18 +249,4 @@ func (v *View) Text(p string) (string, bool) {
 		v.texts[p], v.kept = text, v.kept+len(text)
 	}
 	return text, ok
-}
-
-// ReadDir lists a folder in name order.
-func (v *View) ReadDir(dir string) ([]fs.DirEntry, error) {
-	if !v.Exists(dir) {
-		return nil, fs.ErrNotExist
-	}
-	if !v.IsDir(dir) || !v.spend(0) {
-		return nil, fs.ErrInvalid
-	}
-	entries, err := v.fs.ReadDir(v.Real(dir))
-	v.note(err)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, err
 }
