@@ -1,19 +1,17 @@
 package golang
 
 import (
-	"cmp"
 	"go/build/constraint"
-	"go/scanner"
-	gotoken "go/token"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Go is one invocation of the go command.
@@ -146,16 +144,21 @@ func (g *Go) Named(files []string) *GoPackage {
 	return g.read(&GoPackage{Dir: path.Dir(files[0])}, files, false)
 }
 
-// headerSize nearly always holds a file's imports.
-const headerSize = 4 << 10
+// opening returns enough of a file to hold its imports. A small file is read whole, since its calls may be followed next.
+func (g *Go) opening(file string) string {
+	const smallFile, usualHeader = 16 << 10, 4 << 10
+	if info, err := g.Disk.Stat(file); err == nil && info.Size() > smallFile {
+		if source, _ := g.Disk.Head(file, usualHeader); substr.ContainsAny(source, "\nfunc ", "\ntype ", "\nvar ", "\nconst ") {
+			return source
+		}
+	}
+	source, _ := g.Disk.Text(file)
+	return source
+}
 
 func (g *Go) read(pkg *GoPackage, files []string, constrained bool) *GoPackage {
 	for _, file := range files {
-		source, _ := g.Disk.Head(file, headerSize)
-		if len(source) == headerSize && !slices.ContainsFunc([]string{"\nfunc ", "\ntype ", "\nvar ", "\nconst "},
-			func(declaration string) bool { return strings.Contains(source, declaration) }) {
-			source, _ = g.Disk.Text(file)
-		}
+		source := g.opening(file)
 		if constrained && !g.satisfies(source) {
 			continue
 		}
@@ -175,22 +178,28 @@ func (g *Go) read(pkg *GoPackage, files []string, constrained bool) *GoPackage {
 	return pkg
 }
 
-// goHeader reads a file's package name and imports. go/parser would be a twentieth of the WASI module.
+// goHeader reads a file's package name and imports.
 func goHeader(source string) (name string, imports []string) {
-	var tokens scanner.Scanner
-	tokens.Init(gotoken.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
-	for {
-		switch _, kind, text := tokens.Scan(); kind {
-		case gotoken.IDENT:
-			name = cmp.Or(name, text)
-		case gotoken.STRING:
-			if imported, err := strconv.Unquote(text); err == nil {
-				imports = append(imports, imported)
-			}
-		case gotoken.PACKAGE, gotoken.IMPORT, gotoken.LPAREN, gotoken.RPAREN, gotoken.PERIOD, gotoken.SEMICOLON:
-		default:
-			return name, imports
+	source = strings.TrimPrefix(source, "\ufeff")
+	scanner := scan.Borrow()
+	defer scanner.Release()
+	// The header ends at the first declaration, which is nearly always near the top.
+	for end := 1 << 9; ; end *= 4 {
+		tokens := scanner.Head(source, folded, min(end, len(source)))
+		size := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Is("func") || t.Is("type") || t.Is("var") || t.Is("const") })
+		if size < 0 && end < len(source) {
+			continue
+		} else if size >= 0 {
+			tokens = tokens[:size]
 		}
+		clause := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Is("package") })
+		if clause < 0 {
+			return "", nil
+		}
+		for _, spec := range readImports(tokens) {
+			imports = append(imports, spec.path)
+		}
+		return tokens.At(clause + 1).Text, imports
 	}
 }
 
