@@ -147,7 +147,7 @@ func (s *State) explainUnreached(started time.Time, ranLast bool) {
 // watched returns the dirty files as an analysis sees them.
 func watched(s *State) (dirty []tool.Dirty) {
 	for _, m := range s.Marks() {
-		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited), Before: m.Before})
+		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited), Before: m.Before, Memo: m.Memo})
 	}
 	return dirty
 }

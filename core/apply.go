@@ -159,6 +159,9 @@ func (a *application) compareCode(m *Mark, o *origin) {
 		}
 		a.state.put(o.mark)
 	}
+	if kept := a.state.mark(m.File); kept != nil && kept.Before != "" && now != "" && !a.Env.Replay {
+		kept.Memo = change.Compare(a.checksums[m.File], now, kept.Before)
+	}
 }
 
 // maxBuilds bounds the programs remembered for one edit.

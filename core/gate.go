@@ -57,12 +57,13 @@ type Gate struct {
 	rootIsNamed bool
 	config      *Config
 	code        map[string]change.Fingerprint // of files on disk
+	checksums   map[string]uint32             // of the same texts
 	codeRead    int                           // bytes
 }
 
 // New returns the gate for the project that an agent works in. The agent may be nil.
 func New(env Env, files disk.FS, from *agent.Agent) *Gate {
-	g := &Gate{Env: env, Disk: disk.NewView(files, env.Style()), code: map[string]change.Fingerprint{}}
+	g := &Gate{Env: env, Disk: disk.NewView(files, env.Style()), code: map[string]change.Fingerprint{}, checksums: map[string]uint32{}}
 	g.findRoot(from)
 	return g
 }

@@ -52,7 +52,7 @@ func (g *Gate) codeOnDisk(file string) change.Fingerprint {
 		return ""
 	}
 	g.codeRead += len(text)
-	g.code[file] = g.project().Fingerprint(file, text)
+	g.code[file], g.checksums[file] = g.project().Fingerprint(file, text), change.Checksum(text)
 	return g.code[file]
 }
 

@@ -45,6 +45,8 @@ type Mark struct {
 	Builds []string        `json:"builds,omitempty"` // programs and objects built from this edit
 	// Before is the file's code before its first unrun edit, if that is known.
 	Before change.Fingerprint `json:"before,omitempty"`
+	// Memo says which functions differ from that, for as long as the file stays as the edit left it.
+	Memo *change.Memo `json:"memo,omitempty"`
 	// NotOnDisk is set if the file was absent when the edit was reported, as after an event made by hand.
 	NotOnDisk bool `json:"not_on_disk,omitempty"`
 

@@ -99,20 +99,38 @@ func Of(tokens scan.Tokens, functions []Span, tidy func(scan.Tokens) scan.Tokens
 		for to < len(code) && code[to].Offset <= last.Offset {
 			to++
 		}
-		own := trimLayout(code[from:to])
-		if last.Kind == scan.Folded {
-			last = tokens[f.Last]
-		}
-		name := f.Name
-		if name == "" {
-			name = "line " + strconv.Itoa(first.Line)
-		}
-		o.Functions = append(o.Functions, Function{
-			Name: name, Offset: int(first.Offset), Hash: HashOf(own).with(f.Name, 0),
-			Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: endLine(last),
-		})
+		function := f.in(tokens)
+		function.Hash = HashOf(trimLayout(code[from:to])).with(f.Name, 0)
+		o.Functions = append(o.Functions, function)
 	}
 	return o
+}
+
+// in returns where a span lies in its text.
+func (f Span) in(tokens scan.Tokens) Function {
+	written := trimLayout(tokens[f.First : f.Last+1])
+	first, last := written.At(0), written.At(len(written)-1)
+	if last.Kind == scan.Folded {
+		last = tokens[f.Last]
+	}
+	name := f.Name
+	if name == "" {
+		name = "line " + strconv.Itoa(first.Line)
+	}
+	return Function{Name: name, Offset: int(first.Offset), Line: first.Line, BodyLine: tokens[min(f.Body, f.Last)].Line, EndLine: endLine(last)}
+}
+
+// Locate returns the functions that Read would, without their hashes, which are most of the work.
+func Locate(source string, d *scan.Dialect, functions func(scan.Tokens) []Span) []Function {
+	s := scan.Borrow()
+	defer s.Release()
+	tokens := s.Scan(source, d)
+	spans := functions(tokens)
+	located := make([]Function, len(spans))
+	for i, f := range spans {
+		located[i] = f.in(tokens)
+	}
+	return located
 }
 
 // endLine returns the line on which a token ends. The text of a string with code in it is noted after that code, at its end.

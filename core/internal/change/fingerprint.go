@@ -34,20 +34,42 @@ func (f Fingerprint) SameCode(other Fingerprint) bool {
 	return len(f) >= codeLetters && len(other) >= codeLetters && f[:codeLetters] == other[:codeLetters]
 }
 
-// ChangedSince returns the functions that an earlier text did not have as they are now.
+// changedSince returns the indexes of the functions that an earlier text did not have as they are now.
 // If that text is not known it returns none, since nothing says which to ask for.
-func (o Outline) ChangedSince(before Fingerprint) (changed []Function) {
+func (f Fingerprint) changedSince(before Fingerprint) (indexes []int) {
 	if len(before) < codeLetters {
 		return nil
 	}
-	earlier := map[string]bool{}
-	for rest := string(before[codeLetters:]); len(rest) >= functionLetters; rest = rest[functionLetters:] {
-		earlier[rest[:functionLetters]] = true
+	earlier := map[Fingerprint]bool{}
+	for _, function := range before.functions() {
+		earlier[function] = true
 	}
-	for _, f := range o.Functions {
-		if !earlier[base64.RawURLEncoding.EncodeToString(f.Hash.short())] {
-			changed = append(changed, f)
+	for i, function := range f.functions() {
+		if !earlier[function] {
+			indexes = append(indexes, i)
 		}
 	}
-	return changed
+	return indexes
+}
+
+// functions returns the part that stands for each function.
+func (f Fingerprint) functions() (parts []Fingerprint) {
+	for at := codeLetters; at+functionLetters <= len(f); at += functionLetters {
+		parts = append(parts, f[at:at+functionLetters])
+	}
+	return parts
+}
+
+// ChangedSince returns the functions that an earlier text did not have as they are now, or none if that text is not known.
+func (o Outline) ChangedSince(before Fingerprint) []Function {
+	return pick(o.Functions, o.Fingerprint().changedSince(before))
+}
+
+func pick(functions []Function, indexes []int) (picked []Function) {
+	for _, i := range indexes {
+		if 0 <= i && i < len(functions) {
+			picked = append(picked, functions[i])
+		}
+	}
+	return picked
 }

@@ -33,10 +33,18 @@ func (p *Project) ChangedFunctions(file string, before change.Fingerprint) []cha
 
 // ChangedIn returns the changed functions of a dirty file. With none, loading the file runs its change.
 func (r *Run) ChangedIn(t *Tracked) []change.Function {
-	if !t.outlined && t.Before != "" {
-		text, _ := r.Disk.Text(t.File)
-		t.outline, t.outlined = r.Outline(t.File, text), true
-		t.functions = t.outline.ChangedSince(t.Before)
+	if t.outlined || t.Before == "" {
+		return t.functions
+	}
+	t.outlined = true
+	text, _ := r.Disk.Text(t.File)
+	switch lang := r.LanguageOf(t.File); {
+	case lang == nil || lang.Functions == nil || !t.Memo.HoldsFor(text):
+		outline := r.Outline(t.File, text)
+		t.all, t.functions = outline.Functions, outline.ChangedSince(t.Before)
+	case len(t.Memo.Changed) > 0:
+		t.all = lang.Functions(t.File, text)
+		t.functions = t.Memo.Among(t.all)
 	}
 	return t.functions
 }

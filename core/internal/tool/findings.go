@@ -78,7 +78,7 @@ func (r *Run) find(m *measurement, report string, t *Tracked, needsProof bool) f
 	lang := cmp.Or(r.LanguageOf(t.File), r.ScriptLanguage(text), &Language{})
 	var untold []change.Function
 	for _, function := range changed {
-		switch counts.Entered(spanOf(function, t.outline.Functions, lines), lang.Coverage.Counting) {
+		switch counts.Entered(spanOf(function, t.all, lines), lang.Coverage.Counting) {
 		case coverage.Hit:
 			found.function = function.Name
 			return found

@@ -22,6 +22,8 @@ type Language struct {
 	Dialect    *scan.Dialect
 	// Outline reduces a text to its code and its functions. Without it, every byte is code.
 	Outline func(file, source string) change.Outline
+	// Functions, if set, finds the same functions more quickly, without their hashes.
+	Functions func(file, source string) []change.Function
 	// TypesOnly reports whether a text declares types and nothing that runs. A language with a type checker needs it.
 	TypesOnly func(file, source string) bool
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/coverage"
 	"github.com/portao-gate/portao/core/internal/evidence"
 )
@@ -16,7 +17,8 @@ import (
 func (r *Run) observeWithReports(act *action, infer func()) {
 	needsProof := r.needsProof(act)
 	findings := r.findings(act, needsProof)
-	var narrowed, undecided []*Tracked
+	var undecided []*Tracked
+	narrowed := map[*Tracked][]change.Function{}
 	for _, t := range filesOf(findings) {
 		// A verdict that inference cannot change goes first, and spares its reading.
 		// A hit waits if an older build may have run. A zero waits unless proof is needed, since a test may start a program that is not measured.
@@ -25,8 +27,7 @@ func (r *Run) observeWithReports(act *action, infer func()) {
 		isFinalZero := found.answer == coverage.Missed && needsProof && r.CanShow(t.File)
 		switch {
 		case len(found.untold) > 0:
-			t.functions = found.untold // inference may speak of these alone
-			narrowed = append(narrowed, t)
+			narrowed[t], t.functions = t.functions, found.untold // inference may speak of these alone
 		case isFinalHit || isFinalZero:
 			r.observeFinding(t, found)
 		default:
@@ -38,8 +39,8 @@ func (r *Run) observeWithReports(act *action, infer func()) {
 	if needsProof {
 		r.withholdUnproven(findings)
 	}
-	for _, t := range narrowed {
-		t.functions = t.outline.ChangedSince(t.Before)
+	for t, changed := range narrowed {
+		t.functions = changed
 	}
 }
 

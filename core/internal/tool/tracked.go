@@ -18,6 +18,7 @@ type Dirty struct {
 	Builds []string // programs and objects built from this edit
 	// Before is the code as it was before the first unrun edit, if that is known.
 	Before change.Fingerprint
+	Memo   *change.Memo // of the comparison with that, if one was made
 }
 
 // Tracked is a dirty file in the course of the command.
@@ -30,8 +31,8 @@ type Tracked struct {
 	settled *shell.Step   // the last step that has no more to say about it
 	maybe   []*shell.Step // steps that reached it and may have started
 
-	outline   change.Outline
-	functions []change.Function // those that changed, once outlined
+	all       []change.Function // its functions, once outlined; they need not be known if none changed
+	functions []change.Function // those that changed
 	outlined  bool
 }
 

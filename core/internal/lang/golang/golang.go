@@ -19,6 +19,7 @@ var Language = tool.Language{
 	Manifests:     "go.mod go.work",
 	Dialect:       dialect,
 	Outline:       outline,
+	Functions:     functions,
 	TypesOnly:     typesOnly,
 	Versioned:     "go",
 	ProjectCopies: "gotestsum ginkgo",

@@ -30,13 +30,17 @@ func isDirective(comment string) bool {
 }
 
 func outline(file, source string) change.Outline {
-	o := change.Read(source, folded, func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }, change.InOneBuffer(appendTidy))
+	o := change.Read(source, folded, spans, change.InOneBuffer(appendTidy))
 	// Comments are C code for cgo, and the expected output for an example.
 	if strings.Contains(source, `import "C"`) || isTest(file) && strings.Contains(source, "\nfunc Example") {
 		o.Code = change.Verbatim(source).Code
 	}
 	return o
 }
+
+func functions(_, source string) []change.Function { return change.Locate(source, folded, spans) }
+
+func spans(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
 
 func isTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 

@@ -18,6 +18,7 @@ var Language = tool.Language{
 	Manifests:    "package.json deno.json deno.jsonc",
 	Dialect:      dialect,
 	Outline:      outline,
+	Functions:    functions,
 	TypesOnly:    typesOnly,
 	Failures:     readFailures,
 	Interpreters: "node tsx ts-node bun deno npx",

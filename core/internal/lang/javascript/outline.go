@@ -9,8 +9,14 @@ import (
 )
 
 func outline(file, source string) change.Outline {
-	return change.Read(source, dialectOf(file), func(tokens scan.Tokens) []change.Span { return calls.Spans(symbolsOf(tokens)) }, tidy)
+	return change.Read(source, dialectOf(file), spans, tidy)
 }
+
+func functions(file, source string) []change.Function {
+	return change.Locate(source, dialectOf(file), spans)
+}
+
+func spans(tokens scan.Tokens) []change.Span { return calls.Spans(symbolsOf(tokens)) }
 
 // holdsOnlyTypes reports whether nothing is left of a file once its types, and the imports that only they use, are erased.
 func holdsOnlyTypes(tokens scan.Tokens) bool {

@@ -54,9 +54,12 @@ func readFormatString(s *scan.Scanner) bool {
 }
 
 func outline(_, source string) change.Outline {
-	functions := func(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
-	return change.Read(source, folded, functions, change.InOneBuffer(appendTidy))
+	return change.Read(source, folded, spans, change.InOneBuffer(appendTidy))
 }
+
+func functions(_, source string) []change.Function { return change.Locate(source, folded, spans) }
+
+func spans(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
 
 // statementEnd returns the index of a statement's last token, with any block of its own.
 func statementEnd(tokens scan.Tokens, i int) int {

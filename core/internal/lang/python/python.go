@@ -17,6 +17,7 @@ var Language = tool.Language{
 	Manifests:    "pyproject.toml setup.py setup.cfg pytest.ini tox.ini Pipfile manage.py",
 	Dialect:      dialect,
 	Outline:      outline,
+	Functions:    functions,
 	TypesOnly:    typesOnly,
 	Failures:     readFailures,
 	Interpreters: "python uv",
