@@ -85,4 +85,6 @@ const (
 	perImport      Doubt = 45
 	byComputedName Doubt = 20
 	perProgram     Doubt = 5 // a test starts it
+	// importLimit is the most doubt at which code counts as loading a file at all.
+	importLimit = limit - perImport
 )

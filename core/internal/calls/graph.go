@@ -28,10 +28,17 @@ type Graph struct {
 	Dispatches func(file string, line int, name string) bool
 	// Done reports that nothing more is of interest.
 	Done func() bool
+	// AwaitsCall reports whether a function is of interest now. If none is, only the loading of files is.
+	AwaitsCall func() bool
+	// IsDirty says which files are likeliest to hold what is of interest, or to lead to it.
+	IsDirty func(file string) bool
 
 	files     map[string]*File
 	words     [roles]map[string]*Symbol
 	queue     [][]*Symbol // by their doubt
+	nearest   Doubt       // before which the queue is empty
+	urgent    []*Symbol   // those of dirty files, which go before the queue
+	distant   []*Symbol   // those that are too doubtful to load a file, while no call is awaited
 	current   *Symbol     // whose links are being followed
 	loaded    []loading   // files whose top level has yet to be followed
 	answering []chain     // handlers of a request, which have yet to be followed from their own start
@@ -65,7 +72,7 @@ func (g *Graph) Source(name, source string) *File {
 	if g.files == nil {
 		g.files = map[string]*File{}
 	}
-	f := &File{Path: name, Source: source}
+	f := &File{Path: name, Source: source, isDirty: g.IsDirty(name)}
 	g.files[name] = f
 	g.Parse(f)
 	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}
@@ -102,10 +109,15 @@ func (g *Graph) Run(roots ...*Symbol) {
 }
 
 // RunLoaded follows the top level of the files that have been loaded.
-func (g *Graph) RunLoaded() { g.RunLoadedIf(func(string) bool { return true }) }
+func (g *Graph) RunLoaded() {
+	g.RunDirty()
+	g.runLoadedIf(func(string) bool { return true })
+}
 
-// RunLoadedIf is RunLoaded for some of those files. The others stay for later.
-func (g *Graph) RunLoadedIf(wanted func(file string) bool) {
+// RunDirty is RunLoaded for the dirty files alone. The others stay for later.
+func (g *Graph) RunDirty() { g.runLoadedIf(g.IsDirty) }
+
+func (g *Graph) runLoadedIf(wanted func(file string) bool) {
 	var later []loading
 	for len(g.loaded) > 0 && !g.Done() {
 		next := g.loaded[0]

@@ -49,10 +49,24 @@ func routePrefix(router *Symbol) string {
 	return segment
 }
 
+// groupPath returns the path of the group whose method is called at open, as in users := r.Group("/users"), or "".
+func (r *Reader) groupPath(open int) string {
+	if group := r.earlierInChain(open, "Group"); group > 0 {
+		return r.Tokens.At(group + 1).Text
+	}
+	receiver := r.Tokens.At(open - 3).Text
+	for i := open - 4; r.Exact && i >= max(open-maxLookBack, 0); i-- {
+		if r.Tokens.Spells(i, receiver, ":", "=") && r.Tokens.Spells(i+4, ".", "Group", "(") {
+			return r.Tokens.At(i + 7).Text
+		}
+	}
+	return ""
+}
+
 // subcommandName returns the word that selects a group of commands, or "" if the group may be the program itself.
 func subcommandName(group *Symbol) string {
 	switch {
-	case group == nil:
+	case group == nil || group.Kind != Value && group.Kind != Function:
 		return ""
 	case group.Kind == Value: // users_app = Typer(name="users")
 		if name := namedString(group, "name"); name != group.Name && strings.Contains(group.Name, name+"_") {
@@ -72,13 +86,34 @@ func subcommandName(group *Symbol) string {
 	return strings.TrimSuffix(strings.TrimSuffix(group.Name, "_group"), "_grp")
 }
 
-// withinGroup returns a symbol that leads to a command once a test names its group, or calls that group directly.
-func (r *Reader) withinGroup(group, command *Symbol) *Symbol {
-	words := firstWord(subcommandName(group))
-	if len(words) == 0 || r.started {
-		return command
+// parentOf returns the group that a group of commands is added to, by its decorator or soon after its definition, or nil.
+func parentOf(group *Symbol) *Symbol {
+	tokens := group.File.Tokens
+	if group.Kind == Function {
+		return group.File.Find(tokens.At(group.First + 1).Text)
 	}
-	selected := gate(r.word(argument, words[0]), command)
-	selected.links = append(selected.links, link{to: command, needs: r.word(passedName, group.Name)})
-	return selected
+	for i := group.Last; i < min(group.Last+maxLookBack, len(tokens)); i++ {
+		if tokens.Spells(i+1, ".", "add_typer", "(", group.Name) {
+			return group.File.Find(tokens[i].Text)
+		}
+	}
+	return nil
+}
+
+// maxGroups bounds the groups within each other.
+const maxGroups = 4
+
+// withinGroup returns a symbol that leads to a command once a test names its groups, or calls one of them directly.
+func (r *Reader) withinGroup(group, command *Symbol) *Symbol {
+	var direct []link
+	for range maxGroups {
+		words := firstWord(subcommandName(group))
+		if len(words) == 0 || r.started {
+			break
+		}
+		direct = append(direct, link{to: command, needs: r.word(passedName, group.Name)})
+		command, group = gate(r.word(argument, words[0]), command), parentOf(group)
+	}
+	command.links = append(command.links, direct...)
+	return command
 }

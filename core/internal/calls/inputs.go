@@ -2,6 +2,7 @@ package calls
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -44,22 +45,43 @@ func (r *Reader) isInput(i int) bool {
 	return !isSubscript && !describes && !compared && previous.Kind != scan.Layout
 }
 
-// wordsOfCommand is how many words of a command line may name the command.
-const wordsOfCommand = 3
-
 // givenByTest notes the words of a test's input.
 func (r *Reader) givenByTest(i int) {
+	text := r.Tokens[i].Text
 	isKey, isName := r.Tokens.At(i+1).Is(":"), r.Tokens.At(i-2).Is("name") || r.Tokens.At(i-2).Is("Name")
-	isArgument := isName || !isKey && r.Tokens.At(i-1).IsMark("([,{")
-	for n, each := range wordsOf(r.Tokens[i].Text) {
+	for _, each := range wordsOf(text) {
 		r.Link(r.word(plain, each), 0)
-		if isArgument && n < wordsOfCommand {
-			r.Link(r.word(argument, each), 0)
-		}
 		if strings.HasPrefix(each, "--") || isKey {
 			r.Link(r.option(each), 0)
 		}
 	}
+	isArgument := isName || !isKey && r.Tokens.At(i-1).IsMark("([,{")
+	if isArgument && len(text) <= longestLabel && !isProse(text) {
+		r.givenAsCommand(text)
+	}
+}
+
+// givenAsCommand notes the first few words of what may be a command line, since one of them names the command.
+func (r *Reader) givenAsCommand(line string) {
+	const wordsOfCommand = 3
+	for range wordsOfCommand {
+		var field string
+		field, line, _ = strings.Cut(line, " ")
+		for _, each := range firstWord(field) {
+			r.Link(r.word(argument, each), 0)
+		}
+	}
+}
+
+// isProse tells a title, a message or a file's content from a command line.
+func isProse(text string) bool {
+	const wordsOfSentence = 6
+	spaces := strings.Count(text, " ")
+	if spaces == 0 {
+		return false
+	}
+	hasOptions := strings.Contains(text, " -")
+	return unicode.IsUpper(rune(text[0])) || substr.ContainsAny(text, "\n", `\n`, "# ") || spaces >= wordsOfSentence && !hasOptions
 }
 
 // requested notes the parts of a path that a test may ask a server for.

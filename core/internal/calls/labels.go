@@ -122,20 +122,6 @@ func (r *Reader) pathParts(route string) (parts []*Symbol) {
 	return parts
 }
 
-// groupPath returns the path of the group whose method is called at open, as in users := r.Group("/users"), or "".
-func (r *Reader) groupPath(open int) string {
-	if group := r.earlierInChain(open, "Group"); group > 0 {
-		return r.Tokens.At(group + 1).Text
-	}
-	receiver := r.Tokens.At(open - 3).Text
-	for i := open - 4; r.Exact && i >= max(open-maxLookBack, 0); i-- {
-		if r.Tokens.Spells(i, receiver, ":", "=") && r.Tokens.Spells(i+4, ".", "Group", "(") {
-			return r.Tokens.At(i + 7).Text
-		}
-	}
-	return ""
-}
-
 // labelAt returns the label under which the value that starts at i is kept.
 func (r *Reader) labelAt(i int) (label, bool) {
 	var key scan.Token

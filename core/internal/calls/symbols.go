@@ -96,7 +96,8 @@ type File struct {
 	// Lookup finds a name that the file uses and does not define, or returns nil.
 	Lookup func(name string) *Symbol
 
-	names map[string]*Symbol
+	names   map[string]*Symbol
+	isDirty bool
 }
 
 // index links the file's symbols to it and to each other.

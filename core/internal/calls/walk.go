@@ -40,15 +40,12 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 	if !isBetter || s.Kind == Package || g.isMocked(s, from) {
 		return
 	}
-	if doubt > limit && s.load != nil { // an import under a condition never counts
+	if s.load != nil && (doubt > limit || from != nil && from.doubt > importLimit) {
 		return
 	}
 	if doubt > limit && !g.lenient {
 		g.doubtful = append(g.doubtful, chain{s, from, doubt})
 		return
-	}
-	if g.queue == nil {
-		g.queue = make([][]*Symbol, limit+slack+1)
 	}
 	if !s.reached && s.Kind == Function && !s.isTestCode() {
 		g.functions++
@@ -57,7 +54,11 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 		g.byTests = append(g.byTests, s)
 	}
 	s.reached, s.doubt, s.from = true, doubt, from
-	g.queue[doubt] = append(g.queue[doubt], s)
+	if s.File != nil && s.File.isDirty && !s.read {
+		g.urgent = append(g.urgent, s)
+	} else {
+		g.enqueue(s)
+	}
 	if s.Kind == Function && !s.told {
 		s.told = true
 		g.Entered(s)
@@ -82,21 +83,57 @@ func (g *Graph) relent() {
 	g.lenient, g.doubtful = false, g.doubtful[:0]
 }
 
-// settle follows the links of all that has been reached, least doubtful first.
-func (g *Graph) settle() {
-	for doubt := 0; doubt < len(g.queue) && !g.Done(); {
-		last := len(g.queue[doubt]) - 1
-		if last < 0 {
-			doubt++
+func (g *Graph) enqueue(s *Symbol) {
+	if g.queue == nil {
+		g.queue = make([][]*Symbol, limit+slack+1)
+	}
+	g.queue[s.doubt] = append(g.queue[s.doubt], s)
+	g.nearest = min(g.nearest, s.doubt)
+}
+
+// next returns a symbol whose links have yet to be followed, or nil. The order changes only how soon something is found.
+func (g *Graph) next() *Symbol {
+	if last := len(g.urgent) - 1; last >= 0 {
+		s := g.urgent[last]
+		g.urgent = g.urgent[:last]
+		return s
+	}
+	for int(g.nearest) < len(g.queue) {
+		equals := g.queue[g.nearest]
+		if len(equals) == 0 {
+			g.nearest++
 			continue
 		}
-		s := g.queue[doubt][last]
-		g.queue[doubt] = g.queue[doubt][:last]
-		if s.doubt == Doubt(doubt) {
+		s := equals[len(equals)-1]
+		g.queue[g.nearest] = equals[:len(equals)-1]
+		if s.doubt == g.nearest { // otherwise a better chain has come to it since
+			return s
+		}
+	}
+	return nil
+}
+
+// settle follows the links of all that has been reached.
+func (g *Graph) settle() {
+	for !g.Done() {
+		s := g.next()
+		switch {
+		case s == nil && (len(g.distant) == 0 || !g.AwaitsCall()):
+			g.current = nil
+			return
+		case s == nil:
+			for _, each := range g.distant {
+				if each.reached {
+					g.enqueue(each)
+				}
+			}
+			g.distant = g.distant[:0]
+		case s.doubt > importLimit && s.File != nil && !s.read && !g.AwaitsCall():
+			g.distant = append(g.distant, s)
+		default:
 			g.follow(s)
 		}
 	}
-	g.current = nil
 }
 
 func (g *Graph) follow(s *Symbol) {
@@ -112,6 +149,8 @@ func (g *Graph) follow(s *Symbol) {
 		}
 	}
 	if s.load != nil {
+		c, _ := s.Chain()
+		zzLoad = c
 		s.load()
 	}
 }

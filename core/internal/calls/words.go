@@ -3,7 +3,6 @@ package calls
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -15,29 +14,34 @@ import (
 type role uint8
 
 const (
-	plain         role = iota // it is in a string
-	argument                  // a test passes it as it would on a command line
-	pathPart                  // a test asks a server for it; "" is the root
-	memberName                // it follows a dot
-	interfaceCall             // it is called on a value of one of the project's interfaces
-	constantName              // it names a constant
-	optionName                // a test sets it, as a field, a key, a named argument or a flag
-	passedName                // a test passes the variable or function of this name to another
-	mainFile                  // it is the path of a file that is run as a program
-	occasion                  // it is something that happened
+	plain          role = iota // it is in a string
+	argument                   // a test passes it as it would on a command line
+	pathPart                   // a test asks a server for it; "" is the root
+	memberName                 // it follows a dot
+	interfaceCall              // it is called on a value of one of the project's interfaces
+	constantName               // it names a constant
+	optionName                 // a test sets it, as a field, a key, a named argument or a flag
+	optionSpelling             // the same words, as they were written
+	passedName                 // a test passes the variable or function of this name to another
+	mainFile                   // it is the path of a file that is run as a program
+	occasion                   // it is something that happened
 	roles
 )
 
 func (g *Graph) word(as role, text string) *Symbol {
 	s := g.words[as][text]
 	if s == nil {
-		if g.words[as] == nil {
-			g.words[as] = map[string]*Symbol{}
-		}
 		s = &Symbol{Kind: word}
-		g.words[as][text] = s
+		g.remember(as, text, s)
 	}
 	return s
+}
+
+func (g *Graph) remember(as role, text string, s *Symbol) {
+	if g.words[as] == nil {
+		g.words[as] = map[string]*Symbol{}
+	}
+	g.words[as][text] = s
 }
 
 // dispatched is reached once a request or a command has gone through the program's framework.
@@ -52,25 +56,38 @@ func (g *Graph) AsMain(file string) *Symbol {
 
 // option returns the word for a setting, however it is spelt: dryRun, dry_run or --dry-run.
 func (g *Graph) option(name string) *Symbol {
-	return g.word(optionName, strings.Map(func(c rune) rune {
+	s := g.words[optionSpelling][name]
+	if s != nil {
+		return s
+	}
+	s = g.word(optionName, strings.Map(func(c rune) rune {
 		if c == '_' || c == '-' {
 			return -1
 		}
 		return unicode.ToLower(c)
 	}, name))
+	g.remember(optionSpelling, name, s)
+	return s
 }
 
 // longestLabel bounds the strings that are split into words.
 const longestLabel = 120
 
 // wordsOf splits a path, a command line or a name into words in lower case. "list-all" and "list_all" are one word.
-func wordsOf(text string) []string {
+func wordsOf(text string) (words []string) {
 	if len(text) > longestLabel {
 		return nil
 	}
-	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(text, "_", "-")), func(c rune) bool {
-		return c < utf8.RuneSelf && c != '-' && !scan.IsWordByte(byte(c))
-	})
+	for start, i := 0, 0; i <= len(text); i++ {
+		if i < len(text) && (text[i] == '-' || scan.IsWordByte(text[i])) {
+			continue
+		}
+		if i > start {
+			words = append(words, strings.ToLower(strings.ReplaceAll(text[start:i], "_", "-")))
+		}
+		start = i + 1
+	}
+	return words
 }
 
 // firstWord returns a list of the first of a text's words, if it has any.

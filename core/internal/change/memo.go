@@ -9,14 +9,13 @@ type Memo struct {
 }
 
 // Checksum tells a text from others, byte for byte.
-func Checksum(text string) uint32 {
-	sum := crc32.NewIEEE()
-	for chunk := [4 << 10]byte{}; text != ""; { // converting it whole would copy it
-		size := copy(chunk[:], text)
-		sum.Write(chunk[:size])
-		text = text[size:]
+func Checksum(text string) (sum uint32) {
+	chunk := make([]byte, min(len(text), 4<<10)) // converting a large text whole would take as much memory again
+	for text != "" {
+		size := copy(chunk, text)
+		sum, text = crc32.Update(sum, crc32.IEEETable, chunk[:size]), text[size:]
 	}
-	return sum.Sum32()
+	return sum
 }
 
 // Compare returns the memo of a text with this checksum and fingerprint.

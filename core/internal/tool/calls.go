@@ -64,6 +64,9 @@ func (r *Run) AwaitsCall() bool {
 	return false
 }
 
+// needsEveryCall reports whether calls matter for more than the imports that they lead to.
+func (r *Run) needsEveryCall() bool { return r.Explaining || r.AwaitsCall() }
+
 // IsChanged reports whether a symbol is a changed function of a dirty file.
 func (r *Run) IsChanged(s *calls.Symbol) bool {
 	t := r.files[r.Disk.Key(s.File.Path)]
@@ -79,7 +82,8 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 	return &calls.Graph{
 		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
-		Done: r.Done, Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
+		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty,
+		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
 	}
 }
 

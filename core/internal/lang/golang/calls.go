@@ -121,6 +121,7 @@ func called(r *tool.Run, g *Go, root *GoPackage, files []string) []string {
 	}
 	p := newProcess(r, g)
 	p.graph.Done = func() bool { return len(uncalled) == 0 }
+	p.graph.AwaitsCall = func() bool { return true }
 	p.graph.Entered = func(s *calls.Symbol) {
 		if r.IsChanged(s) {
 			delete(uncalled, s.File.Path)

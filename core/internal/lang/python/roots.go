@@ -52,7 +52,7 @@ func (p *Python) tested(file string) {
 		// The tests that changed, with the files that did, mostly settle all for a small part of the reading.
 		f := p.graph.File(file)
 		p.graph.Together(func() { p.runEach(f, p.run.ChangedAmong(f), p.run.IsChanged) })
-		p.graph.RunLoadedIf(p.run.IsDirty)
+		p.graph.RunDirty()
 	}
 	p.run.FollowLater(file, func() { p.runTests(p.graph.File(file)) })
 }
