@@ -149,8 +149,6 @@ func (g *Graph) follow(s *Symbol) {
 		}
 	}
 	if s.load != nil {
-		c, _ := s.Chain()
-		zzLoad = c
 		s.load()
 	}
 }
