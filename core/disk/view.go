@@ -5,9 +5,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"time"
+	"unsafe"
 )
 
 // Limits on what one event may read.
@@ -49,7 +49,6 @@ type View struct {
 	imagined  map[string]string
 	texts     map[string]string // lately read
 	kept      int               // their size
-	buffer    []byte
 	opened    int
 	read      int64
 	exhausted bool
@@ -221,9 +220,9 @@ func (v *View) Head(p string, n int64) (string, bool) {
 	if !v.spend(size) {
 		return "", false
 	}
-	v.buffer = slices.Grow(v.buffer[:0], int(size))[:size]
-	got, err := file.ReadAt(v.buffer, 0)
-	return string(v.buffer[:got]), err == nil || err == io.EOF
+	data := make([]byte, size)
+	got, err := file.ReadAt(data, 0)
+	return unsafe.String(unsafe.SliceData(data), got), err == nil || err == io.EOF // nothing else holds the bytes, so they need no copy
 }
 
 // Text returns a file's text with no byte order mark and with LF line ends.

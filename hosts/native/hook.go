@@ -32,7 +32,7 @@ func Host() hosts.Host {
 func Hook(args []string) {
 	host := Host()
 	host.Heavy = func(abandon func(error)) {
-		debug.SetGCPercent(400) // most of what it reads stays in use, and the process soon ends
+		debug.SetGCPercent(600) // most of what it reads stays in use, and the process soon ends
 		go watch(abandon)
 	}
 	host.Hook(args, Stdin(), Unbreakable(os.Stdout), Unbreakable(os.Stderr))

@@ -155,6 +155,9 @@ func LeadingAssignments(args []string) (map[string]string, []string) {
 
 // SplitWords splits a word list that is not a shell program.
 func SplitWords(text string) []string {
+	if text == "" { // as most variables are; the parser is then never loaded
+		return nil
+	}
 	words, _ := (&shellwords.Parser{}).Parse(text)
 	return words
 }

@@ -1,6 +1,8 @@
 package calls
 
 import (
+	"slices"
+
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -74,9 +76,15 @@ func (g *Graph) bodyOf(f *Symbol) scan.Tokens {
 		return f.File.Tokens[f.Body : f.Last+1]
 	}
 	if f.tokens == nil {
-		f.tokens = new(scan.Scanner).Unfold(body, g.Dialect)
+		f.tokens = g.unfold(body)
 	}
 	return f.tokens
+}
+
+func (g *Graph) unfold(body scan.Token) scan.Tokens {
+	s := scan.Borrow()
+	defer s.Release()
+	return slices.Clone(s.Unfold(body, g.Dialect))
 }
 
 // closure reads a function inside another. Its code belongs to the outer one, but may run later or never.

@@ -121,10 +121,7 @@ func (f Span) in(tokens scan.Tokens) Function {
 }
 
 // Locate returns the functions that Read would, without their hashes, which are most of the work.
-func Locate(source string, d *scan.Dialect, functions func(scan.Tokens) []Span) []Function {
-	s := scan.Borrow()
-	defer s.Release()
-	tokens := s.Scan(source, d)
+func Locate(tokens scan.Tokens, functions func(scan.Tokens) []Span) []Function {
 	spans := functions(tokens)
 	located := make([]Function, len(spans))
 	for i, f := range spans {

@@ -10,11 +10,13 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // Walk follows imports from one or more entry points, reading each file once.
 type Walk struct {
 	Disk     *disk.View
+	Tokens   *scan.Cache
 	Failures *Failures
 	// Why says why the entry points run.
 	Why evidence.Reason
@@ -25,8 +27,8 @@ type Walk struct {
 	// Done reports that nothing more is of interest.
 	Done func() bool
 
-	sources
-	seen map[string]bool // true if the file raised an error while loading
+	scanner scan.Scanner
+	seen    map[string]bool // true if the file raised an error while loading
 }
 
 // Edge is an import.
@@ -190,8 +192,8 @@ func (w *Walk) Plain(file string) {
 // WithSuffix returns the first of base+suffix that is a file, or "".
 func WithSuffix(view *disk.View, base string, suffixes ...string) string {
 	for _, suffix := range suffixes {
-		if view.IsFile(base + suffix) {
-			return path.Clean(base + suffix)
+		if file := base + suffix; view.IsFile(file) {
+			return path.Clean(file)
 		}
 	}
 	return ""

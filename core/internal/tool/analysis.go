@@ -15,6 +15,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/web"
 )
@@ -75,6 +76,8 @@ type Analysis struct {
 	Notes map[string]string
 	// Tally is Notes for what the steps count.
 	Tally map[string]int
+	// Tokens holds those of the sources that have been read.
+	Tokens scan.Cache
 
 	command  shell.Command
 	failures *imports.Failures // read from the output when first needed

@@ -13,7 +13,7 @@ import (
 func (r *Run) Sources(follow func(*imports.Walk)) (files []string, compiled bool) {
 	compiled = true
 	follow(&imports.Walk{
-		Disk: r.Disk, Failures: r.Failures(), Done: func() bool { return false },
+		Disk: r.Disk, Tokens: &r.Tokens, Failures: r.Failures(), Done: func() bool { return false },
 		Loaded: func(file string, _ evidence.Reason, _ string) { files = append(files, file) },
 		Broken: func(file string) {
 			compiled = false

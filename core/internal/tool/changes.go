@@ -43,7 +43,7 @@ func (r *Run) ChangedIn(t *Tracked) []change.Function {
 		outline := r.Outline(t.File, text)
 		t.all, t.functions = outline.Functions, outline.ChangedSince(t.Before)
 	case len(t.Memo.Changed) > 0:
-		t.all = lang.Functions(t.File, text)
+		t.all = lang.Functions(&r.Tokens, t.File, text)
 		t.functions = t.Memo.Among(t.all)
 	}
 	return t.functions

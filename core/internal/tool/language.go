@@ -23,7 +23,7 @@ type Language struct {
 	// Outline reduces a text to its code and its functions. Without it, every byte is code.
 	Outline func(file, source string) change.Outline
 	// Functions, if set, finds the same functions more quickly, without their hashes.
-	Functions func(file, source string) []change.Function
+	Functions func(tokens *scan.Cache, file, source string) []change.Function
 	// TypesOnly reports whether a text declares types and nothing that runs. A language with a type checker needs it.
 	TypesOnly func(file, source string) bool
 

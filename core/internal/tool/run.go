@@ -184,7 +184,7 @@ func (r *Run) ifStarted(o evidence.Observation, start shell.Certainty) evidence.
 // Walk returns a walk of imports whose entry points run for the given reason.
 func (r *Run) Walk(why evidence.Reason) *imports.Walk {
 	return &imports.Walk{
-		Disk: r.Disk, Failures: r.Failures(), Why: why, Done: r.Done, Loaded: r.Ran,
+		Disk: r.Disk, Tokens: &r.Tokens, Failures: r.Failures(), Why: why, Done: r.Done, Loaded: r.Ran,
 		Broken: func(file string) { r.Miss(file, evidence.FailedToLoad) },
 	}
 }

@@ -173,6 +173,10 @@ func closure(tokens scan.Tokens, i int) (change.Span, bool) {
 
 func special(r *calls.Reader, i int) int {
 	t, next := r.Tokens[i], r.Tokens.At(i+1)
+	switch t.Text {
+	case "return", "range", "switch", "break", "continue", "defer", "go", "map", "struct", "nil", "true", "false", "int", "bool":
+		return i + 1 // these are frequent, and name nothing
+	}
 	switch {
 	case r.Symbol.Kind == calls.Module && argv.Words("package import type const").Has(t.Text):
 		return r.Tokens.Find(i, ";")

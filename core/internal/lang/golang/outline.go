@@ -38,7 +38,9 @@ func outline(file, source string) change.Outline {
 	return o
 }
 
-func functions(_, source string) []change.Function { return change.Locate(source, folded, spans) }
+func functions(tokens *scan.Cache, _, source string) []change.Function {
+	return change.Locate(tokens.Split(source, folded), spans)
+}
 
 func spans(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
 

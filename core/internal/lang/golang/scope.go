@@ -4,17 +4,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds what the names of a package stand for.
 
 func (p *process) parse(f *calls.File) {
-	f.Tokens = scan.Split(f.Source, folded)
+	f.Tokens = p.run.Tokens.Split(f.Source, folded)
 	f.Symbols = declarations(f.Tokens)
 	header := f.Tokens
 	if len(f.Symbols) > 0 {
@@ -25,15 +25,16 @@ func (p *process) parse(f *calls.File) {
 		return slices.ContainsFunc(specs, func(spec importSpec) bool { return spec.path == path })
 	}
 	f.Spawns, f.IsTest = uses("os/exec"), isTest(f.Path) || uses("testing") && strings.Contains(f.Source, "*testing.T")
+	imported, own := sync.OnceValue(func() []importedPackage { return p.named(specs) }), path.Dir(f.Path)
 	f.Lookup = func(name string) *calls.Symbol {
-		for _, spec := range specs {
-			if dir := p.Dir(spec.path); spec.name == "." && dir != "" && p.scope(dir)[name] != nil {
-				return p.scope(dir)[name]
-			} else if name == spec.name || spec.name == "" && name == p.packageName(spec.path, dir) {
-				return p.imported(dir)
+		for _, pkg := range imported() {
+			if pkg.name == name {
+				return p.imported(pkg.dir)
+			} else if pkg.name == "." && pkg.dir != "" && p.scope(pkg.dir)[name] != nil {
+				return p.scope(pkg.dir)[name]
 			}
 		}
-		return p.scope(path.Dir(f.Path))[name]
+		return p.scope(own)[name]
 	}
 	for _, s := range f.Symbols {
 		switch {
@@ -46,6 +47,20 @@ func (p *process) parse(f *calls.File) {
 			s.Unasked = new(calls.ByFramework)
 		}
 	}
+}
+
+// importedPackage is the name by which a file knows a package, and its folder if it is a local one.
+type importedPackage struct{ name, dir string }
+
+func (p *process) named(specs []importSpec) []importedPackage {
+	packages := make([]importedPackage, len(specs))
+	for i, spec := range specs {
+		packages[i] = importedPackage{spec.name, p.Dir(spec.path)}
+		if spec.name == "" {
+			packages[i].name = p.packageName(spec.path, packages[i].dir)
+		}
+	}
+	return packages
 }
 
 // packageName returns the name of an imported package. That of a local one is written in its files.

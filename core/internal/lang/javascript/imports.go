@@ -110,7 +110,7 @@ func declarations(tokens scan.Tokens) (found []declaration) {
 func (j *JavaScript) scan(file, source string) imports.Module {
 	m, known := j.modules[file]
 	if !known {
-		tokens := j.Head(file, source, dialectOf(file), "import", "require", "from", "mock(", " src=")
+		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(", " src=")
 		m = scanned{j.importsOf(file, source, tokens), j.factoryMocks(file, tokens)}
 		j.addManualMocks(&m, file, tokens)
 		if j.modules == nil {
@@ -149,7 +149,7 @@ func (j *JavaScript) importsOf(file, source string, tokens scan.Tokens) (m impor
 		m.Edges = append(m.Edges, imports.Edge{File: j.Resolve(file, name), Name: name, Line: line})
 	}
 	all := declarations(tokens)
-	uses := sync.OnceValue(func() map[string]use { return usesIn(j.Tokens(file, source, dialectOf(file)), all) })
+	uses := sync.OnceValue(func() map[string]use { return usesIn(j.Tokens.Split(source, dialectOf(file)), all) })
 	survivesCompiling := func(d declaration) bool {
 		return !isTypeScript(file) || j.keepsImports(file) || j.needsValue(file, source, d, uses)
 	}
@@ -166,7 +166,7 @@ func (j *JavaScript) importsOf(file, source string, tokens scan.Tokens) (m impor
 		}
 	}
 	if strings.Contains(source, "import.meta") {
-		m.Edges = append(m.Edges, j.bundlerImports(file, j.Tokens(file, source, dialectOf(file)))...)
+		m.Edges = append(m.Edges, j.bundlerImports(file, j.Tokens.Split(source, dialectOf(file)))...)
 	}
 	return m
 }

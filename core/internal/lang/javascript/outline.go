@@ -12,8 +12,8 @@ func outline(file, source string) change.Outline {
 	return change.Read(source, dialectOf(file), spans, tidy)
 }
 
-func functions(file, source string) []change.Function {
-	return change.Locate(source, dialectOf(file), spans)
+func functions(tokens *scan.Cache, file, source string) []change.Function {
+	return change.Locate(tokens.Split(source, dialectOf(file)), spans)
 }
 
 func spans(tokens scan.Tokens) []change.Span { return calls.Spans(symbolsOf(tokens)) }

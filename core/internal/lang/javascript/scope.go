@@ -40,7 +40,7 @@ type origin struct{ from, name string }
 const spawningModules argv.Words = "child_process node:child_process execa cross-spawn tinyexec zx worker_threads node:worker_threads"
 
 func (j *JavaScript) parse(f *calls.File) {
-	f.Tokens, f.Crash = j.loaderOf(f.Path).Tokens(f.Path, f.Source, dialectOf(f.Path)), j.CrashLine(f.Path)
+	f.Tokens, f.Crash = j.Tokens.Split(f.Source, dialectOf(f.Path)), j.CrashLine(f.Path)
 	f.IsTest = j.tests[f.Path] || isTestCode(f.Path) || j.run.InTestFolder(f.Path)
 	s := &scope{file: f, imported: map[string]origin{}, exported: map[string]origin{}, found: map[string]*calls.Symbol{}}
 	j.scopes[f] = s

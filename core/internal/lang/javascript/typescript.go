@@ -108,7 +108,7 @@ func (j *JavaScript) exportKind(file, name string, seen map[string]bool) exportK
 		if j.reexports == nil {
 			j.reexports = map[string][]declaration{}
 		}
-		j.reexports[file] = slices.DeleteFunc(declarations(j.Tokens(file, source, dialectOf(file))), func(d declaration) bool { return !d.reexport })
+		j.reexports[file] = slices.DeleteFunc(declarations(j.Tokens.Split(source, dialectOf(file))), func(d declaration) bool { return !d.reexport })
 	}
 	for _, d := range j.reexports[file] {
 		i := slices.IndexFunc(d.bindings, func(b binding) bool { return b.local == name || b.local == "*" })

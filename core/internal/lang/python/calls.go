@@ -60,6 +60,8 @@ func (p *Python) special(r *calls.Reader, i int) int {
 		} else if tokens.At(first - 2).Is("TYPE_CHECKING") {
 			return last + 1
 		}
+	case "assert", "return", "in", "is", "not", "and", "or", "with", "as", "raise", "try", "await", "None", "True", "False":
+		return i + 1 // these are frequent, and name nothing
 	case "class":
 		return i + 2
 	case "isinstance", "issubclass", "callable", "hasattr":

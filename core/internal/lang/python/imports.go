@@ -22,7 +22,7 @@ type pythonScan struct {
 
 func (p *Python) scan(file, source string) imports.Module {
 	s := &pythonScan{Python: p, file: file, paths: map[string]string{}, Module: imports.Module{Edges: make([]imports.Edge, 0, 8)}}
-	loadStatements(p.Head(file, source, folded, "import", "exec", "run_path(", "run_module(", "_plugins"), file == "" || file == p.main, s.statement)
+	loadStatements(p.Head(source, folded, "import", "exec", "run_path(", "run_module(", "pytest_plugins"), file == "" || file == p.main, s.statement)
 	return s.Module
 }
 

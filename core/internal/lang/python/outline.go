@@ -57,7 +57,9 @@ func outline(_, source string) change.Outline {
 	return change.Read(source, folded, spans, change.InOneBuffer(appendTidy))
 }
 
-func functions(_, source string) []change.Function { return change.Locate(source, folded, spans) }
+func functions(tokens *scan.Cache, _, source string) []change.Function {
+	return change.Locate(tokens.Split(source, folded), spans)
+}
 
 func spans(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(tokens)) }
 

@@ -20,6 +20,7 @@ type Python struct {
 	Installed func() []string
 	main      string
 	modules   map[string]found
+	inFolders map[[2]string]found // by folder and name
 
 	run             *tool.Run
 	graph           *calls.Graph
@@ -145,7 +146,17 @@ func (p *Python) search(name string) (files []string, whole bool) {
 	return files, whole
 }
 
+// findIn is find for one folder.
 func (p *Python) findIn(dir, name string) (files []string, whole bool) {
+	known, ok := p.inFolders[[2]string{dir, name}]
+	if !ok {
+		known.files, known.whole = p.searchIn(dir, name)
+		p.inFolders[[2]string{dir, name}] = known
+	}
+	return known.files, known.whole
+}
+
+func (p *Python) searchIn(dir, name string) (files []string, whole bool) {
 	parts := strings.Split(name, ".")
 	for i, part := range parts {
 		dir += "/" + part

@@ -38,6 +38,7 @@ func python(c *tool.Call) {
 // newPython returns a process whose path starts with the given folders.
 func newPython(r *tool.Run, w *imports.Walk, dir string, first ...string) *Python {
 	p := &Python{Walk: w, Dir: dir, Path: slices.Clone(first), run: r, tests: map[string]bool{}, fixtureFiles: map[*calls.File][]*calls.File{}}
+	p.inFolders = map[[2]string]found{}
 	p.Installed = sync.OnceValue(func() []string { return installed(r, dir) })
 	p.keywords = argv.Grammar{Valued: "-k"}.Parse(r.Step.Args).Value("-k")
 	p.Loaded, p.graph = p.loaded, r.Graph(p.grammar())

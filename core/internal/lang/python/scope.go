@@ -14,7 +14,7 @@ import (
 // This file finds what the names of a module stand for.
 
 func (p *Python) parse(f *calls.File) {
-	f.Tokens = p.Tokens(f.Path, f.Source, folded)
+	f.Tokens = p.Tokens.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
 	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
 	f.Spawns = f.IsTest && substr.ContainsAny(f.Source, spawningModules...)
