@@ -47,6 +47,11 @@ func monorepoRunner(c *tool.Call) {
 	c.Complains("ERROR", "Failed")
 	c.MustLaunch(monorepoLauncher)
 	args := o.Operands[len(o.Own()):]
+	if c.Name == "lerna" && argv.At(o.Operands, 0) == "exec" && !byGit {
+		selected := filterPackages(c, members, filters, root)
+		c.Each(len(selected), func(i int) { c.Script(strings.Join(o.Operands[1:], " "), shell.Child{Dir: selected[i].Dir}) })
+		return
+	}
 	for _, name := range names {
 		filters := filters
 		if pkg, script, qualified := strings.Cut(name, "#"); qualified {

@@ -19,6 +19,10 @@ func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
 	switch t, member := tokens[i].Text, tokens.At(i+2).Text; t {
 	case "xit", "xtest", "xdescribe":
 		return tokens.Closer(i+1) + 1
+	case "t": // tap's root test. The filter leaves deeper ones alone
+		if tokens.Spells(i+1, ".", "test", "(") && tokens[i].Column == 0 && !j.selects(r, i+2) {
+			return tokens.Closer(i+3) + 1
+		}
 	case "it", "test", "describe":
 		if tokens.At(i+1).Is(".") && (member == "skip" || member == "todo") {
 			return tokens.Closer(i+3) + 1
@@ -85,6 +89,8 @@ func (j *JavaScript) describesAt(f *calls.File, i int) []describe {
 func readNameFilter(args []string) *regexp.Regexp {
 	const options = "-t --testNamePattern --test-name-pattern -g --grep"
 	o := argv.Grammar{Valued: options}.Parse(args)
+	// For Mocha and tap, -t is a time limit.
+	o.Flags = slices.DeleteFunc(o.Flags, func(flag [2]string) bool { return flag[0] == "-t" && strings.Trim(flag[1], "0123456789") == "" })
 	pattern := strings.Join(o.Values(options), "|")
 	if pattern == "" || !shell.Known(pattern) || o.Has("--invert") {
 		return nil

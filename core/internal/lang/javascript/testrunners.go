@@ -234,11 +234,12 @@ var (
 		Signs: tool.Signs{
 			Runner:  "tap",
 			Summary: tool.Marks{"^# %spass: %d"},
-			Empty:   tool.Marks{"No valid test files found"},
+			Empty:   tool.Marks{"No valid test files found", "^# %spass: 0"},
 			Hints:   tool.Marks{"^ok %d", "^not ok %d", "^PASS ", "^FAIL ", "AssertionError"},
 		},
-		grammar: argv.Grammar{Valued: "-R --reporter -g --grep -t --timeout -j --jobs"},
-		include: usualTests + " **/test/**",
+		grammar: argv.Grammar{Valued: "-R --reporter -g --grep -t --timeout -j --jobs --reporter-file --coverage-report"},
+		include: "**/{test,tests,__test__,__tests__}/** **/{*.,}{test,tests}.* **/*.spec.*",
+		exclude: "**/{fixture,fixtures,dist}/**",
 	}
 
 	// unknownRunner is for a task whose body does not say.

@@ -31,7 +31,9 @@ func (t *testRunner) Describe(c *tool.Call) {
 	switch verb := argv.At(s.Operands, 0); {
 	case t == &playwright && verb != "test", t == &vitest && argv.Words("list init").Has(verb):
 		return
-	case t == &playwright, t == &vitest && argv.Words("run watch dev related bench").Has(verb):
+	case t == &tap && argv.Words("build config list plugin report version versions help").Has(verb):
+		return
+	case t == &playwright, t == &tap && verb == "run", t == &vitest && argv.Words("run watch dev related bench").Has(verb):
 		s.Operands, s.related, s.benchmarks = s.Operands[1:], verb == "related", verb == "bench"
 	}
 	s.related = s.related || s.Has("--findRelatedTests")

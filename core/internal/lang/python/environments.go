@@ -56,19 +56,51 @@ var managerLauncher = tool.Launcher{
 // launchesInProject says that a manager starts nothing if it reports an error of its own, or cannot read the project.
 func launchesInProject(c *tool.Call) {
 	c.MustLaunch(managerLauncher)
-	if c.Said("TOMLDecodeError") && !c.HasOwnFrame() {
-		c.RefusesIf("TOMLDecodeError")
+	refuseIfCrashed(c)
+}
+
+// refuseIfCrashed says that a manager starts nothing if the output has a traceback of its own, and none of the project's.
+func refuseIfCrashed(c *tool.Call) {
+	ownFrame := "-packages/" + c.Name + "/"
+	crashed := c.Said("TOMLDecodeError") || c.Shows(tool.Marks{`^File "%s` + ownFrame})
+	if crashed && !c.HasOwnFrame() {
+		c.RefusesIf("TOMLDecodeError", ownFrame)
 	}
 }
 
+// condaLauncher is also for mamba and micromamba.
+var condaLauncher = tool.Launcher{
+	Errors: tool.Marks{"^EnvironmentLocationNotFound", "^EnvironmentNameNotFound", "^DirectoryNotACondaEnv", "^critical libmamba"},
+}
+
+func conda(c *tool.Call) {
+	tool.Wrapper{
+		Needs: "run", Valued: "-n --name -p --prefix -r --root-prefix --cwd", Chdir: "--cwd",
+		Launcher: condaLauncher, Adjust: inEnvironment,
+	}.Describe(c)
+}
+
+func pipenv(c *tool.Call) {
+	g := argv.Grammar{Valued: "--python --pypi-mirror", Leading: true}
+	own := g.Parse(c.Arguments)
+	run := g.Parse(argv.From(own.Operands, 1))
+	if argv.At(own.Operands, 0) != "run" || own.Has(argv.Informational+" -h") || run.Has(argv.Informational+" -h") {
+		return
+	}
+	pipfile, _ := manifest.TOML(c.Disk, c.Disk.Nearest(c.Dir, "Pipfile"))
+	launchesInProject(c)
+	scripts{c, c.Dir, pipfile.Get("scripts")}.run(run.Operands)
+}
+
 func poetry(c *tool.Call) {
+	refuseIfCrashed(c)
 	tool.Wrapper{
 		Needs: "run", Valued: "-C --directory -P --project -e --environment --spec", Chdir: "-C --directory",
 		Launcher: managerLauncher, Adjust: inEnvironment,
 	}.Describe(c)
 }
 
-// scripts is the named commands that a pyproject.toml gives to PDM, or to one environment of Hatch.
+// scripts is the named commands that a pyproject.toml gives to PDM or to one environment of Hatch, or that a Pipfile gives.
 type scripts struct {
 	*tool.Call
 	dir   string
@@ -105,7 +137,7 @@ func (s scripts) run(words []string) {
 
 // runLine follows one line of a script, which may call another script.
 func (s scripts) runLine(name, line string, args []string) {
-	if s.Name == "pdm" && !strings.Contains(line, "{args") {
+	if s.Name != "hatch" && !strings.Contains(line, "{args") {
 		line += " {args}"
 	}
 	line = manifest.Substitute(strings.TrimPrefix(line, "- "), "{", "}", func(field string) string {

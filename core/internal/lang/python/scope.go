@@ -13,10 +13,15 @@ import (
 
 // This file finds what the names of a module stand for.
 
+// isTrial reports whether a file is the script that the command runs, and tries an application through a test client.
+func (p *Python) isTrial(f *calls.File) bool {
+	return f.Path == p.main && substr.ContainsAny(f.Source, "test_client(", "TestClient(")
+}
+
 func (p *Python) parse(f *calls.File) {
 	f.Tokens = p.Tokens.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
-	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path)
+	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path) || p.isTrial(f)
 	f.Spawns = f.IsTest && substr.ContainsAny(f.Source, spawningModules...)
 	imported := map[string]binding{}
 	var starred []string
@@ -47,7 +52,7 @@ func (p *Python) parse(f *calls.File) {
 	markUnasked(f, imported)
 }
 
-var spawningModules = []string{"subprocess", "pexpect", "runpy", "import sh\n"}
+var spawningModules = []string{"subprocess", "AppTest", "pexpect", "runpy", "import sh\n"}
 
 // isTestCode reports whether a file's name says that it only serves tests.
 func isTestCode(file string) bool {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -40,10 +41,21 @@ var (
 	// streamlitServer runs its script afresh for each page that a browser opens.
 	streamlitServer = tool.Framework{Name: "streamlit", Port: 8501, Answer: func(r *tool.Run, s *web.Server, request web.Request) {
 		if request.Browser {
-			serverProcess(r, s).Script(s.Entry)
+			serverProcess(r, s).Script(streamlitPage(r, s.Entry, request.Route))
 		}
 	}}
 )
+
+// streamlitPage returns the script in the folder "pages" that a route names, as /Cart does 1_Cart.py, or else the entry.
+func streamlitPage(r *tool.Run, entry string, route web.Route) string {
+	for _, file := range r.Disk.Files(path.Dir(entry) + "/pages") {
+		name := strings.TrimLeftFunc(disk.Stem(file), func(r rune) bool { return !unicode.IsLetter(r) })
+		if isSource(file) && name != "" && route.StartsWith(name) {
+			return file
+		}
+	}
+	return entry
+}
 
 func serverProcess(r *tool.Run, s *web.Server) *Python {
 	return newPython(r, r.Walk(evidence.Served), s.Dir, s.Dir, path.Dir(s.Entry))
