@@ -26,6 +26,8 @@ type Graph struct {
 	// Dispatches, if set, says whether a server could call what is registered at a line, by its name if it has one.
 	// It takes the place of labels.
 	Dispatches func(file string, line int, name string) bool
+	// OnlyLooked is set if the code is a page's, and nobody clicked or typed in it.
+	OnlyLooked bool
 	// Done reports that nothing more is of interest.
 	Done func() bool
 	// AwaitsCall reports whether a function is of interest now. If none is, only the loading of files is.

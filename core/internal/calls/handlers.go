@@ -24,7 +24,9 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 	}
 	open, _ := r.enclosing(i)
 	if !r.Symbol.AtLoad && r.isListener(open) {
-		r.linkListener(i, handler())
+		if !r.OnlyLooked || !r.waitsForPerson(open) {
+			r.linkListener(i, handler())
+		}
 		return true
 	}
 	if !r.Symbol.AtLoad || r.Tokens.At(open).Is("(") && immediateCallers.Has(r.Tokens.At(open-1).Text) {

@@ -30,6 +30,14 @@ func (r *Reader) isListener(open int) bool {
 	return substr.ContainsAny(callee, listenerWords...)
 }
 
+// personsEvents start the attributes whose listeners only a click or a key sets off.
+var personsEvents = []string{"onClick", "onDoubleClick", "onSubmit", "onInput", "onKey", "onMouse", "onPointer", "onTouch", "onDrag", "onDrop"}
+
+// waitsForPerson reports whether the bracket at open holds such a listener.
+func (r *Reader) waitsForPerson(open int) bool {
+	return substr.HasAnyPrefix(r.Tokens.At(open-2).Text, personsEvents...)
+}
+
 // linkListener links to the listener at i, for when something may have set it off.
 func (r *Reader) linkListener(i int, listener *Symbol) {
 	r.LinkIf(r.dispatched(), listener, whenLabelled)

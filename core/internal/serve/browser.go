@@ -8,6 +8,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/web"
 )
@@ -15,12 +16,14 @@ import (
 // The tools of Playwright's and Chrome DevTools' MCP servers, by what they do to the page.
 const (
 	loadingTools argv.Words = "browser_navigate browser_navigate_back browser_navigate_forward browser_reload navigate_page new_page navigate"
-	// These act on the page that is open, or look at it.
+	// These look at the page that is open.
+	lookingTools argv.Words = "browser_wait_for browser_snapshot browser_find browser_take_screenshot browser_verify_element_visible " +
+		"browser_verify_text_visible browser_verify_list_visible browser_verify_value wait_for take_snapshot take_screenshot"
+	// These act on it.
 	usingTools argv.Words = "browser_click browser_type browser_fill_form browser_press_key browser_hover browser_drag browser_drop " +
 		"browser_select_option browser_file_upload browser_handle_dialog browser_evaluate browser_run_code browser_run_code_unsafe " +
-		"browser_mouse_click_xy browser_mouse_drag_xy browser_wait_for browser_snapshot browser_find browser_take_screenshot " +
-		"browser_verify_element_visible browser_verify_text_visible browser_verify_list_visible browser_verify_value " +
-		"click fill fill_form type_text press_key hover drag upload_file handle_dialog evaluate_script wait_for take_snapshot take_screenshot"
+		"browser_mouse_click_xy browser_mouse_drag_xy " +
+		"click fill fill_form type_text press_key hover drag upload_file handle_dialog evaluate_script"
 	// These only change which page is open.
 	switchingTools argv.Words = "browser_tabs browser_close select_page close_page list_pages"
 )
@@ -28,7 +31,7 @@ const (
 // BrowserTool returns a browser's name for an MCP tool, or "" if it has none. Some clients put the server's in front.
 func BrowserTool(name string) string {
 	for {
-		if loadingTools.Has(name) || usingTools.Has(name) || switchingTools.Has(name) {
+		if loadingTools.Has(name) || lookingTools.Has(name) || usingTools.Has(name) || switchingTools.Has(name) {
 			return name
 		}
 		i := strings.IndexAny(name, "_-./")
@@ -74,13 +77,13 @@ var loadErrors = []string{"does not provide an export named", "doesn't provide a
 // loads reports whether the visit loads a page, given the one that was open before.
 func (v Visit) loads(before, page *web.Page) bool {
 	moved := before != nil && (before.Port != page.Port || !slices.Equal(before.Route, page.Route))
-	return loadingTools.Has(v.Tool) || v.Address != "" || moved || web.Log(v.Code).Has(".reload(", ".goto(")
+	return loadingTools.Has(v.Tool) || v.Address != "" || moved || substr.ContainsAny(v.Code, ".reload(", ".goto(")
 }
 
 // failures are in the response of a tool that could not do what it was asked, though its call may have succeeded.
 var failures = []string{"### Error\n", "Unable to navigate", "Unable to reload", "chrome-error://"}
 
-func (v Visit) failed() bool { return v.Failed || web.Log(v.Response).Has(failures...) }
+func (v Visit) failed() bool { return v.Failed || substr.ContainsAny(v.Response, failures...) }
 
 // address returns where the response says that the browser is, or else where it was sent.
 func (v Visit) address() string {
@@ -115,7 +118,8 @@ func (v Visit) Page(before *web.Page) *web.Page {
 	case !local:
 		return nil
 	}
-	page := &web.Page{Port: request.Port, Route: request.Route, Playwright: v.ofPlaywright()}
+	_, fragment, _ := strings.Cut(address, "#")
+	page := &web.Page{Port: request.Port, Route: request.Route, Fragment: web.NewRoute(fragment), Playwright: v.ofPlaywright()}
 	page.Broken = v.console.Has(loadErrors...) || before != nil && before.Broken && !v.loads(before, page)
 	return page
 }
@@ -137,7 +141,7 @@ func (v Visit) Follow(r *tool.Run) {
 		return // the page is in another browser, or a name as plain as "click" is of some other tool
 	}
 	loaded := v.loads(before, page)
-	request := web.Request{Port: page.Port, Method: "GET", Route: page.Route, Browser: true, Live: !loaded}
+	request := web.Request{Port: page.Port, Method: "GET", Route: page.Route, Browser: true, Live: !loaded, Screen: v.screen(before, page)}
 	if _, status, found := strings.Cut(v.Response, "\n- HTTP status: "); found && loaded {
 		request.Status = web.Status(status[:min(len(status), 3)])
 	}
@@ -147,6 +151,20 @@ func (v Visit) Follow(r *tool.Run) {
 		deliver(r, exchange{Request: fetched, answered: true, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)
 	}
 	overhear(r, true)
+}
+
+// screen returns what the visit did with its page, or nil if it may have gone through routes that nothing names.
+func (v Visit) screen(before, page *web.Page) *web.Screen {
+	used := !loadingTools.Has(v.Tool) && !lookingTools.Has(v.Tool)
+	// Only Playwright always says where a click has led.
+	if v.Code != "" || v.address() == "" && !v.ofPlaywright() {
+		return nil
+	}
+	screen := &web.Screen{Routes: []web.Route{page.Shown()}, Used: used}
+	if used && before != nil {
+		screen.Routes = append(screen.Routes, before.Shown())
+	}
+	return screen
 }
 
 // openFromDisk follows a page with a file: address, as if its folder were served.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/web"
 )
@@ -32,8 +33,8 @@ func Script(c *tool.Call, source func() (text, base string)) {
 			return
 		}
 		text, base := source()
-		browser := web.Log(text).Has(browserCalls...)
-		if !browser && !web.Log(text).Has(requestCalls...) {
+		browser := substr.ContainsAny(text, browserCalls...)
+		if !browser && !substr.ContainsAny(text, requestCalls...) {
 			return
 		}
 		// One that failed in a test of its own still made its requests.
@@ -85,8 +86,8 @@ func quotedIn(text string) (found []quoted) {
 		if plain := strings.TrimSpace(line); strings.HasPrefix(plain, "#") || strings.HasPrefix(plain, "//") {
 			continue
 		}
-		requested := web.Log(line).Has(slices.Concat(requestCalls, browserCalls, []string{".get(", ".post(", ".put(", ".patch(", ".delete("})...)
-		requested = requested && !web.Log(line).Has("base_url", "baseURL")
+		requested := substr.ContainsAny(line, slices.Concat(requestCalls, browserCalls, []string{".get(", ".post(", ".put(", ".patch(", ".delete("})...)
+		requested = requested && !substr.ContainsAny(line, "base_url", "baseURL")
 		for rest := line; strings.ContainsAny(rest, "\"'`"); {
 			start := strings.IndexAny(rest, "\"'`")
 			inside, after, closed := strings.Cut(rest[start+1:], rest[start:start+1])
@@ -103,13 +104,13 @@ func quotedIn(text string) (found []quoted) {
 func methodOf(line, script string) string {
 	named := func(text string) string {
 		for _, method := range []string{"POST", "PUT", "PATCH", "DELETE"} {
-			if web.Log(text).Has("."+strings.ToLower(method)+"(", `"`+method+`"`, "'"+method+"'") {
+			if substr.ContainsAny(text, "."+strings.ToLower(method)+"(", `"`+method+`"`, "'"+method+"'") {
 				return method
 			}
 		}
 		return ""
 	}
-	if named(line) == "" && (named(script) == "" || strings.Contains(line, ".get(") || web.Log(line).Has(browserCalls...)) {
+	if named(line) == "" && (named(script) == "" || strings.Contains(line, ".get(") || substr.ContainsAny(line, browserCalls...)) {
 		return "GET"
 	}
 	return named(line)

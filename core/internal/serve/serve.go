@@ -115,7 +115,10 @@ func (s *server) answer(r *tool.Run, e exchange, hops int) {
 		e.Status = methodNotAllowed // no handler can have given this answer, as one may give a 404
 	}
 	router := r.Router(s.Server, &e.Request)
-	setting := tool.Setting{Dispatches: router.Dispatches, Outdated: func(t *tool.Tracked) evidence.Reason { return s.outdated(r, t) }}
+	setting := tool.Setting{
+		Dispatches: router.Dispatches, Screen: e.Screen,
+		Outdated: func(t *tool.Tracked) evidence.Reason { return s.outdated(r, t) },
+	}
 	r.Within(s.lang, setting, func(r *tool.Run) {
 		if s.Routes != nil {
 			router.Root = s.Routes(r, s.Server)

@@ -84,6 +84,7 @@ func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
 		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty,
 		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
+		OnlyLooked: r.Screen != nil && !r.Screen.Used,
 	}
 }
 

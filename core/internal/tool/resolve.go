@@ -13,7 +13,6 @@ type resolver struct {
 	Changed func(file string) bool
 	// Explaining is set if every code file counts as dirty.
 	Explaining bool
-	Dispatches func(file string, line int, name string) bool
 
 	files        map[string]*Tracked    // by the style's key
 	folders      map[string][]string    // by a folder's key, those of the files ever tracked below it; built when first needed
@@ -99,7 +98,7 @@ func (r *Run) resolveStep(act *action) {
 		}
 	}
 	r.observeWithReports(act, func() {
-		r.Dispatches = act.setting.Dispatches
+		r.Setting = act.setting
 		for _, work := range act.later {
 			work(r)
 		}

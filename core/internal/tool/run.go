@@ -15,8 +15,7 @@ type Run struct {
 	Step  *shell.Step
 	Start shell.Certainty // whether the step started
 	Lang  *Language       // nil for all
-	// Dispatches, if set, says whether a server could call what is registered at a line. The name is its last word, if it has one.
-	Dispatches func(file string, line int, name string) bool
+	Setting
 
 	index         int             // of the step
 	veto          evidence.Reason // why it ran nothing, even if it started
@@ -32,7 +31,7 @@ type Run struct {
 // In returns the same step in a language.
 func (r *Run) In(lang *Language) *Run {
 	return &Run{
-		resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, Dispatches: r.Dispatches,
+		resolver: r.resolver, Step: r.Step, Start: r.Start, Lang: lang, Setting: r.Setting,
 		index: r.index, veto: r.veto, foundTests: r.foundTests,
 	}
 }

@@ -61,6 +61,8 @@ func (k *Catalog) Framework(name string) (*Framework, *Language) {
 type Setting struct {
 	// Dispatches, if set, says whether a function that is only registered at a line may be called. The name may be "".
 	Dispatches func(file string, line int, name string) bool
+	// Screen, if set, is what a browser did with the page.
+	Screen *web.Screen
 	// Outdated, if set, says why the step has an older text of a file than the edited one, or returns "".
 	Outdated func(*Tracked) evidence.Reason
 }
@@ -193,7 +195,7 @@ func (r *Run) Within(lang *Language, setting Setting, reach func(*Run)) {
 		t.settled = nil // an earlier request of the same step may have missed it
 	}
 	inner := r.In(lang)
-	inner.Dispatches = setting.Dispatches
+	inner.Setting = setting
 	earlier := len(r.observations)
 	inner.follow(reach)
 	r.withholdOutdated(earlier, setting)

@@ -16,6 +16,22 @@ type Request struct {
 	// Live is set if nothing was loaded: the browser used a page that it already had.
 	Live   bool
 	Status int // of the answer; zero if unknown
+	// Screen is nil unless all that the browser did is known.
+	Screen *Screen
+}
+
+// Screen is what one call of a browser's tool did with a page.
+type Screen struct {
+	Routes []Route // that the page showed, each with the route in its fragment, as in /#/cart
+	Used   bool    // it clicked or typed, and did not only look
+}
+
+// MayShow reports whether a route of the page's own router may have been on the screen. Its pattern may be relative to another's.
+func (s *Screen) MayShow(pattern string) bool {
+	if s == nil || Fixed(pattern) == 0 || strings.Contains(pattern, "?") {
+		return true
+	}
+	return slices.ContainsFunc(s.Routes, func(r Route) bool { return r.Covers(pattern) })
 }
 
 // Parse reads an address such as "localhost:3000/cart?x=1". It reports false unless the host is this machine.

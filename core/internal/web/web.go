@@ -38,10 +38,14 @@ type Server struct {
 type Page struct {
 	Port       int   `json:"port"`
 	Route      Route `json:"route,omitempty"`
+	Fragment   Route `json:"fragment,omitempty"`   // a route after "#"
 	Playwright bool  `json:"playwright,omitempty"` // or else it is Chrome DevTools'
 	// Broken is set if its scripts failed to load, so that it runs nothing until it is loaded again.
 	Broken bool `json:"broken,omitempty"`
 }
+
+// Shown returns the route as the page's own router sees it.
+func (p *Page) Shown() Route { return slices.Concat(p.Route, p.Fragment) }
 
 // Memory is what a session remembers of servers and browsers, across turns.
 type Memory struct {

@@ -51,6 +51,8 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		}
 	case "as", "satisfies", "instanceof", "typeof":
 		return typeEnd(tokens, i+1)
+	case "Route", "path":
+		return j.skipHiddenRoute(r, i)
 	case "super":
 		if tokens.At(i + 1).Is("(") {
 			return i + 1

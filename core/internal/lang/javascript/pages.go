@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 	"github.com/portao-gate/portao/core/internal/web"
 )
@@ -204,7 +205,7 @@ func withAutoImports(r *tool.Run, files []string, dirs ...string) []string {
 		source, _ := r.Disk.Text(files[i])
 		candidates = slices.DeleteFunc(candidates, func(file string) bool {
 			name := disk.Stem(file)
-			used := web.Log(source).Has(name+"(", "<"+name+" ", "<"+name+">", "<"+name+"/", "<"+name+"\n")
+			used := substr.ContainsAny(source, name+"(", "<"+name+" ", "<"+name+">", "<"+name+"/", "<"+name+"\n")
 			if used {
 				files = append(files, file)
 			}
