@@ -47,7 +47,7 @@ const (
 func watch(abandon func(error)) {
 	var memory runtime.MemStats
 	for start := time.Now(); time.Since(start) < maxTime && memory.HeapInuse < maxMemory; runtime.ReadMemStats(&memory) {
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(100 * time.Millisecond)
 	}
 	abandon(errors.New("an event took too much time or memory, and was abandoned"))
 	os.Exit(0)

@@ -48,7 +48,7 @@ func (r *Reader) choice(keyword int, block region) bool {
 		}
 	}
 	body := r.Branch(block.first, block.last)
-	body.chosenBy = values
+	body.block.chosenBy = values
 	for _, value := range values {
 		r.LinkIf(value, body, chosen)
 	}

@@ -75,16 +75,12 @@ func (g *Graph) bodyOf(f *Symbol) scan.Tokens {
 	if body.Kind != scan.Folded {
 		return f.File.Tokens[f.Body : f.Last+1]
 	}
-	if f.tokens == nil {
-		f.tokens = g.unfold(body)
+	if f.block == nil {
+		s := scan.Borrow()
+		defer s.Release()
+		f.block = &block{tokens: slices.Clone(s.Unfold(body, g.Dialect))}
 	}
-	return f.tokens
-}
-
-func (g *Graph) unfold(body scan.Token) scan.Tokens {
-	s := scan.Borrow()
-	defer s.Release()
-	return slices.Clone(s.Unfold(body, g.Dialect))
+	return f.block.tokens
 }
 
 // closure reads a function inside another. Its code belongs to the outer one, but may run later or never.

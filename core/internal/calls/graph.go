@@ -47,6 +47,7 @@ type Graph struct {
 	started   bool        // a person started the program, with any input
 	group
 	mocks
+	replaced map[*Symbol][]string // see Replace
 
 	// Memory that is used again for each function's body, and for each symbol's links.
 	bodyScanner scan.Scanner
@@ -110,14 +111,11 @@ func (g *Graph) Run(roots ...*Symbol) {
 	g.unmock()
 }
 
-// RunLoaded follows the top level of the files that have been loaded.
+// RunLoaded follows the top level of the files that have been loaded, the dirty ones first.
 func (g *Graph) RunLoaded() {
-	g.RunDirty()
+	g.runLoadedIf(g.IsDirty)
 	g.runLoadedIf(func(string) bool { return true })
 }
-
-// RunDirty is RunLoaded for the dirty files alone. The others stay for later.
-func (g *Graph) RunDirty() { g.runLoadedIf(g.IsDirty) }
 
 func (g *Graph) runLoadedIf(wanted func(file string) bool) {
 	var later []loading
@@ -138,7 +136,7 @@ func (g *Graph) runLoadedIf(wanted func(file string) bool) {
 func (g *Graph) Start(roots ...*Symbol) {
 	g.started = true
 	for _, arg := range g.Arguments {
-		for _, text := range wordsOf(arg) {
+		for text := range wordsIn(arg) {
 			roots = append(roots, g.word(plain, text), g.word(argument, text))
 		}
 	}

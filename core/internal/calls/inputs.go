@@ -27,7 +27,7 @@ func (r *Reader) literal(i int) {
 	case r.Tokens.At(i-4).Is("getattr") || r.Tokens.At(i-1).Is("[") && r.Tokens.Spells(i+1, "]", "("):
 		r.Link(r.word(memberName, text), 0)
 	}
-	for _, each := range wordsOf(text) {
+	for each := range wordsIn(text) {
 		r.saysValue(plain, each, i, i+1)
 	}
 }
@@ -49,7 +49,7 @@ func (r *Reader) isInput(i int) bool {
 func (r *Reader) givenByTest(i int) {
 	text := r.Tokens[i].Text
 	isKey, isName := r.Tokens.At(i+1).Is(":"), r.Tokens.At(i-2).Is("name") || r.Tokens.At(i-2).Is("Name")
-	for _, each := range wordsOf(text) {
+	for each := range wordsIn(text) {
 		r.Link(r.word(plain, each), 0)
 		if strings.HasPrefix(each, "--") || isKey {
 			r.Link(r.option(each), 0)
@@ -67,8 +67,9 @@ func (r *Reader) givenAsCommand(line string) {
 	for range wordsOfCommand {
 		var field string
 		field, line, _ = strings.Cut(line, " ")
-		for _, each := range firstWord(field) {
-			r.Link(r.word(argument, each), 0)
+		for first := range wordsIn(field) {
+			r.Link(r.word(argument, first), 0)
+			break
 		}
 	}
 }
@@ -93,7 +94,7 @@ func (r *Reader) requested(text string) {
 	if route == "/" {
 		r.Link(r.word(pathPart, ""), 0)
 	}
-	for _, each := range wordsOf(route) {
+	for each := range wordsIn(route) {
 		r.Link(r.word(pathPart, each), 0)
 	}
 }

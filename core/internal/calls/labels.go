@@ -114,7 +114,7 @@ func (r *Reader) routeLabel(open int, verb, route string) label {
 func (r *Reader) pathParts(route string) (parts []*Symbol) {
 	for segment := range strings.SplitSeq(route, "/") {
 		if !strings.ContainsAny(segment, ":{<*(") {
-			for _, each := range wordsOf(segment) {
+			for each := range wordsIn(segment) {
 				parts = append(parts, r.word(pathPart, each))
 			}
 		}

@@ -23,11 +23,12 @@ func (r *Reader) Loads(load func()) {
 		return
 	}
 	loads := &Symbol{Kind: branch, progress: progress{load: load}}
-	for _, value := range r.Symbol.chosenBy {
-		r.LinkIf(value, loads, perImport)
-	}
-	if len(r.Symbol.chosenBy) == 0 {
+	if r.Symbol.block == nil || len(r.Symbol.block.chosenBy) == 0 {
 		r.Link(loads, perImport)
+		return
+	}
+	for _, value := range r.Symbol.block.chosenBy {
+		r.LinkIf(value, loads, perImport)
 	}
 }
 
@@ -43,7 +44,7 @@ func (r *Reader) LoadsIfNamed(name, file string, load func()) {
 		}
 	}
 	loads.links = r.linksByName(file, nil)
-	for _, text := range wordsOf(name) {
+	for text := range wordsIn(name) {
 		r.LinkIf(r.word(plain, text), loads, whenLabelled)
 	}
 	r.Link(loads, byComputedName)

@@ -87,8 +87,8 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 			r.saysValue(constantName, r.Tokens[end-1].Text, first, end)
 		}
 		return end
-	case s.Kind == Package && s.Path != "" && r.nextMember(end) == 0 && !r.Tokens.At(end).Is("("):
-		r.UsesMembersOf(s.Path)
+	case s.Kind == Package && s.Name != "" && r.nextMember(end) == 0 && !r.Tokens.At(end).Is("("):
+		r.UsesMembersOf(s.Name)
 		return end
 	case s.Kind == Function:
 		r.use(s, first, end)

@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -66,8 +65,10 @@ type region struct {
 }
 
 func (g *Graph) readLinks(s *Symbol) {
-	r := &Reader{Graph: g, File: s.File, Tokens: s.File.Tokens, Symbol: s, function: cmp.Or(s.within, s), scope: s.scope}
-	if r.scope == nil {
+	r := &Reader{Graph: g, File: s.File, Tokens: s.File.Tokens, Symbol: s, function: s}
+	if s.Kind == branch {
+		r.Tokens, r.function, r.scope = s.block.tokens, s.block.within, s.block.scope
+	} else {
 		r.scope = &scope{locals: map[string]*Symbol{}}
 	}
 	s.links = g.newLinks[:0]
@@ -77,9 +78,6 @@ func (g *Graph) readLinks(s *Symbol) {
 	case Function:
 		r.header(s.Span)
 		r.readBody(s)
-	case branch:
-		r.Tokens = s.tokens
-		r.read(s.Body, s.Last)
 	case Type:
 		r.read(s.First, s.Last)
 	default:
@@ -92,13 +90,21 @@ func (r *Reader) Link(to *Symbol, doubt Doubt) { r.LinkIf(nil, to, doubt) }
 
 // LinkIf is Link, for when another symbol is reached too.
 func (r *Reader) LinkIf(needs, to *Symbol, doubt Doubt) {
-	if to != nil && to.Kind != Package && r.doubt+doubt <= limit+slack {
-		r.Symbol.links = append(r.Symbol.links, link{to, needs, r.doubt + doubt, r.times})
+	doubt += r.doubt
+	if to == nil || to.Kind == Package || doubt > limit+slack {
+		return
 	}
+	if to.Kind == word && needs == nil { // code uses the same words over and over
+		if to.linkedBy == r.Symbol && to.linkedWith <= doubt {
+			return
+		}
+		to.linkedBy, to.linkedWith = r.Symbol, doubt
+	}
+	r.Symbol.links = append(r.Symbol.links, link{to, needs, doubt, r.times})
 }
 
 // Mocks says that the test replaces a function or class of this name, a method if a dot comes first, or a whole file.
-func (r *Reader) Mocks(name string) { r.function.Replaces = append(r.function.Replaces, name) }
+func (r *Reader) Mocks(name string) { r.Replace(r.function, name) }
 
 // Branch returns some tokens as a symbol of their own, for a block that needs something else to be reached.
 func (r *Reader) Branch(first, last int) *Symbol {
@@ -108,7 +114,7 @@ func (r *Reader) Branch(first, last int) *Symbol {
 		tokens, first, last = slices.Clone(tokens[from:max(last+1, from)]), first-from, last-from
 	}
 	span := change.Span{First: first, Body: first, Last: last}
-	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, within: r.function, scope: r.scope, tokens: tokens}
+	return &Symbol{Kind: branch, File: r.File, Span: span, AtLoad: r.Symbol.AtLoad, block: &block{within: r.function, scope: r.scope, tokens: tokens}}
 }
 
 func (r *Reader) read(i, last int) {

@@ -23,41 +23,43 @@ const (
 	word                 // is a name or string that running code uses
 )
 
-// Symbol is a piece of a file that can be reached by itself.
+// Symbol is a piece of a file that can be reached by itself. There are many, so the small fields stand together.
 type Symbol struct {
 	Kind Kind
+	// IsStub is set for a method that only declares what other classes implement.
+	IsStub bool
+	// AtLoad is set for code that runs when its file loads. What such code only mentions is merely registered.
+	AtLoad bool
+	// ExtendsImport is set for a class whose base may be a framework's, which would then call its methods.
+	ExtendsImport bool
+
 	// Span is its name and its tokens. A function that is only passed to something has no name.
 	change.Span
 	// Receiver names the type or variable of which a function is a member.
 	Receiver string
 	File     *File
 	Owner    *Symbol // what Receiver names, if it is known
-	Path     string  // for a Package that is one file, that file
-	// Lookup finds a member of a Module or Package, or returns nil.
+	// Lookup finds a member of a Package, or returns nil. A Package that is one file has that file's path as its Name.
 	Lookup func(name string) *Symbol
 
 	// Members is the functions of a Type or Value.
 	Members []*Symbol
 	// Unasked, if not nil, is the doubt that a member is called without being named, once its type has values.
 	Unasked *Doubt
-	// IsStub is set for a method that only declares what other classes implement.
-	IsStub bool
-	// AtLoad is set for code that runs when its file loads. What such code only mentions is merely registered.
-	AtLoad bool
 
-	// ExtendsImport is set for a class whose base may be a framework's, which would then call its methods.
-	ExtendsImport bool
-	// Replaces is what a test mocks: names of functions and classes, and paths of files.
-	Replaces []string
-
-	chosenBy []*Symbol          // for a branch, the values that select it
-	within   *Symbol            // for a branch, the function or module that it is part of
-	scope    *scope             // for a branch, the names around it
-	tokens   scan.Tokens        // for a branch, those that its span indexes; for a function, its body if that was kept
-	fields   map[string]field   // for a type, once one has been asked for
-	methods  map[string]*Symbol // Members by name, likewise
-	virtual  *Symbol            // for a method, the word for a call that a subclass may take instead
+	block   *block             // for a branch; for a function, its body if that was kept
+	fields  map[string]field   // for a type, once one has been asked for
+	methods map[string]*Symbol // Members by name, likewise
+	virtual *Symbol            // for a method, the word for a call that a subclass may take instead
 	progress
+}
+
+// block is tokens that are kept apart from their file's.
+type block struct {
+	tokens   scan.Tokens
+	within   *Symbol   // the function or module that they are part of
+	scope    *scope    // the names around them
+	chosenBy []*Symbol // the values that select them
 }
 
 // Title is how messages name the symbol.
@@ -138,4 +140,10 @@ func (f *File) functionFrom(i int) *Symbol {
 		}
 	}
 	return nil
+}
+
+// Text returns a symbol's source, up to its last token.
+func (s *Symbol) Text() string {
+	first, last := s.File.Tokens.At(s.First), s.File.Tokens.At(s.Last)
+	return s.File.Source[min(first.Offset, last.Offset):last.Offset]
 }

@@ -14,6 +14,7 @@ import (
 // group is what the tests that are followed together have reached.
 type group struct {
 	testing   bool // they are being followed now
+	skimming  bool // and will be again, with the others of their file
 	byTests   []*Symbol
 	functions int     // how many of the project's own
 	doubtful  []chain // those just past the limit
@@ -26,18 +27,26 @@ type mocks struct {
 	blocked []*Symbol       // symbols from which a mock kept a link from being followed
 }
 
+// Replace says that some test code mocks functions and classes by their names, or whole files by their paths.
+func (g *Graph) Replace(test *Symbol, names ...string) {
+	if g.replaced == nil {
+		g.replaced = map[*Symbol][]string{}
+	}
+	g.replaced[test] = append(g.replaced[test], names...)
+}
+
 // maxHelpers bounds the fixtures and helpers that call each other on the way from a test.
 const maxHelpers = 3
 
 // prepare puts in place the mocks of some test code, and counts its uses of the project's own.
 // The code ran so many times, at some depth below a test.
-func (g *Graph) prepare(s *Symbol, times, depth int) {
+func (g *Graph) prepare(s *Symbol, times int32, depth int) {
 	if !s.isTestCode() || depth > maxHelpers || s.preparing {
 		return
 	}
 	s.preparing = true
 	links := g.linksOf(s) // reading them also finds its mocks
-	for _, name := range s.Replaces {
+	for _, name := range g.replaced[s] {
 		if g.mocked == nil {
 			g.mocked = map[string]bool{}
 		}
@@ -45,9 +54,11 @@ func (g *Graph) prepare(s *Symbol, times, depth int) {
 	}
 	var helpers []*Symbol
 	for _, l := range links {
-		uses := times * max(int(l.times), 1)
+		uses := times * max(l.times, 1)
 		if !l.to.isTestCode() {
-			l.to.uses += uses
+			if !g.skimming {
+				l.to.uses += uses
+			}
 			continue
 		}
 		if l.to.pending == 0 {
@@ -117,3 +128,15 @@ func DependsOnPlatform(condition scan.Tokens) bool {
 	const platformWords argv.Words = "platform sys win windows darwin cygwin nt geteuid getuid hasattr"
 	return slices.ContainsFunc(condition, func(t scan.Token) bool { return argv.AnyIn(substr.Words(t.Text), platformWords) })
 }
+
+// Skim is Together for the few tests of a file that are likeliest to reach a change, and then RunLoaded for the dirty files alone.
+// That mostly finds all that is of interest, for a small part of the reading.
+func (g *Graph) Skim(run func()) {
+	g.skimming = true
+	g.Together(run)
+	g.skimming = false
+	g.runLoadedIf(g.IsDirty)
+}
+
+// Every selects all tests.
+func Every(*Symbol) bool { return true }

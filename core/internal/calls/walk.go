@@ -16,7 +16,9 @@ type progress struct {
 	preparing     bool    // its helpers are being counted
 	doubt         Doubt   // of the best chain to it
 	from          *Symbol // the one before it on that chain
-	uses, pending int     // by tests: in all, and by the one that is being prepared
+	uses, pending int32   // by tests: in all, and by the one that is being prepared
+	linkedWith    Doubt   // for a word, the doubt of the latest link to it
+	linkedBy      *Symbol // and whose link that is
 	links         []link
 	waiting       []waiter // links of others that need this one
 	load          func()   // loads files

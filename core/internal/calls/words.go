@@ -1,6 +1,8 @@
 package calls
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -73,25 +75,31 @@ func (g *Graph) option(name string) *Symbol {
 // longestLabel bounds the strings that are split into words.
 const longestLabel = 120
 
-// wordsOf splits a path, a command line or a name into words in lower case. "list-all" and "list_all" are one word.
-func wordsOf(text string) (words []string) {
-	if len(text) > longestLabel {
-		return nil
-	}
-	for start, i := 0, 0; i <= len(text); i++ {
-		if i < len(text) && (text[i] == '-' || scan.IsWordByte(text[i])) {
-			continue
+// wordsIn yields the words of a path, a command line or a name, in lower case. "list-all" and "list_all" are one word.
+func wordsIn(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(text) && len(text) <= longestLabel; i++ {
+			start, isPlain := i, true
+			for ; i < len(text) && (text[i] == '-' || scan.IsWordByte(text[i])); i++ {
+				isPlain = isPlain && (text[i] <= '9' || 'a' <= text[i] && text[i] <= 'z')
+			}
+			word := text[start:i]
+			if !isPlain {
+				word = strings.ToLower(strings.ReplaceAll(word, "_", "-"))
+			}
+			if word != "" && !yield(word) {
+				return
+			}
 		}
-		if i > start {
-			words = append(words, strings.ToLower(strings.ReplaceAll(text[start:i], "_", "-")))
-		}
-		start = i + 1
 	}
-	return words
 }
+
+func wordsOf(text string) []string { return slices.Collect(wordsIn(text)) }
 
 // firstWord returns a list of the first of a text's words, if it has any.
 func firstWord(text string) []string {
-	words := wordsOf(text)
-	return words[:min(len(words), 1)]
+	for word := range wordsIn(text) {
+		return []string{word}
+	}
+	return nil
 }

@@ -3,13 +3,22 @@ package scan
 // Cache remembers the tokens of whole texts, since one source is read for its functions, its imports and its calls.
 // Its zero value is ready for use.
 type Cache struct {
-	tokens map[cacheKey]Tokens
-	kept   int
+	texts map[cacheKey]scanned
+	kept  int
 }
 
+// cacheKey nearly always tells texts apart, without hashing all of each.
 type cacheKey struct {
-	source  string
+	start   string
+	size    int
 	dialect *Dialect
+}
+
+const keySize = 256
+
+type scanned struct {
+	source string
+	tokens Tokens
 }
 
 // maxKept bounds the tokens that a cache remembers.
@@ -17,15 +26,14 @@ const maxKept = 500_000
 
 // Split returns the tokens of a text, which the caller must not change.
 func (c *Cache) Split(source string, d *Dialect) Tokens {
-	key := cacheKey{source, d}
-	tokens, known := c.tokens[key]
-	if known {
-		return tokens
+	key := cacheKey{source[:min(len(source), keySize)], len(source), d}
+	if known, ok := c.texts[key]; ok && known.source == source {
+		return known.tokens
 	}
-	if c.tokens == nil || c.kept > maxKept {
-		c.tokens, c.kept = map[cacheKey]Tokens{}, 0
+	if c.texts == nil || c.kept > maxKept {
+		c.texts, c.kept = map[cacheKey]scanned{}, 0
 	}
-	tokens = Split(source, d)
-	c.tokens[key], c.kept = tokens, c.kept+len(tokens)
+	tokens := Split(source, d)
+	c.texts[key], c.kept = scanned{source, tokens}, c.kept+len(tokens)
 	return tokens
 }

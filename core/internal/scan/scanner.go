@@ -150,13 +150,14 @@ const alphabet = "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x
 // code reads tokens. If it is nested in a string, it stops before the bracket that closes that.
 func (s *Scanner) code(end int, nested bool) {
 	source, floor := s.source, s.depth
-	for s.at < len(source) {
+	for {
+		s.at = pastClass(source, s.at, space)
+		if s.at >= len(source) {
+			return
+		}
 		c := source[s.at]
 		class := classes[c]
 		switch {
-		case class == space:
-			s.at = pastClass(source, s.at, space)
-			continue
 		case class == newline:
 			if s.at > end && s.depth <= 0 && source[s.at-1] != '\\' {
 				return

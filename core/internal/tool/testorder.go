@@ -105,34 +105,40 @@ func isNamedAfter(test, dirty string) bool {
 
 func isNamedAfterFolder(test, dirty string) bool { return isNamedAfter(test, path.Dir(dirty)) }
 
-// mentionsChange reports whether a test names one of a file's first few changed functions, with its class if it has one.
+// mentionsChange reports whether a file of tests names one of a dirty file's changed functions.
 func (r *Run) mentionsChange(test, dirty string) bool {
-	const few = 4
-	t := r.files[r.Disk.Key(dirty)]
-	if t == nil || t.settled == r.Step {
+	changed := r.soughtIn(r.files[r.Disk.Key(dirty)])
+	if len(changed) == 0 {
 		return false
 	}
+	source, _ := r.Disk.Text(test)
+	return mentions(source, changed)
+}
+
+// soughtIn returns the first few changed functions of a file, while it is unsettled.
+func (r *Run) soughtIn(t *Tracked) []change.Function {
+	const few = 4
+	if t == nil || t.settled == r.Step {
+		return nil
+	}
 	changed := r.ChangedIn(t)
-	return slices.ContainsFunc(changed[:min(len(changed), few)], func(f change.Function) bool {
-		source, _ := r.Disk.Text(test)
+	return changed[:min(len(changed), few)]
+}
+
+// mentions reports whether a text has a call of one of some functions, and the name of its class if it has one.
+func mentions(text string, functions []change.Function) bool {
+	return slices.ContainsFunc(functions, func(f change.Function) bool {
 		dot := strings.LastIndex(f.Name, ".")
-		return strings.Contains(source, f.Name[:max(dot, 0)]) && strings.Contains(source, f.Name[dot+1:]+"(")
+		return strings.Contains(text, f.Name[:max(dot, 0)]) && strings.Contains(text, f.Name[dot+1:]+"(")
 	})
 }
 
-// ChangedAmong returns a file's changed functions, and the classes that hold them.
-func (r *Run) ChangedAmong(f *calls.File) []*calls.Symbol {
-	return slices.DeleteFunc(slices.Clone(f.Symbols), func(s *calls.Symbol) bool { return !r.holdsChange(s) })
-}
-
-// ChangedFirst returns the symbols of a file of tests. New and changed ones come first, since they were written for the change in hand.
-func (r *Run) ChangedFirst(f *calls.File) []*calls.Symbol {
-	if !r.IsDirty(f.Path) {
-		return f.Symbols
+// IsPromising returns a test of whether a test function was written for the change in hand, or names a changed function.
+func (r *Run) IsPromising() func(test *calls.Symbol) bool {
+	var sought []change.Function
+	unsettled := r.Unsettled()
+	for _, file := range unsettled[:min(len(unsettled), maxExplained)] {
+		sought = append(sought, r.soughtIn(r.Tracked(file))...)
 	}
-	return append(r.ChangedAmong(f), slices.DeleteFunc(slices.Clone(f.Symbols), r.holdsChange)...)
-}
-
-func (r *Run) holdsChange(s *calls.Symbol) bool {
-	return r.IsChanged(s) || slices.ContainsFunc(s.Members, r.IsChanged)
+	return func(test *calls.Symbol) bool { return r.IsChanged(test) || mentions(test.Text(), sought) }
 }

@@ -67,13 +67,15 @@ func (p *process) runTests(pkg *GoPackage) {
 	p.scope(pkg.Dir)
 	p.declare(pkg.Dir, pkg.Tests)
 	for file := range p.run.MostPromising(pkg.Tests) {
-		p.graph.Together(func() {
-			for _, s := range p.run.ChangedFirst(p.graph.File(file)) {
-				if !p.run.Done() && p.ran(s, flags) {
+		runEach := func(wanted func(*calls.Symbol) bool) {
+			for _, s := range p.graph.File(file).Symbols {
+				if !p.run.Done() && p.ran(s, flags) && wanted(s) {
 					p.graph.Run(s)
 				}
 			}
-		})
+		}
+		p.graph.Skim(func() { runEach(p.run.IsPromising()) })
+		p.graph.Together(func() { runEach(calls.Every) })
 		p.graph.RunLoaded()
 	}
 	p.graph.RunLoaded()

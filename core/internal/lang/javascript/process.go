@@ -108,7 +108,7 @@ func (j *JavaScript) tested(file string) {
 		var roots []*calls.Symbol
 		for _, each := range append(slices.Clip(j.setUp), file) {
 			f := j.graph.File(each)
-			f.Top.Replaces = j.replaced(f)
+			j.graph.Replace(f.Top, j.replaced(f)...)
 			roots = append(roots, f.Top)
 			for _, name := range []string{"default", "setup"} { // a global set-up is a function
 				if s := j.export(each, name); s != nil && each != file {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
@@ -118,7 +119,7 @@ func (j *JavaScript) symbolFrom(f *calls.File, o origin) *calls.Symbol {
 
 // module returns a module as a name for its exports.
 func (j *JavaScript) module(file string) *calls.Symbol {
-	return &calls.Symbol{Kind: calls.Package, Path: file, Lookup: func(name string) *calls.Symbol { return j.export(file, name) }}
+	return &calls.Symbol{Kind: calls.Package, Span: change.Span{Name: file}, Lookup: func(name string) *calls.Symbol { return j.export(file, name) }}
 }
 
 // export returns what a module exports by a name, or by default for "".

@@ -22,7 +22,13 @@ type pythonScan struct {
 
 func (p *Python) scan(file, source string) imports.Module {
 	s := &pythonScan{Python: p, file: file, paths: map[string]string{}, Module: imports.Module{Edges: make([]imports.Edge, 0, 8)}}
-	loadStatements(p.Head(source, folded, "import", "exec", "run_path(", "run_module(", "pytest_plugins"), file == "" || file == p.main, s.statement)
+	tokens := p.Head(source, folded, "import", "exec")
+	loadsByOtherWords := slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is("runpy") }) ||
+		(isTestCode(file) || slices.Contains(p.plugins, file)) && strings.Contains(source, "pytest_plugins")
+	if loadsByOtherWords {
+		tokens = p.Tokens.Split(source, folded)
+	}
+	loadStatements(tokens, file == "" || file == p.main, s.statement)
 	return s.Module
 }
 
@@ -60,7 +66,7 @@ func (s *pythonScan) statement(st scan.Tokens) {
 		}
 	default:
 		s.dynamic(st)
-		if st.At(1).Is("=") && len(st) < 64 {
+		if st.At(1).Is("=") && len(st) < 64 && !st.At(2).IsMark("[{") {
 			s.paths[st[0].Text] = s.pathIn(st[2:])
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -48,13 +49,16 @@ func (p *Python) Enter(file string, names ...string) {
 // tested follows the tests of a file that loaded.
 func (p *Python) tested(file string) {
 	p.tests[p.Disk.Real(file)] = true
+	skim := sync.OnceFunc(func() {
+		p.graph.Skim(func() { p.runEach(p.graph.File(file), p.run.IsPromising()) })
+	})
 	if p.run.IsDirty(file) && p.run.AwaitsCall() {
-		// The tests that changed, with the files that did, mostly settle all for a small part of the reading.
-		f := p.graph.File(file)
-		p.graph.Together(func() { p.runEach(f, p.run.ChangedAmong(f), p.run.IsChanged) })
-		p.graph.RunDirty()
+		skim()
 	}
-	p.run.FollowLater(file, func() { p.runTests(p.graph.File(file)) })
+	p.run.FollowLater(file, func() {
+		skim()
+		p.runTests(p.graph.File(file))
+	})
 }
 
 // setUpNames are the functions that a runner calls around tests.
@@ -62,13 +66,13 @@ const setUpNames argv.Words = "setUp tearDown setUpClass tearDownClass setUpTest
 	"setup_method teardown_method setup_class teardown_class setup_module teardown_module setup_function setup teardown"
 
 func (p *Python) runTests(f *calls.File) {
-	p.graph.Together(func() { p.runEach(f, p.run.ChangedFirst(f), func(*calls.Symbol) bool { return true }) })
+	p.graph.Together(func() { p.runEach(f, calls.Every) })
 	p.graph.RunLoaded()
 }
 
-// runEach follows the wanted tests among some symbols of a file, and among the methods of those that are classes.
-func (p *Python) runEach(f *calls.File, symbols []*calls.Symbol, wanted func(test *calls.Symbol) bool) {
-	if p.run.Said("during collection") && p.run.Said("Interrupted: ") {
+// runEach follows the wanted tests of a file.
+func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
+	if p.run.Done() || p.run.Said("during collection") && p.run.Said("Interrupted: ") {
 		return
 	}
 	var around []*calls.Symbol
@@ -79,7 +83,7 @@ func (p *Python) runEach(f *calls.File, symbols []*calls.Symbol, wanted func(tes
 			}
 		}
 	}
-	for _, s := range symbols {
+	for _, s := range f.Symbols {
 		switch {
 		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
 			methods := p.graph.MethodsOf(s)
@@ -90,12 +94,10 @@ func (p *Python) runEach(f *calls.File, symbols []*calls.Symbol, wanted func(tes
 				}
 			}
 			for _, m := range methods {
-				if wanted(m) {
-					p.runTest(m, setUp)
-				}
+				p.runTest(m, setUp, wanted)
 			}
-		case s.Kind == calls.Function && s.Receiver == "" && wanted(s):
-			p.runTest(s, around)
+		case s.Kind == calls.Function && s.Receiver == "":
+			p.runTest(s, around, wanted)
 		}
 		if s.Kind == calls.Function && strings.Contains(f.Tokens[s.Body].Text, ">>>") && !isTestCode(f.Path) { // a doctest
 			p.graph.Run(s)
@@ -103,8 +105,8 @@ func (p *Python) runEach(f *calls.File, symbols []*calls.Symbol, wanted func(tes
 	}
 }
 
-func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol) {
-	if strings.HasPrefix(s.Name, "test") && !p.run.Done() && p.selects(s) && !p.skips(s) {
+func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol, wanted func(*calls.Symbol) bool) {
+	if strings.HasPrefix(s.Name, "test") && !p.run.Done() && wanted(s) && p.selects(s) && !p.skips(s) {
 		p.graph.Run(append(slices.Clip(setUp), s)...)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
@@ -89,7 +90,7 @@ func (p *Python) module(file, name string) *calls.Symbol {
 	if top != "" && own == "" && !slices.ContainsFunc(p.Path, hasNamespace) {
 		return calls.External
 	}
-	return &calls.Symbol{Kind: calls.Package, Path: own, Lookup: func(member string) *calls.Symbol {
+	return &calls.Symbol{Kind: calls.Package, Span: change.Span{Name: own}, Lookup: func(member string) *calls.Symbol {
 		if member == "" {
 			return nil
 		}
