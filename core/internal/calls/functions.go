@@ -103,7 +103,8 @@ func (r *Reader) closure(f change.Span) int {
 
 // isCalledAtOnce reports whether a call follows a function, or the brackets around it.
 func (r *Reader) isCalledAtOnce(f change.Span) bool {
-	return r.isCalledAt(f.Last+1) || r.Tokens.At(f.First-1).Is("(") && r.Tokens.Spells(f.Last+1, ")", "(")
+	isAttribute := r.Tokens.At(f.First-2).Kind == scan.Other // in markup, the next bracket is a child
+	return r.isCalledAt(f.Last+1) || !isAttribute && r.Tokens.At(f.First-1).Is("(") && r.Tokens.Spells(f.Last+1, ")", "(")
 }
 
 // closureBody returns the body of a function inside another, as a symbol of its own.
