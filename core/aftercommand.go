@@ -14,8 +14,10 @@ import (
 
 // commandRun is the circumstances of a command that has run.
 type commandRun struct {
+	key     string       // of its call; "" for an event made by hand
 	call    *pendingCall // nil if it was not announced
-	dir     string       // where it started
+	started time.Time
+	dir     string // where it started
 	outcome shell.Outcome
 	dirty   []tool.Dirty
 	scene   web.Scene
@@ -23,69 +25,85 @@ type commandRun struct {
 
 // afterCommand works out what a command ran and wrote.
 func (g *Gate) afterCommand(ev *agent.Event, now time.Time, load func() *State) Decision {
-	key := commandKey(ev)
-	r := commandRun{dir: g.dir(ev)}
-	if key != "" {
-		r.call = load().Calls[key]
+	r := commandRun{key: commandKey(ev), dir: g.dir(ev)}
+	if r.key != "" {
+		r.call = load().Calls[r.key]
 		if r.call == nil && g.onlyReads(ev) {
 			return Decision{}
 		}
 	}
-	started := g.completeRun(ev, &r, now)
+	g.completeRun(ev, &r, now)
 	analysis := g.analyse(ev, r.dir, r.outcome)
 	if r.call == nil && ev.DirMayBeEnd {
 		analysis, r.dir = g.findStart(ev, r, analysis)
 	}
+	// An announced call has a hash of the config, and settling it finds the change.
 	mayEditConfig := r.call == nil && namesConfig(ev) && !g.Env.Replay
 	editsConfig := mayEditConfig && g.Disk.ModTime(g.configFile()).After(r.outcome.Started)
 	if r.call == nil && !analysis.Matters() && analysis.Trace.Err == nil && !editsConfig {
 		return Decision{Fault: analysis.Limit()}
 	}
+	end := g.judgeCommand(ev, r, analysis, now, load())
+	return Decision{Edits: len(authored(end.effects)) > 0, Fault: analysis.Limit(), Apply: g.conclude(r.key, func(s *State) {
+		g.endCommand(s, end)
+		s.ConfigEdited = s.ConfigEdited || editsConfig
+	})}
+}
 
-	known := accountsFor(analysis)
-	settleFirst := r.call != nil && !r.call.RunsFirst
-	s := load()
+// commandEnd is what a command did, ready to be applied under the state's lock.
+type commandEnd struct {
+	deed
+	analysis *tool.Analysis
+	dir      string
+	goesOn   background // its Task is set if the command is still running
+	// known reports whether the analysis accounts for a file. The disk settles the others that the call planned to change:
+	// before the analysis's effects if settleFirst is set, and otherwise after them.
+	known       func(file string) bool
+	settleFirst bool
+}
+
+// judgeCommand weighs an analysed command against the dirty files. It leaves the state as it is.
+func (g *Gate) judgeCommand(ev *agent.Event, r commandRun, analysis *tool.Analysis, now time.Time, s *State) commandEnd {
+	end := commandEnd{analysis: analysis, dir: r.dir, known: accountsFor(analysis), settleFirst: r.call != nil && !r.call.RunsFirst}
 	if s.AwaitsCall() {
-		s = g.preview(s, key)
-		if settleFirst {
-			g.settle(s, key, known)
+		s = g.preview(s, r.key)
+		if end.settleFirst {
+			g.settle(s, r.key, end.known)
 		}
-		r.call = s.Calls[key]
+		r.call = s.Calls[r.key]
 	}
-	r.dirty, r.scene = watched(s), g.scene(s, key, ev.OutputFile)
-
-	d := deed{call: key, author: ev.Subagent, started: started, ended: now, since: r.outcome.Started, effects: g.effects(analysis, r)}
+	r.dirty, r.scene = dirtyFiles(s), g.scene(s, r.key, ev.OutputFile)
+	end.deed = deed{call: r.key, author: ev.Subagent, started: r.started, ended: now, since: r.outcome.Started, effects: g.effects(analysis, r)}
 	if r.call != nil {
-		d.before = r.call.Code
+		end.before = r.call.Code
 	}
 	if ev.Clipped { // the part that is missing may show that nothing ran
-		d.effects = evidence.Withhold(d.effects)
+		end.effects = evidence.Withhold(end.effects)
 	}
-	var goesOn background
-	if ev.Task != "" && key != "" {
-		goesOn, d.effects = g.launch(ev, r, d.effects)
+	if ev.Task != "" && r.key != "" {
+		end.goesOn, end.effects = g.launch(ev, r, end.effects)
 	}
-	ran, ranLast := analysis.Executes(), !analysis.RunsFirst()
-	work := func(s *State) {
-		if settleFirst {
-			g.settle(s, key, known)
-		}
-		g.apply(s, d)
-		if !settleFirst {
-			g.settle(s, key, known)
-		}
-		if ran {
-			s.explainUnreached(started, ranLast)
-		}
-		if goesOn.Task != "" {
-			g.keepInBackground(s, d, r.dir, goesOn)
-		} else if call := s.Calls[key]; call != nil && call.WritesLater {
-			g.noteWritten(call, authored(d.effects))
-		}
-		s.noteServers(analysis)
-		s.ConfigEdited = s.ConfigEdited || editsConfig
+	return end
+}
+
+// endCommand changes the state by what a command did.
+func (g *Gate) endCommand(s *State, end commandEnd) {
+	if end.settleFirst {
+		g.settle(s, end.call, end.known)
 	}
-	return Decision{Edits: len(authored(d.effects)) > 0, Fault: analysis.Limit(), Apply: g.conclude(key, work)}
+	g.apply(s, end.deed)
+	if !end.settleFirst {
+		g.settle(s, end.call, end.known)
+	}
+	if end.analysis.Executes() {
+		s.explainUnreached(end.started, !end.analysis.RunsFirst())
+	}
+	if end.goesOn.Task != "" {
+		g.keepInBackground(s, end.deed, end.dir, end.goesOn)
+	} else if call := s.Calls[end.call]; call != nil && call.WritesLater {
+		g.noteWritten(call, authored(end.effects))
+	}
+	s.noteServers(end.analysis)
 }
 
 // accountsFor returns a test of whether a command, as it reads now that it has run, writes or moves a file.
@@ -106,7 +124,7 @@ func (g *Gate) onlyReads(ev *agent.Event) bool {
 }
 
 // completeRun adds what the event leaves out: where and when the command started, and the rest of its output.
-func (g *Gate) completeRun(ev *agent.Event, r *commandRun, now time.Time) (started time.Time) {
+func (g *Gate) completeRun(ev *agent.Event, r *commandRun, now time.Time) {
 	ev.Complete(g.Disk)
 	r.outcome = ev.Outcome
 	if ev.OutputFile != "" && ev.Task == "" && !agent.ReadOutput(g.Disk, ev.OutputFile, &r.outcome) {
@@ -115,8 +133,7 @@ func (g *Gate) completeRun(ev *agent.Event, r *commandRun, now time.Time) (start
 	if r.call != nil {
 		r.dir = r.call.Dir
 	}
-	started, r.outcome.Started = callTimes(ev, r.call, now)
-	return started
+	r.started, r.outcome.Started = callTimes(ev, r.call, now)
 }
 
 // effects returns what an analysed command did to the dirty files, and the files that it authored.
@@ -144,8 +161,8 @@ func (s *State) explainUnreached(started time.Time, ranLast bool) {
 	}
 }
 
-// watched returns the dirty files as an analysis sees them.
-func watched(s *State) (dirty []tool.Dirty) {
+// dirtyFiles returns the marks as an analysis sees them.
+func dirtyFiles(s *State) (dirty []tool.Dirty) {
 	for _, m := range s.Marks() {
 		dirty = append(dirty, tool.Dirty{File: m.File, Builds: m.Builds, Edited: time.UnixMicro(m.Edited), Before: m.Before, Memo: m.Memo})
 	}

@@ -145,7 +145,7 @@ func (g *Gate) taskEnded(s *State, key string) {
 func (g *Gate) backgroundEffects(ev *agent.Event, s *State, key string, report agent.Report) []evidence.Effect {
 	call := s.Calls[key]
 	r := commandRun{call: call, dir: call.Dir, outcome: report.Outcome, scene: g.scene(s, key, call.OutputFile)}
-	r.dirty = slices.DeleteFunc(watched(s), func(d tool.Dirty) bool { return d.Edited.UnixMicro() > call.Started && !call.Wrote[d.File] })
+	r.dirty = slices.DeleteFunc(dirtyFiles(s), func(d tool.Dirty) bool { return d.Edited.UnixMicro() > call.Started && !call.Wrote[d.File] })
 	if len(r.dirty) == 0 {
 		return nil
 	}

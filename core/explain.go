@@ -54,7 +54,7 @@ func (g *Gate) Explain(command, dir string, status int, powerShell bool, s *Stat
 	ev := &agent.Event{Command: command, PowerShell: powerShell}
 	analysis := g.analyse(ev, g.Disk.Abs(g.Root, dir), shell.Outcome{Ending: shell.Exited, Code: status, Whole: true})
 	e := Explanation{Steps: []ExplainedStep{}, NeedsPrediction: analysis.Executes() && g.Config().Prediction}
-	for _, step := range analysis.Report(watched(s)) {
+	for _, step := range analysis.Report(dirtyFiles(s)) {
 		e.Steps = append(e.Steps, g.explainStep(step, s))
 	}
 	if problem := cmp.Or(analysis.Limit(), analysis.Trace.Err); problem != nil {

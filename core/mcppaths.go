@@ -1,6 +1,7 @@
 package core
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -152,7 +153,7 @@ func (g *Gate) filesInResponse(ev *agent.Event) (files []string) {
 }
 
 // arguments yields every string in a JSON value, with the name of the member that holds it.
-func arguments(input gjson.Result) func(yield func(name, text string) bool) {
+func arguments(input gjson.Result) iter.Seq2[string, string] {
 	return func(yield func(name, text string) bool) {
 		type argument struct {
 			name  string

@@ -60,7 +60,7 @@ func (g *Gate) browsed(ev *agent.Event, name string, now time.Time, s *State) De
 	if s.HasMarks() && !ev.Clipped {
 		a := tool.Happening(g.project(), g.dir(ev), shell.Outcome{Output: visit.Response, Started: d.since}, visit.Follow)
 		a.Web = g.scene(s, "", "")
-		d.effects = a.Effects(watched(s), func(string) bool { return false })
+		d.effects = a.Effects(dirtyFiles(s), func(string) bool { return false })
 	}
 	return Decision{Apply: func(s *State) agent.Verdict {
 		g.apply(s, d)

@@ -38,17 +38,14 @@ func (g *Gate) Ignores(file string) string {
 
 func (g *Gate) isCode(file string) bool { return g.Skips(file) == "" }
 
-// maxShebang is more than any system reads of a #! line.
-const maxShebang = 256
-
 // isScript reports whether a file has no extension, and a #! line that names a known language.
 // Such files count by default, and not with a list of the person's own.
 func (g *Gate) isScript(file string) bool {
 	if path.Ext(file) != "" || g.Config().typedExtensions {
 		return false
 	}
-	head, _ := g.Disk.Head(file, maxShebang)
-	return strings.Contains(head[:min(len(head), len("\ufeff#!"))], "#!") && lang.Catalog.ScriptLanguage(head) != nil
+	head, _ := g.Disk.Head(file, tool.ShebangSize)
+	return lang.Catalog.ScriptLanguage(head) != nil
 }
 
 // configFile returns the path of the project's config.

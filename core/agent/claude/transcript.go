@@ -2,13 +2,13 @@ package claude
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 func findTranscript(ev *agent.Event, view *disk.View) string {
@@ -33,7 +33,7 @@ func findTranscript(ev *agent.Event, view *disk.View) string {
 
 func readEntry(line string, ev *agent.Event) (e agent.Entry) {
 	kind := gjson.Get(line, "type").Str
-	if kind != "user" && kind != "assistant" || ev.Subagent == "" && gjson.Get(line, "isSidechain").Bool() {
+	if !isMessage(kind) || ev.Subagent == "" && gjson.Get(line, "isSidechain").Bool() {
 		return e
 	}
 	if kind == "user" {
@@ -67,6 +67,5 @@ func isPrompt(line string) bool {
 	if strings.HasPrefix(text, "<command-name>") {
 		return gjson.Get(line, "turnPromptId").Exists() // a skill starts a turn; /compact does not
 	}
-	return !slices.ContainsFunc([]string{notificationTag, "<local-command-", "[Request interrupted", "Stop hook feedback:"},
-		func(opening string) bool { return strings.HasPrefix(text, opening) })
+	return !substr.HasAnyPrefix(text, notificationTag, "<local-command-", "[Request interrupted", "Stop hook feedback:")
 }

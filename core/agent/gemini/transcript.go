@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 )
 
 func readEntry(line string, _ *agent.Event) (e agent.Entry) {
@@ -40,9 +42,10 @@ func lastCalls(view *disk.View, transcript string) []gjson.Result {
 func findTranscript(ev *agent.Event, view *disk.View) string {
 	isCall := func(call gjson.Result) bool { return call.Get("args.command").Str == ev.Command }
 	calls := lastCalls(view, ev.Transcript)
-	if slices.ContainsFunc(calls, isCall) || !slices.ContainsFunc(calls, func(call gjson.Result) bool {
+	awaitsSubagent := func(call gjson.Result) bool {
 		return call.Get("name").Str == "invoke_agent" && call.Get("status").Str != "success"
-	}) {
+	}
+	if slices.ContainsFunc(calls, isCall) || !slices.ContainsFunc(calls, awaitsSubagent) {
 		return ev.Transcript
 	}
 	children := view.Files(path.Join(path.Dir(view.Abs("/", ev.Transcript)), ev.Session))
@@ -52,5 +55,5 @@ func findTranscript(ev *agent.Event, view *disk.View) string {
 			return child
 		}
 	}
-	return append(children, ev.Transcript)[0]
+	return cmp.Or(argv.At(children, 0), ev.Transcript) // the newest, to which the call has yet to be written
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 func recognise(p agent.Payload) bool {
@@ -91,18 +92,17 @@ func readResult(ev *agent.Event, text string) {
 		code, _ = strconv.Atoi(status)
 		output = output[:i]
 	}
-	opensWith := func(opening string) bool { return strings.HasPrefix(text, opening) }
 	switch {
 	case finished && strings.Contains(output, "\nSignal: "):
 		ev.Ended(shell.Killed, 0, output)
 	case finished:
 		ev.Ended(shell.Exited, code, output)
-	case opensWith("Command moved to background"), opensWith("Command is running in background"):
+	case substr.HasAnyPrefix(text, "Command moved to background", "Command is running in background"):
 		_, pid, _ := strings.Cut(text, "PID: ")
 		ev.Task = strings.TrimSuffix(pid, strings.TrimLeft(pid, "0123456789"))
 		_, initial, _ := strings.Cut(text, "Initial output:\n")
 		ev.Ended(shell.Background, 0, initial)
-	case slices.ContainsFunc(cutShort, opensWith):
+	case substr.HasAnyPrefix(text, cutShort...):
 		ev.Ended(shell.Killed, 0, output)
 	default: // a refusal carries no error, so only the output can show that anything started
 		ev.Ended(shell.Unsure, 1, output)

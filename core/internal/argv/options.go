@@ -11,6 +11,7 @@ import (
 // Words is a set of words, separated by single spaces. Unlike a map, it costs nothing at start-up.
 type Words string
 
+// Has reports whether a word is in the set.
 func (w Words) Has(word string) bool {
 	for text, at := string(w), 0; word != ""; at++ {
 		i := strings.Index(text[at:], word)
@@ -25,6 +26,7 @@ func (w Words) Has(word string) bool {
 	return false
 }
 
+// List returns the words in order.
 func (w Words) List() []string { return strings.Fields(string(w)) }
 
 // Grammar is how a program reads its options.
@@ -36,71 +38,79 @@ type Grammar struct {
 	Leading bool  // options end at the first operand
 }
 
+// Flag is one option. A switch has no value.
+type Flag struct{ Name, Value string }
+
 // Options is a parsed command line.
 type Options struct {
-	Flags    [][2]string // each name and value
+	Flags    []Flag
 	Operands []string
 	Dashes   int // how many operands came before "--"; -1 if there was none
 }
 
+// Parse splits arguments into options and operands. An option that the grammar does not list is a switch, unless it has an "=".
 func (g Grammar) Parse(args []string) Options {
 	o := Options{Dashes: -1}
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if arg == "--" {
-			o.Dashes = len(o.Operands)
-			o.Operands = append(o.Operands, args[i+1:]...)
-			break
-		}
-		if len(arg) < 2 || arg[0] != '-' {
-			if g.Leading {
-				o.Operands = append(o.Operands, args[i:]...)
-				break
-			}
-			o.Operands = append(o.Operands, arg)
-			continue
-		}
-		name, value, joined := strings.Cut(arg, "=")
-		if g.Cluster && arg[1] != '-' && !g.Valued.Has(arg) {
-			for value = arg[1:]; ; o.Flags = append(o.Flags, [2]string{name, ""}) {
-				name, value = "-"+value[:1], value[1:]
-				if value == "" || g.Valued.Has(name) {
-					break
-				}
-			}
-			joined = value != ""
-		}
-		if g.Lists.Has(name) {
-			n := slices.IndexFunc(append(slices.Clip(args[i+1:]), "-"), func(next string) bool { return strings.HasPrefix(next, "-") })
-			for _, item := range args[i+1 : i+1+n] {
-				o.Flags = append(o.Flags, [2]string{name, item})
-			}
-			i += n
-			if !joined && n > 0 {
-				continue
-			}
-		}
-		if !joined && g.Valued.Has(name) && i+1 < len(args) {
-			i++
-			value = args[i]
-		}
-		o.Flags = append(o.Flags, [2]string{name, value})
-		if g.Final.Has(name) {
-			o.Operands = append(o.Operands, args[i+1:]...)
-			break
+	for len(args) > 0 {
+		arg := args[0]
+		isOperand := len(arg) < 2 || arg[0] != '-'
+		switch {
+		case arg == "--":
+			o.Dashes, o.Operands = len(o.Operands), append(o.Operands, args[1:]...)
+			return o
+		case isOperand && g.Leading:
+			o.Operands = append(o.Operands, args...)
+			return o
+		case isOperand:
+			o.Operands, args = append(o.Operands, arg), args[1:]
+		default:
+			args = g.readOption(&o, arg, args[1:])
 		}
 	}
 	return o
 }
 
-func (o Options) Has(names Words) bool {
-	return slices.ContainsFunc(o.Flags, func(flag [2]string) bool { return names.Has(flag[0]) })
+// readOption adds an option with its values, and returns what is left of the arguments that follow it.
+func (g Grammar) readOption(o *Options, arg string, rest []string) []string {
+	name, value, hasValue := strings.Cut(arg, "=")
+	if g.Cluster && arg[1] != '-' && !g.Valued.Has(arg) {
+		name, value = arg[:2], arg[2:]
+		for value != "" && !g.Valued.Has(name) {
+			o.Flags = append(o.Flags, Flag{Name: name})
+			name, value = "-"+value[:1], value[1:]
+		}
+		hasValue = value != ""
+	}
+	if g.Lists.Has(name) {
+		flags := len(o.Flags)
+		for ; len(rest) > 0 && !strings.HasPrefix(rest[0], "-"); rest = rest[1:] {
+			o.Flags = append(o.Flags, Flag{name, rest[0]})
+		}
+		if !hasValue && len(o.Flags) > flags {
+			return rest
+		}
+	}
+	if !hasValue && g.Valued.Has(name) && len(rest) > 0 {
+		value, rest = rest[0], rest[1:]
+	}
+	o.Flags = append(o.Flags, Flag{name, value})
+	if g.Final.Has(name) {
+		o.Operands = append(o.Operands, rest...)
+		return nil
+	}
+	return rest
 }
 
+// Has reports whether one of the options is given.
+func (o Options) Has(names Words) bool {
+	return slices.ContainsFunc(o.Flags, func(flag Flag) bool { return names.Has(flag.Name) })
+}
+
+// Values returns every value of the options, in order.
 func (o Options) Values(names Words) (values []string) {
 	for _, flag := range o.Flags {
-		if names.Has(flag[0]) {
-			values = append(values, flag[1])
+		if names.Has(flag.Name) {
+			values = append(values, flag.Value)
 		}
 	}
 	return values
@@ -131,6 +141,7 @@ func At(list []string, i int) string {
 // From returns the items from i on.
 func From(list []string, i int) []string { return list[min(i, len(list)):] }
 
+// AnyIn reports whether an item of a list is in a set.
 func AnyIn(list []string, set Words) bool { return slices.ContainsFunc(list, set.Has) }
 
 // Assignments splits NAME=value words from the others.

@@ -26,20 +26,20 @@ func compose(c *tool.Call, args []string) {
 	p, name := readProject(c, global), argv.At(o.Operands, 0)
 	switch verb {
 	case "exec":
-		k := p.running(c, name)
-		k.entrypoint = nil
-		k.take(c, o)
-		k.run(c)
+		box := p.running(c, name)
+		box.entrypoint = nil
+		box.take(c, o)
+		box.run(c)
 	case "run":
-		k := p.container(c, name, p.imageName(name))
+		box := p.container(c, name, p.imageName(name))
 		if builds(c, o) {
-			k.image.buildFirst(c, k.holds)
+			box.image.buildFirst(c, box.holds)
 		}
 		if !o.Has("-P --service-ports") {
-			clear(k.ports)
+			clear(box.ports)
 		}
-		k.take(c, o)
-		k.run(c)
+		box.take(c, o)
+		box.run(c)
 	case "build":
 		for _, name := range p.chosen(o.Operands) {
 			p.container(c, name, "").image.build(c, p.imageName(name))
@@ -68,25 +68,25 @@ func (p *project) up(c *tool.Call, o argv.Options, verb string) {
 	restart := verb == "restart"
 	names := p.chosen(o.Operands)
 	c.Each(len(names), func(i int) {
-		k := p.running(c, names[i])
+		box := p.running(c, names[i])
 		if builds(c, o) {
-			k.image.buildFirst(c, p.imageName(names[i]))
+			box.image.buildFirst(c, p.imageName(names[i]))
 		}
 		if !restart && !o.Has("--no-recreate") {
 			c.In(nil).Then(func(r *tool.Run) {
 				if !r.Said(engineErrors...) {
-					r.Built(k.holds, r.BuiltInto(p.imageName(names[i]))...)
+					r.Built(box.holds, r.BuiltInto(p.imageName(names[i]))...)
 				}
 			})
 		}
 		if verb == "watch" || o.Has("-w --watch") {
-			p.addSyncs(c, k, names[i])
+			p.addSyncs(c, box, names[i])
 		}
-		k.take(c, argv.Options{})
-		k.detached = restart || o.Has("-d --detach --wait")
+		box.take(c, argv.Options{})
+		box.detached = restart || o.Has("-d --detach --wait")
 		// A container that was up and is left as it is starts nothing.
 		if !c.Shows(tool.Marks{"-" + names[i] + "-1%sRunning"}) {
-			k.run(c)
+			box.run(c)
 		}
 	})
 }

@@ -43,9 +43,9 @@ type container struct {
 }
 
 // outside returns this machine's path for one in the container, or "".
-func (k *container) outside(p *tool.Project, inside string) string {
+func (box *container) outside(p *tool.Project, inside string) string {
 	best := mapping{}
-	for _, m := range slices.Concat(k.image.copies, k.mounts) {
+	for _, m := range slices.Concat(box.image.copies, box.mounts) {
 		if isBelow(m.inside, inside) && len(m.inside) >= len(best.inside) {
 			best = m
 		}
@@ -54,7 +54,7 @@ func (k *container) outside(p *tool.Project, inside string) string {
 		return path.Join(best.outside, strings.TrimPrefix(inside, best.inside))
 	}
 	// As with "./src:/app/src" and a working folder of /app: the folders above a mount usually match too.
-	for _, m := range slices.Concat(k.mounts, k.image.copies) {
+	for _, m := range slices.Concat(box.mounts, box.image.copies) {
 		above, found := strings.CutSuffix(m.outside, strings.TrimPrefix(m.inside, inside))
 		if found && isBelow(inside, m.inside) && p.InProject(above) {
 			return above
@@ -65,9 +65,9 @@ func (k *container) outside(p *tool.Project, inside string) string {
 
 // projectMount returns where the whole project is mounted in an image whose Dockerfile is not known, or "".
 // Such an image is nearly always made to work there.
-func (k *container) projectMount(p *tool.Project) string {
-	for _, m := range k.mounts {
-		if k.isService && k.image.context == "" && m.outside == p.Root {
+func (box *container) projectMount(p *tool.Project) string {
+	for _, m := range box.mounts {
+		if box.isService && box.image.context == "" && m.outside == p.Root {
 			return m.inside
 		}
 	}
@@ -79,36 +79,36 @@ func isBelow(dir, file string) bool {
 }
 
 // run follows the container's command.
-func (k *container) run(c *tool.Call) {
+func (box *container) run(c *tool.Call) {
 	c.MayExecute()
 	c.RefusesIf(engineErrors...)
-	args := slices.Concat(k.entrypoint, k.command)
-	workDir := cmp.Or(k.workDir, k.image.workDir, k.projectMount(c.Project), "/")
-	dir := cmp.Or(k.outside(c.Project, workDir), shell.Unknown)
+	args := slices.Concat(box.entrypoint, box.command)
+	workDir := cmp.Or(box.workDir, box.image.workDir, box.projectMount(c.Project), "/")
+	dir := cmp.Or(box.outside(c.Project, workDir), shell.Unknown)
 	for i, arg := range args {
-		args[i] = k.translate(c.Project, arg)
+		args[i] = box.translate(c.Project, arg)
 	}
-	for _, m := range slices.Concat(k.mounts, k.image.copies) {
+	for _, m := range slices.Concat(box.mounts, box.image.copies) {
 		if m.outside != "" {
 			c.RespellOutput(m.inside, m.outside)
 		}
 	}
 	earlier, servers := len(c.Since()), len(c.InnerServers())
-	c.Exec(shell.Child{Args: args, Dir: dir, Env: k.env, Detached: k.detached, Unchecked: k.detached, FromFile: k.detached})
+	c.Exec(shell.Child{Args: args, Dir: dir, Env: box.env, Detached: box.detached, Unchecked: box.detached, FromFile: box.detached})
 	mounted := func(file string) bool {
-		return slices.ContainsFunc(k.mounts, func(m mapping) bool { return m.outside != "" && c.Disk.Within(m.outside, file) })
+		return slices.ContainsFunc(box.mounts, func(m mapping) bool { return m.outside != "" && c.Disk.Within(m.outside, file) })
 	}
 	c.Confine(c.Since()[earlier:], func(t *tool.Tracked) evidence.Reason {
 		switch {
-		case mounted(t.File), slices.Contains(t.Builds, k.holds):
+		case mounted(t.File), slices.Contains(t.Builds, box.holds):
 			return ""
-		case k.image.has(c.Project, t.File):
+		case box.image.has(c.Project, t.File):
 			return evidence.StaleImage
 		}
 		return evidence.NotInContainer
 	}, mounted)
 	for _, s := range c.InnerServers()[servers:] {
-		k.publish(c, s)
+		box.publish(c, s)
 	}
 }
 
@@ -121,31 +121,31 @@ var engineErrors = []string{
 }
 
 // translate respells the container's absolute paths in an argument, which may be a whole script.
-func (k *container) translate(p *tool.Project, arg string) string {
+func (box *container) translate(p *tool.Project, arg string) string {
 	words := strings.Split(arg, " ")
 	for i, word := range words {
 		if strings.HasPrefix(word, "/") {
-			words[i] = cmp.Or(k.outside(p, word), word)
+			words[i] = cmp.Or(box.outside(p, word), word)
 		}
 	}
 	return strings.Join(words, " ")
 }
 
 // publish gives a server in the container the port at which this machine reaches it, and lets it watch only what is mounted.
-func (k *container) publish(c *tool.Call, s *web.Server) {
+func (box *container) publish(c *tool.Call, s *web.Server) {
 	inner := s.Port
 	if f, _ := c.Framework(s.Kind); f != nil {
 		inner = cmp.Or(inner, f.Port)
 	}
-	s.Published, s.Port = true, k.ports[inner]
-	for _, port := range k.ports {
-		if inner == 0 && len(k.ports) == 1 {
+	s.Published, s.Port = true, box.ports[inner]
+	for _, port := range box.ports {
+		if inner == 0 && len(box.ports) == 1 {
 			s.Port = port
 		}
 	}
 	var watches []string
 	for _, dir := range s.Watches {
-		for _, m := range k.mounts {
+		for _, m := range box.mounts {
 			if m.outside != "" && c.Disk.Within(dir, m.outside) {
 				watches = append(watches, m.outside)
 			} else if m.outside != "" && c.Disk.Within(m.outside, dir) {
@@ -157,28 +157,28 @@ func (k *container) publish(c *tool.Call, s *web.Server) {
 }
 
 // addVolume reads "SOURCE:TARGET[:OPTIONS]". A source that is no path names a volume.
-func (k *container) addVolume(c *tool.Call, dir, spec string) {
+func (box *container) addVolume(c *tool.Call, dir, spec string) {
 	i := strings.LastIndex(spec, ":/")
 	if i < 0 {
-		k.mounts = append(k.mounts, mapping{inside: path.Clean(spec)})
+		box.mounts = append(box.mounts, mapping{inside: path.Clean(spec)})
 		return
 	}
 	target, _, _ := strings.Cut(spec[i+1:], ":")
-	k.addMount(c, dir, spec[:i], target, strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "~") || c.Disk.IsAbs(spec[:i]))
+	box.addMount(c, dir, spec[:i], target, strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "~") || c.Disk.IsAbs(spec[:i]))
 }
 
-func (k *container) addMount(c *tool.Call, dir, source, target string, bind bool) {
+func (box *container) addMount(c *tool.Call, dir, source, target string, bind bool) {
 	m := mapping{inside: path.Clean(target)}
 	if bind && shell.Known(source) && c.Notes[remoteNote] == "" {
 		m.outside = c.Disk.Real(c.Disk.Abs(dir, source))
 	}
-	k.mounts = append(k.mounts, m)
+	box.mounts = append(box.mounts, m)
 }
 
 // addPort reads "[ADDRESS:]OUTER:INNER[/PROTOCOL]".
-func (k *container) addPort(spec string) {
+func (box *container) addPort(spec string) {
 	spec, _, _ = strings.Cut(spec, "/")
 	if i := strings.LastIndexByte(spec, ':'); i >= 0 {
-		k.ports[web.Port(spec)] = web.Port(spec[:i])
+		box.ports[web.Port(spec)] = web.Port(spec[:i])
 	}
 }

@@ -68,7 +68,7 @@ func build(c *tool.Call, args []string) {
 	if o.Has("--help --check") {
 		return
 	}
-	im, names := builtImage(c, o), o.Values("-t --tag")
+	img, names := builtImage(c, o), o.Values("-t --tag")
 	if o.Has("-q --quiet") && c.Captured() { // as in: docker run $(docker build -q .)
 		id := "sha256:" + strconv.Itoa(len(c.Notes))
 		c.Print(id + "\n")
@@ -76,7 +76,7 @@ func build(c *tool.Call, args []string) {
 	}
 	for _, name := range names {
 		c.Notes["docker build "+recordName(name)] = strings.Join(args, "\x00")
-		im.build(c, recordName(name))
+		img.build(c, recordName(name))
 	}
 }
 
@@ -96,43 +96,43 @@ func runImage(c *tool.Call, o argv.Options) {
 	}
 	name := recordName(o.Operands[0])
 	built := argv.Grammar{Valued: buildValued}.Parse(strings.Split(c.Notes["docker build "+name], "\x00"))
-	k := newContainer(builtImage(c, built), name)
-	k.take(c, o)
-	k.run(c)
+	box := newContainer(builtImage(c, built), name)
+	box.take(c, o)
+	box.run(c)
 }
 
-func newContainer(im image, holds string) *container {
+func newContainer(img image, holds string) *container {
 	return &container{
-		image: im, holds: holds, entrypoint: im.entrypoint, command: im.command, env: map[string]string{}, ports: map[int]int{},
+		image: img, holds: holds, entrypoint: img.entrypoint, command: img.command, env: map[string]string{}, ports: map[int]int{},
 	}
 }
 
 // take applies the options of "run" or "exec", and the command after the first operand.
-func (k *container) take(c *tool.Call, o argv.Options) {
-	k.workDir, k.detached = cmp.Or(o.Value("-w --workdir"), k.workDir), o.Has("-d --detach")
+func (box *container) take(c *tool.Call, o argv.Options) {
+	box.workDir, box.detached = cmp.Or(o.Value("-w --workdir"), box.workDir), o.Has("-d --detach")
 	env, _ := argv.Assignments(o.Values("-e --env"))
-	maps.Copy(k.env, env)
+	maps.Copy(box.env, env)
 	for _, spec := range o.Values("-v --volume") {
-		k.addVolume(c, c.Dir, spec)
+		box.addVolume(c, c.Dir, spec)
 	}
 	for _, spec := range o.Values("--mount") {
 		keys, _ := argv.Assignments(strings.Split(spec, ","))
-		k.addMount(c, c.Dir, cmp.Or(keys["source"], keys["src"]), cmp.Or(keys["target"], keys["destination"], keys["dst"]), keys["type"] == "bind")
+		box.addMount(c, c.Dir, cmp.Or(keys["source"], keys["src"]), cmp.Or(keys["target"], keys["destination"], keys["dst"]), keys["type"] == "bind")
 	}
 	for _, spec := range o.Values("-p --publish") {
-		k.addPort(spec)
+		box.addPort(spec)
 	}
 	if o.Has("--entrypoint") {
-		k.entrypoint, k.command = argv.SplitWords(o.Value("--entrypoint")), nil
+		box.entrypoint, box.command = argv.SplitWords(o.Value("--entrypoint")), nil
 	}
 	if len(o.Operands) > 1 {
-		k.command = o.Operands[1:]
+		box.command = o.Operands[1:]
 	}
 	// A script that prepares the container and then runs its arguments is taken to do just that.
-	first := path.Base(argv.At(k.entrypoint, 0))
+	first := path.Base(argv.At(box.entrypoint, 0))
 	onlyPrepares := strings.Contains(first, "entrypoint") || argv.Words("tini dumb-init").Has(first)
-	if len(k.command) > 0 && onlyPrepares {
-		k.entrypoint = nil
+	if len(box.command) > 0 && onlyPrepares {
+		box.entrypoint = nil
 	}
 }
 
@@ -141,15 +141,15 @@ func execIn(c *tool.Call, o argv.Options) {
 	if len(o.Operands) < 2 || o.Has("--help") {
 		return
 	}
-	k := newContainer(image{}, "")
+	box := newContainer(image{}, "")
 	project := readProject(c, argv.Options{})
 	for _, name := range project.names() {
 		generated := strings.ReplaceAll(strings.TrimRight(o.Operands[0], "0123456789"), "_", "-")
 		if project.get(name, "container_name").Str() == o.Operands[0] || strings.HasSuffix(generated, "-"+name+"-") {
-			k = project.running(c, name)
+			box = project.running(c, name)
 		}
 	}
-	k.entrypoint = nil
-	k.take(c, o)
-	k.run(c)
+	box.entrypoint = nil
+	box.take(c, o)
+	box.run(c)
 }

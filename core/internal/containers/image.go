@@ -33,7 +33,7 @@ func readImage(p *tool.Project, context, file, target string) image {
 	}
 	text, _ := manifest.Text(p.Disk, file)
 	stages := map[string]image{}
-	im, stage := image{}, ""
+	img, stage := image{}, ""
 	vars := map[string]string{}
 	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
 		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -42,11 +42,11 @@ func readImage(p *tool.Project, context, file, target string) image {
 		switch strings.ToUpper(instruction) {
 		case "FROM":
 			if stage != "" && stage == target {
-				return im
+				return img
 			}
-			stages[stage] = im
-			im, stage = stages[argv.At(o.Operands, 0)], argv.At(o.Operands, 2)
-			im.context, im.copies = context, slices.Clip(im.copies)
+			stages[stage] = img
+			img, stage = stages[argv.At(o.Operands, 0)], argv.At(o.Operands, 2)
+			img.context, img.copies = context, slices.Clip(img.copies)
 		case "ENV", "ARG":
 			assigned, _ := argv.Assignments(o.Operands)
 			if len(assigned) == 0 && len(o.Operands) == 2 {
@@ -54,20 +54,20 @@ func readImage(p *tool.Project, context, file, target string) image {
 			}
 			maps.Copy(vars, assigned)
 		case "WORKDIR":
-			im.workDir = im.resolve(strings.Trim(strings.Join(o.Operands, " "), `"`))
+			img.workDir = img.resolve(strings.Trim(strings.Join(o.Operands, " "), `"`))
 		case "COPY", "ADD":
 			if !o.Has("--from") {
-				im.addCopies(p, o.Operands)
+				img.addCopies(p, o.Operands)
 			} else if len(o.Operands) == 2 {
-				im.addFromStage(stages[o.Value("--from")], o.Operands[0], o.Operands[1])
+				img.addFromStage(stages[o.Value("--from")], o.Operands[0], o.Operands[1])
 			}
 		case "ENTRYPOINT":
-			im.entrypoint, im.command = commandOf(rest), nil
+			img.entrypoint, img.command = commandOf(rest), nil
 		case "CMD":
-			im.command = commandOf(rest)
+			img.command = commandOf(rest)
 		}
 	}
-	return im
+	return img
 }
 
 // expandVariables fills in each $NAME and ${NAME} that ENV or ARG has set to a value of a path's size.
@@ -90,44 +90,44 @@ const (
 )
 
 // addFromStage follows the project's files that an earlier stage holds at or below a path.
-func (im *image) addFromStage(stage image, source, target string) {
+func (img *image) addFromStage(stage image, source, target string) {
 	source = path.Join("/", source)
 	for _, m := range stage.copies {
 		if isBelow(source, m.inside) {
-			im.add(mapping{m.outside, path.Join(im.resolve(target), strings.TrimPrefix(m.inside, source))})
+			img.add(mapping{m.outside, path.Join(img.resolve(target), strings.TrimPrefix(m.inside, source))})
 		} else if isBelow(m.inside, source) {
-			im.add(mapping{path.Join(m.outside, strings.TrimPrefix(source, m.inside)), im.resolve(target)})
+			img.add(mapping{path.Join(m.outside, strings.TrimPrefix(source, m.inside)), img.resolve(target)})
 		}
 	}
 }
 
-func (im *image) add(m mapping) {
-	if len(im.copies) < maxCopies {
-		im.copies = append(im.copies, m)
+func (img *image) add(m mapping) {
+	if len(img.copies) < maxCopies {
+		img.copies = append(img.copies, m)
 	}
 }
 
 // resolve makes a path in the image absolute.
-func (im *image) resolve(name string) string {
+func (img *image) resolve(name string) string {
 	if strings.HasPrefix(name, "/") {
 		return path.Clean(name)
 	}
-	return path.Join("/", im.workDir, name)
+	return path.Join("/", img.workDir, name)
 }
 
 // addCopies reads "SOURCE… TARGET". A folder's contents go into the target; a file goes there under its name.
-func (im *image) addCopies(p *tool.Project, names []string) {
+func (img *image) addCopies(p *tool.Project, names []string) {
 	if len(names) < 2 {
 		return
 	}
 	target := names[len(names)-1]
 	for _, name := range names[:len(names)-1] {
-		for _, source := range p.Disk.Glob(path.Join(im.context, name)) {
-			inside := im.resolve(target)
+		for _, source := range p.Disk.Glob(path.Join(img.context, name)) {
+			inside := img.resolve(target)
 			if !p.Disk.IsDir(source) && (strings.HasSuffix(target, "/") || target == ".") {
 				inside = path.Join(inside, path.Base(source))
 			}
-			im.add(mapping{source, inside})
+			img.add(mapping{source, inside})
 		}
 	}
 }
@@ -144,12 +144,12 @@ func commandOf(text string) (args []string) {
 }
 
 // has reports whether a build copies a file into the image.
-func (im *image) has(p *tool.Project, file string) bool {
-	if !slices.ContainsFunc(im.copies, func(m mapping) bool { return p.Disk.Within(m.outside, file) }) {
+func (img *image) has(p *tool.Project, file string) bool {
+	if !slices.ContainsFunc(img.copies, func(m mapping) bool { return p.Disk.Within(m.outside, file) }) {
 		return false
 	}
-	name, _ := p.Disk.Rel(im.context, file)
-	patterns, _ := manifest.Text(p.Disk, im.context+"/.dockerignore")
+	name, _ := p.Disk.Rel(img.context, file)
+	patterns, _ := manifest.Text(p.Disk, img.context+"/.dockerignore")
 	ignored := false
 	for line := range strings.Lines(patterns) {
 		pattern, kept := strings.CutPrefix(strings.TrimSpace(line), "!")
@@ -168,25 +168,25 @@ func recordName(parts ...string) string {
 }
 
 // build describes a call that does nothing but build the image, under a name.
-func (im *image) build(c *tool.Call, name string) {
+func (img *image) build(c *tool.Call, name string) {
 	c.Complains(engineErrors...)
 	c.In(nil).Builds(func(r *tool.Run) {
 		if r.Trace.Succeeded(r.Step) == shell.Yes {
-			im.record(r, name)
+			img.record(r, name)
 		}
 	})
 }
 
 // buildFirst describes a call that builds the image and then uses it, so that its status is not the build's.
-func (im *image) buildFirst(c *tool.Call, name string) {
+func (img *image) buildFirst(c *tool.Call, name string) {
 	c.In(nil).Then(func(r *tool.Run) {
 		if !r.Said(engineErrors...) {
-			im.record(r, name)
+			img.record(r, name)
 		}
 	})
 }
 
 // record says that the dirty files which the image copies went into it.
-func (im *image) record(r *tool.Run, name string) {
-	r.Built(name, slices.DeleteFunc(r.Unsettled(), func(file string) bool { return !im.has(r.Project, file) })...)
+func (img *image) record(r *tool.Run, name string) {
+	r.Built(name, slices.DeleteFunc(r.Unsettled(), func(file string) bool { return !img.has(r.Project, file) })...)
 }

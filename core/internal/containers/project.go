@@ -92,29 +92,29 @@ func (p *project) running(c *tool.Call, service string) *container {
 
 func (p *project) container(c *tool.Call, service, holds string) *container {
 	text := func(v manifest.Value) string { return p.interpolate(c, v.Str()) }
-	var im image
+	var img image
 	if build := p.get(service, "build"); build.Exists() {
 		context, file := c.Disk.Abs(p.dir, cmp.Or(text(build.Get("context")), text(build))), text(build.Get("dockerfile"))
 		if file != "" {
 			file = c.Disk.Abs(context, file)
 		}
-		im = readImage(c.Project, context, file, text(build.Get("target")))
+		img = readImage(c.Project, context, file, text(build.Get("target")))
 	}
-	k := newContainer(im, holds)
-	k.isService, k.workDir = true, text(p.get(service, "working_dir"))
+	box := newContainer(img, holds)
+	box.isService, box.workDir = true, text(p.get(service, "working_dir"))
 	for _, v := range p.all(service, "volumes") {
 		if v.Get("target").Exists() {
-			k.addMount(c, p.dir, text(v.Get("source")), text(v.Get("target")), v.Get("type").Str() == "bind")
+			box.addMount(c, p.dir, text(v.Get("source")), text(v.Get("target")), v.Get("type").Str() == "bind")
 		} else {
-			k.addVolume(c, p.dir, text(v))
+			box.addVolume(c, p.dir, text(v))
 		}
 	}
 	for _, v := range p.all(service, "ports") {
-		k.addPort(cmp.Or(text(v), p.interpolate(c, v.Get("published").Number())+":"+v.Get("target").Number()))
+		box.addPort(cmp.Or(text(v), p.interpolate(c, v.Get("published").Number())+":"+v.Get("target").Number()))
 	}
 	listed, _ := argv.Assignments(p.get(service, "environment").Strings())
-	maps.Copy(k.env, listed)
-	maps.Copy(k.env, p.get(service, "environment").Table())
+	maps.Copy(box.env, listed)
+	maps.Copy(box.env, p.get(service, "environment").Table())
 	words := func(v manifest.Value) []string {
 		if v.Str() != "" {
 			return argv.SplitWords(text(v))
@@ -122,19 +122,19 @@ func (p *project) container(c *tool.Call, service, holds string) *container {
 		return v.Strings()
 	}
 	if entrypoint := p.get(service, "entrypoint"); entrypoint.Exists() {
-		k.entrypoint, k.command = words(entrypoint), nil
+		box.entrypoint, box.command = words(entrypoint), nil
 	}
 	if command := p.get(service, "command"); command.Exists() {
-		k.command = words(command)
+		box.command = words(command)
 	}
-	return k
+	return box
 }
 
 // addSyncs takes the folders that "compose watch" keeps copying into a container for mounts.
-func (p *project) addSyncs(c *tool.Call, k *container, service string) {
+func (p *project) addSyncs(c *tool.Call, box *container, service string) {
 	for _, rule := range p.get(service, "develop").Get("watch").List() {
 		if strings.HasPrefix(rule.Get("action").Str(), "sync") {
-			k.addMount(c, p.dir, rule.Get("path").Str(), rule.Get("target").Str(), true)
+			box.addMount(c, p.dir, rule.Get("path").Str(), rule.Get("target").Str(), true)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+
+	"github.com/portao-gate/portao/core/internal/manifest"
 )
 
 // maxSources bounds the folders that one Cobertura name is tried against.
@@ -79,7 +81,7 @@ func (x *xmlReader) coberturaOrClover(element string, tag []byte) {
 	switch element {
 	case "source":
 		_, folder, _ := bytes.Cut(tag, []byte(">"))
-		x.sources = append(x.sources, unescape(bytes.TrimSpace(folder)))
+		x.sources = append(x.sources, manifest.Unescape(string(bytes.TrimSpace(folder))))
 		if len(x.sources) > maxSources {
 			x.sources, x.malformed = nil, true
 		}
@@ -116,26 +118,4 @@ func (x *xmlReader) countedLine(tag []byte) {
 	}
 }
 
-// attribute returns the value of a tag's attribute, or "".
-func attribute(tag []byte, name string) string {
-	for {
-		key, rest, found := bytes.Cut(tag, []byte("="))
-		rest = bytes.TrimSpace(rest)
-		if !found || len(rest) == 0 {
-			return ""
-		}
-		quote := rest[:1]
-		value, after, _ := bytes.Cut(rest[1:], quote)
-		if string(bytes.TrimSpace(key)) == name {
-			return unescape(value)
-		}
-		tag = after
-	}
-}
-
-func unescape(text []byte) string {
-	if !bytes.Contains(text, []byte("&")) {
-		return string(text)
-	}
-	return strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'").Replace(string(text))
-}
+func attribute(tag []byte, name string) string { return manifest.Attribute(string(tag), name) }

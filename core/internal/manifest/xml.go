@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Element is an element of an XML file.
@@ -29,7 +30,7 @@ func parseXML(rest string) (elements []*Element) {
 		if !found {
 			return elements
 		}
-		open.addText(unescape(text))
+		open.addText(Unescape(text))
 		switch {
 		case strings.HasPrefix(markup, "!--"):
 			_, rest, _ = strings.Cut(markup, "-->")
@@ -58,16 +59,8 @@ func parseXML(rest string) (elements []*Element) {
 
 // cutTag splits a text at the first ">" outside quotes.
 func cutTag(markup string) (tag, rest string) {
-	var quote rune
-	for i, c := range markup {
-		switch {
-		case c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case quote == 0 && c == '>':
-			return markup[:i], markup[i+1:]
-		}
+	if end := substr.IndexUnquoted(markup, '>'); end >= 0 {
+		return markup[:end], markup[end+1:]
 	}
 	return markup, ""
 }
@@ -81,8 +74,11 @@ func (e *Element) addText(text string) {
 }
 
 // Attribute returns the value of an attribute, or "".
-func (e *Element) Attribute(name string) string {
-	for rest := e.attributes; ; {
+func (e *Element) Attribute(name string) string { return Attribute(e.attributes, name) }
+
+// Attribute returns the value of one of the attributes that follow an element's name, or "".
+func Attribute(attributes, name string) string {
+	for rest := attributes; ; {
 		key, quoted, _ := strings.Cut(rest, "=")
 		quoted = strings.TrimSpace(quoted)
 		if quoted == "" {
@@ -90,14 +86,14 @@ func (e *Element) Attribute(name string) string {
 		}
 		value, after, _ := strings.Cut(quoted[1:], quoted[:1])
 		if localName(strings.TrimSpace(key)) == name {
-			return unescape(value)
+			return Unescape(value)
 		}
 		rest = after
 	}
 }
 
-// unescape replaces the references that XML itself defines, and leaves any other.
-func unescape(text string) string {
+// Unescape replaces the references that XML itself defines, and leaves any other.
+func Unescape(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}

@@ -89,11 +89,7 @@ func (sh *shell) builtin(name string, args []string, f frame) (ok cond, found bo
 	case "exit":
 		sh.take(&sh.exit, f.when, sh.status(args))
 	case "return":
-		if !f.returns { // bash fails and goes on; dash ends the script
-			sh.take(&sh.ret, sh.and(f.when, sh.fresh()), sh.status(args))
-			return never, true
-		}
-		sh.take(&sh.ret, f.when, sh.status(args))
+		return sh.leaveFunction(args, f), true
 	case "break", "continue":
 		sh.leaveLoop(name, args, f)
 	case "eval":
@@ -126,6 +122,17 @@ func count(args []string) int {
 	return n
 }
 
+// leaveFunction follows "return".
+func (sh *shell) leaveFunction(args []string, f frame) cond {
+	if !f.returns { // bash fails and goes on; dash ends the script
+		sh.take(&sh.ret, sh.and(f.when, sh.fresh()), sh.status(args))
+		return never
+	}
+	sh.take(&sh.ret, f.when, sh.status(args))
+	return always
+}
+
+// leaveLoop follows "break" and "continue".
 func (sh *shell) leaveLoop(how string, args []string, f frame) {
 	if len(sh.loops) == 0 {
 		return

@@ -12,6 +12,7 @@ import (
 // maxFrames allows about a hundred levels of nesting, and fits every WASI runtime's stack.
 const maxFrames = 2000
 
+// piece is how many bytes the parser gets between two looks at the stack.
 const piece = 256
 
 // shallowReader feeds the parser in small pieces, and fails once the call stack is too deep.

@@ -33,13 +33,11 @@ type expander struct {
 
 func (sh *shell) expander(f frame) *expander { return &expander{sh: sh, f: f, substituted: always} }
 
-// config prepares to expand a node. It reports whether the result would be wrong
-// if some input is unknown, as with ${#name} or arithmetic.
-func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, computed bool) {
-	sh := x.sh
-	env = &environ{sh: sh, when: x.f.when}
+// survey looks at a word before it is expanded, and tells the environment what to expect.
+// It reports whether the result would be wrong if some input is unknown, as with ${#name} or arithmetic.
+func (x *expander) survey(word syntax.Node, env *environ) (computed bool) {
 	replacements := 0
-	shallow := walk(node, func(node syntax.Node) bool {
+	shallow := walk(word, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
 			return false
@@ -62,7 +60,7 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 				env.short = true
 				replacements++
 				if replacements > 2 || node.End().Offset()-node.Pos().Offset() > shortValue {
-					sh.Err = ErrLimit
+					x.sh.Err = ErrLimit
 				}
 			}
 		case *syntax.Lit:
@@ -72,8 +70,16 @@ func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, c
 		return true
 	})
 	if !shallow {
-		sh.Err = ErrLimit
+		x.sh.Err = ErrLimit
 	}
+	return computed
+}
+
+// config prepares to expand a node. For computed, see survey.
+func (x *expander) config(node syntax.Node) (cfg *expand.Config, env *environ, computed bool) {
+	sh := x.sh
+	env = &environ{sh: sh, when: x.f.when}
+	computed = x.survey(node, env)
 	return &expand.Config{
 		Env:      env,
 		GlobStar: sh.globStar || x.f.typed && strings.HasSuffix(sh.cmd.Env["SHELL"], "zsh"),

@@ -46,3 +46,20 @@ func Words(name string) []string {
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
+
+// IndexUnquoted returns the index of the first mark that is outside single and double quotes, or -1.
+func IndexUnquoted(text string, mark byte) int {
+	var quote byte
+	for i, c := range []byte(text) {
+		switch {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"' || c == '\'':
+			quote = c
+		case c == mark:
+			return i
+		}
+	}
+	return -1
+}

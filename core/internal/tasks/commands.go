@@ -94,7 +94,7 @@ func just(c *tool.Call) {
 	overrides := map[string]string{}
 	for o.Value("--set") != "" && len(o.Operands) > 0 { // it takes a name and a value
 		overrides[o.Value("--set")] = o.Operands[0]
-		flags := slices.DeleteFunc(o.Flags, func(flag [2]string) bool { return flag[0] == "--set" })
+		flags := slices.DeleteFunc(o.Flags, func(flag argv.Flag) bool { return flag.Name == "--set" })
 		o = argv.Grammar{Valued: justValued, Leading: true}.Parse(o.Operands[1:])
 		o.Flags = append(flags, o.Flags...)
 	}

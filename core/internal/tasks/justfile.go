@@ -11,6 +11,14 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
+)
+
+// Limits on a justfile: the files that it imports, the length of a value, and the operands of an expression.
+const (
+	maxJustfiles = 32
+	maxJustValue = 4096
+	maxOperands  = 16
 )
 
 type justRecipe struct {
@@ -26,10 +34,10 @@ type justfile struct {
 	exported   []string
 	recipes    map[string]*justRecipe
 	aliases    map[string]string
-	first      string
-	positional bool
-	open       bool
-	files      int
+	first      string // the default recipe
+	positional bool   // recipes get their arguments as $1 and on
+	open       bool   // it has modules, whose recipes are not read
+	files      int    // read so far
 	getenv     func(string) string
 }
 
@@ -45,7 +53,7 @@ func readJustfile(view *disk.View, file, cwd string, overrides map[string]string
 
 func (j *justfile) read(view *disk.View, file string, overrides map[string]string) {
 	j.files++
-	if j.files > 32 {
+	if j.files > maxJustfiles {
 		return
 	}
 	text, _ := manifest.Text(view, file)
@@ -63,7 +71,7 @@ func (j *justfile) read(view *disk.View, file string, overrides map[string]strin
 			}
 		case line[0] == '#':
 		case line[0] == '[':
-			attributes = attributes[:min(len(attributes), 1024)] + trimmed
+			attributes = attributes[:min(len(attributes), maxJustValue)] + trimmed
 		case strings.HasPrefix(line, "set working-directory"):
 			j.dir = path.Join(j.dir, j.evaluate(right, nil))
 		case strings.HasPrefix(line, "set "):
@@ -91,16 +99,7 @@ func (j *justfile) read(view *disk.View, file string, overrides map[string]strin
 
 func (j *justfile) declare(header, attributes string) *justRecipe {
 	header, _, _ = strings.Cut(header, " #")
-	colon, quote := -1, rune(0)
-	for i, r := range header {
-		if r == quote {
-			quote = 0
-		} else if quote == 0 && (r == '"' || r == '\'') {
-			quote = r
-		} else if quote == 0 && r == ':' && colon < 0 {
-			colon = i
-		}
-	}
+	colon := substr.IndexUnquoted(header, ':')
 	words, err := (&shellwords.Parser{}).Parse(strings.TrimPrefix(header[:max(colon, 0)], "@"))
 	if err != nil || len(words) == 0 {
 		return nil
@@ -119,11 +118,11 @@ func (j *justfile) evaluate(expression string, vars map[string]string) string {
 		return text
 	}
 	for _, op := range [][2]string{{" + ", ""}, {" / ", "/"}} {
-		if parts := strings.Split(expression, op[0]); len(parts) > 1 && len(parts) < 16 {
+		if parts := strings.Split(expression, op[0]); len(parts) > 1 && len(parts) < maxOperands {
 			for i, part := range parts {
 				parts[i] = j.evaluate(part, vars)
 			}
-			if joined := strings.Join(parts, op[1]); len(joined) < 4096 {
+			if joined := strings.Join(parts, op[1]); len(joined) < maxJustValue {
 				return joined
 			}
 			return shell.Unknown

@@ -46,7 +46,7 @@ func stemOf(pattern, text string) (string, bool) {
 
 // expand replaces references. A variable that is not defined is empty, as in make.
 func (m *Makefile) expand(text string, locals map[string]string, depth int) string {
-	if depth > 32 || !m.spend(len(text)+10) {
+	if depth > maxReferences || !m.spend(len(text)+10) {
 		return shell.Unknown
 	}
 	var out strings.Builder

@@ -21,10 +21,10 @@ type Makefile struct {
 	exported []string
 	rules    map[string]*makeRule
 	patterns []*makeRule
-	first    string
-	open     bool
-	budget   int
-	current  map[string]bool
+	first    string          // the default target
+	open     bool            // it includes a file that is not there
+	budget   int             // see spend
+	current  map[string]bool // which targets are up to date
 }
 
 // MakeRun is the setting in which make runs.
@@ -46,6 +46,13 @@ type makeRule struct {
 	vars     map[string]string
 	doubtful bool // it is inside a conditional that could not be decided
 }
+
+// How deeply conditionals, includes and references may nest.
+const (
+	maxConditionals = 64
+	maxIncludes     = 4
+	maxReferences   = 32
+)
 
 // builtinRules are those of make's own that build C and C++.
 const builtinRules = `
@@ -75,9 +82,10 @@ func readMakefile(view *disk.View, file, dir string, run MakeRun) *Makefile {
 func (m *Makefile) parse(text string, depth int) {
 	var rules []*makeRule
 	var branches []shell.Certainty // of the open conditionals
-	defining, fresh := "", false
+	defining := ""                 // the variable of an open "define"
+	fresh := false                 // the rules have had no line of their recipe yet, which replaces an earlier recipe
 	for line := range strings.SplitSeq(strings.NewReplacer("\\\n\t", " ", "\\\n", " ").Replace(text), "\n") {
-		if len(branches) > 64 {
+		if len(branches) > maxConditionals {
 			return
 		}
 		skipped, doubtful := slices.Contains(branches, shell.No), slices.Contains(branches, shell.Maybe)
@@ -126,7 +134,7 @@ func (m *Makefile) include(names string, required bool, depth int) {
 		files := m.view.Glob(m.view.Abs(m.dir, name))
 		m.open = m.open || required && len(files) == 0
 		for _, file := range files {
-			if text, _ := manifest.Text(m.view, file); depth < 4 && path.Ext(file) != ".d" && m.spend(len(text)+100) {
+			if text, _ := manifest.Text(m.view, file); depth < maxIncludes && path.Ext(file) != ".d" && m.spend(len(text)+100) {
 				m.parse(text, depth+1)
 			}
 		}

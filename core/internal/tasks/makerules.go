@@ -39,16 +39,21 @@ func (m *Makefile) rule(target string) (*makeRule, string) {
 			continue
 		}
 		needs := strings.Fields(strings.ReplaceAll(strings.Join(m.expanded(pattern).needs, " "), "%", stem))
-		if !slices.ContainsFunc(needs, func(need string) bool {
-			return need != "|" && m.rules[need] == nil && !m.view.IsFile(m.view.Abs(m.dir, need)) && !m.view.IsDir(m.view.Abs(m.dir, need))
-		}) {
-			if own != nil {
-				needs = append(needs, own.needs...)
-			}
-			return &makeRule{target: target, needs: needs, recipe: pattern.recipe, doubtful: pattern.doubtful}, stem
+		if slices.ContainsFunc(needs, m.cannotHave) {
+			continue
 		}
+		if own != nil {
+			needs = append(needs, own.needs...)
+		}
+		return &makeRule{target: target, needs: needs, recipe: pattern.recipe, doubtful: pattern.doubtful}, stem
 	}
 	return own, ""
+}
+
+// cannotHave reports whether a prerequisite is neither there nor a target. A "|" only starts the order-only ones.
+func (m *Makefile) cannotHave(need string) bool {
+	file := m.view.Abs(m.dir, need)
+	return need != "|" && m.rules[need] == nil && !m.view.IsFile(file) && !m.view.IsDir(file)
 }
 
 func (m *Makefile) phony(target string) bool {

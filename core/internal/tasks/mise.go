@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 var (
@@ -20,6 +21,10 @@ var (
 	miseTaskDirs = []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 )
 
+// maxTaskFiles bounds the entries of a folder of tasks.
+const maxTaskFiles = 1000
+
+// miseTask is a task's table, or else its file. Root and config are those of the project that defines it.
 type miseTask struct {
 	manifest.Value
 	root   string
@@ -50,7 +55,7 @@ func readMise(view *disk.View, dir string) Tasks {
 			}
 		}
 		for _, folder := range slices.Concat(config.Get("task_config", "includes").Strings(), miseTaskDirs) {
-			files, _ := view.Walk(path.Join(root, folder), 1000)
+			files, _ := view.Walk(path.Join(root, folder), maxTaskFiles)
 			for _, file := range files {
 				name, _ := view.Rel(path.Join(root, folder), strings.TrimSuffix(file, path.Ext(file)))
 				m.add(strings.TrimSuffix(strings.ReplaceAll(name, "/", ":"), ":_default"), miseTask{root: root, config: config, file: file})
@@ -87,20 +92,28 @@ func (m *miseConfig) Task(name string, args []string) (*Task, []string) {
 	if t.file != "" {
 		t.Value = m.header(t.file)
 	}
-	usesArgs := false
-	expand := func(text string) string {
-		return manifest.Substitute(text, "{{", "}}", func(expression string) string {
-			usesArgs = usesArgs || strings.HasPrefix(expression, "arg(") || strings.HasPrefix(expression, "usage.")
-			if name, ok := strings.CutPrefix(expression, "vars."); ok {
-				return lookup(t.config.Get("vars").Table(), name)
-			}
-			if strings.HasPrefix(expression, "arg(") && len(args) > 0 {
-				return shell.Join(args)
-			}
-			return lookup(map[string]string{"config_root": t.root, "cwd": m.cwd}, expression)
-		})
-	}
-	task := &Task{Dir: m.view.Abs(t.root, expand(t.Get("dir").Str())), Options: []string{"-e"}, Env: t.config.Get("env").Table()}
+	return m.build(t, name, args), nil
+}
+
+// expand fills in a task's templates, and reports whether one of them takes its arguments.
+func (m *miseConfig) expand(t miseTask, text string, args []string) (expanded string, usesArgs bool) {
+	expanded = manifest.Substitute(text, "{{", "}}", func(expression string) string {
+		usesArgs = usesArgs || substr.HasAnyPrefix(expression, "arg(", "usage.")
+		if name, ok := strings.CutPrefix(expression, "vars."); ok {
+			return lookup(t.config.Get("vars").Table(), name)
+		}
+		if strings.HasPrefix(expression, "arg(") && len(args) > 0 {
+			return shell.Join(args)
+		}
+		return lookup(map[string]string{"config_root": t.root, "cwd": m.cwd}, expression)
+	})
+	return expanded, usesArgs
+}
+
+// build returns a task's steps. Unless a template takes the arguments, they go to its last script.
+func (m *miseConfig) build(t miseTask, name string, args []string) *Task {
+	dir, argsTaken := m.expand(t, t.Get("dir").Str(), args)
+	task := &Task{Dir: m.view.Abs(t.root, dir), Options: []string{"-e"}, Env: t.config.Get("env").Table()}
 	maps.Copy(task.Env, t.Get("env").Table())
 	task.Env["MISE_PROJECT_ROOT"], task.Env["MISE_CONFIG_ROOT"] = t.root, t.root
 	depends, scripts := t.Get("depends").Strings(), t.Get("run").List()
@@ -114,13 +127,15 @@ func (m *miseConfig) Task(name string, args []string) (*Task, []string) {
 		task.Steps = append(task.Steps, Step{Call: strings.Fields(other), Parallel: true})
 	}
 	for i, script := range scripts {
-		step := Step{Script: expand(script.Str()), Call: script.Get("task").Strings()}
+		text, usesArgs := m.expand(t, script.Str(), args)
+		argsTaken = argsTaken || usesArgs
+		step := Step{Script: text, Call: script.Get("task").Strings()}
 		if first, _, _ := strings.Cut(strings.TrimSpace(step.Script), "\n"); strings.HasPrefix(first, "#!") {
 			task.Args = append([]string{name}, args...)
 			if !strings.HasSuffix(first, "sh") {
 				step.Script = shell.Unknown
 			}
-		} else if i == len(scripts)-1 && !usesArgs && step.Script != "" && !t.Get("usage").Exists() {
+		} else if i == len(scripts)-1 && !argsTaken && step.Script != "" && !t.Get("usage").Exists() {
 			step.Script = strings.TrimSpace(step.Script) + " " + shell.Join(args)
 		}
 		task.Steps = append(task.Steps, step)
@@ -128,7 +143,7 @@ func (m *miseConfig) Task(name string, args []string) (*Task, []string) {
 	for _, other := range t.Get("depends_post").Strings() {
 		task.Steps = append(task.Steps, Step{Call: strings.Fields(other)})
 	}
-	return task, nil
+	return task
 }
 
 // header reads a file task's settings, which are TOML behind "#MISE ".

@@ -34,33 +34,11 @@ func (f *taskfileConfig) Open() bool { return false }
 // Task takes arguments of the form NAME=value, as one task passes them to another.
 func (f *taskfileConfig) Task(name string, args []string) (*Task, []string) {
 	name = cmp.Or(name, "default")
-	t := f.Get("tasks", name)
-	for _, other := range f.Get("tasks").Keys() {
-		if !t.Exists() && slices.Contains(f.Get("tasks", other, "aliases").Strings(), name) {
-			t = f.Get("tasks", other)
-		}
-	}
+	t := f.find(name)
 	if !t.Exists() {
 		return f.included(name, args), nil
 	}
-	vars := map[string]string{"ROOT_DIR": f.dir, "TASKFILE_DIR": path.Dir(f.file), "exeExt": ""}
-	expand := func(text string) string {
-		return manifest.Substitute(text, "{{", "}}", func(expression string) string { return f.template(expression, vars) })
-	}
-	declare := func(table manifest.Value) {
-		for range 2 { // the table's order is lost, and one variable may use another
-			for _, name := range table.Keys() {
-				vars[name] = expand(lookup(table.Table(), name))
-			}
-		}
-	}
-	declare(f.Get("vars"))
-	maps.Copy(vars, f.given)
-	for _, arg := range args {
-		name, value, _ := strings.Cut(arg, "=")
-		vars[name] = value
-	}
-	declare(t.Get("vars"))
+	expand := f.expander(t, args)
 	task := &Task{Dir: f.view.Abs(f.dir, expand(t.Get("dir").Str())), Env: f.Get("env").Table(), Options: []string{"-e"}}
 	maps.Copy(task.Env, t.Get("env").Table())
 	task.Doubtful = t.Get("status").Exists() || t.Get("preconditions").Exists() || t.Get("platforms").Exists() || t.Get("if").Exists()
@@ -88,6 +66,40 @@ func (f *taskfileConfig) Task(name string, args []string) (*Task, []string) {
 		task.Steps = append(task.Steps, step)
 	}
 	return task, nil
+}
+
+// find returns the task with a name or an alias.
+func (f *taskfileConfig) find(name string) manifest.Value {
+	t := f.Get("tasks", name)
+	for _, other := range f.Get("tasks").Keys() {
+		if !t.Exists() && slices.Contains(f.Get("tasks", other, "aliases").Strings(), name) {
+			t = f.Get("tasks", other)
+		}
+	}
+	return t
+}
+
+// expander returns a function that fills in templates with a task's variables.
+func (f *taskfileConfig) expander(t manifest.Value, args []string) func(text string) string {
+	vars := map[string]string{"ROOT_DIR": f.dir, "TASKFILE_DIR": path.Dir(f.file), "exeExt": ""}
+	expand := func(text string) string {
+		return manifest.Substitute(text, "{{", "}}", func(expression string) string { return f.template(expression, vars) })
+	}
+	declare := func(table manifest.Value) {
+		for range 2 { // the table's order is lost, and one variable may use another
+			for _, name := range table.Keys() {
+				vars[name] = expand(lookup(table.Table(), name))
+			}
+		}
+	}
+	declare(f.Get("vars"))
+	maps.Copy(vars, f.given)
+	for _, arg := range args {
+		name, value, _ := strings.Cut(arg, "=")
+		vars[name] = value
+	}
+	declare(t.Get("vars"))
+	return expand
 }
 
 // included finds "name:task" in an included file.

@@ -90,13 +90,15 @@ type Analysis struct {
 	runnerCalls map[string]int             // by the name in the runner's signs
 	shared      map[sharedKey]any          // what steps keep for each other
 
-	logs        []string // files that take the output of steps which execute code
-	searched    []string // folders from which file names may come
-	moves       [][2]string
-	removed     []string
-	hasBuilt    bool
-	writesLater bool
-	active      []string // tasks and scripts being followed, to catch recursion
+	logs         []string          // files that take the output of steps which execute code
+	searched     []string          // folders from which file names may come
+	moves        [][2]string       // old and new names, in order
+	movedTo      map[string]string // the same, by the key of the old name
+	timesWritten map[string]int    // by a file's key
+	removed      []string
+	hasBuilt     bool
+	writesLater  bool
+	active       []string // tasks and scripts being followed, to catch recursion
 
 	lost      bool // a script is not where the command would look
 	compared  int  // dirty files looked at, over all steps
@@ -133,7 +135,7 @@ type action struct {
 func Analyse(p *Project, cmd shell.Command) *Analysis {
 	cmd.Outcome = readable(cmd.Outcome)
 	a := &Analysis{Project: p, Outcome: cmd.Outcome, command: cmd, Notes: map[string]string{}, actions: map[*shell.Step]*action{}}
-	a.Tally = map[string]int{}
+	a.Tally, a.movedTo, a.timesWritten = map[string]int{}, map[string]string{}, map[string]int{}
 	a.counts, a.names, a.runnerCalls = map[string]int{}, map[string]map[string]bool{}, map[string]int{}
 	a.Trace = shell.Follow(cmd, a)
 	for _, act := range a.actions {

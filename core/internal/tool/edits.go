@@ -50,9 +50,6 @@ func (c *Call) Writes(w Write) {
 	}
 }
 
-// writesOf, followed by a file's key, is the key in Tally of how often the command writes the file.
-const writesOf = "write "
-
 // addWrite keeps a write that the agent typed: task bodies and scripts author nothing.
 func (a *Analysis) addWrite(step *shell.Step, w Write) {
 	w.File = a.Disk.Real(w.File)
@@ -62,7 +59,7 @@ func (a *Analysis) addWrite(step *shell.Step, w Write) {
 	a.imagine(w)
 	if step.Typed && a.IsCode(w.File) {
 		a.action(step).writes = append(a.action(step).writes, w)
-		a.Tally[writesOf+a.Disk.Key(w.File)]++
+		a.timesWritten[a.Disk.Key(w.File)]++
 	}
 }
 
@@ -107,7 +104,7 @@ func (r *Run) write(w Write) {
 // mayBeUndone reports whether an edit may have been made and taken back within the command, as in a test of a mutant.
 // The disk then shows no change, though what ran in between was other code.
 func (r *Run) mayBeUndone(w Write) bool {
-	repeated := r.Tally[writesOf+r.Disk.Key(w.File)] > 1
+	repeated := r.timesWritten[r.Disk.Key(w.File)] > 1
 	if !w.Likely || !repeated || r.CodeAtStart == nil || r.CodeAtStart(w.File) == "" {
 		return false
 	}

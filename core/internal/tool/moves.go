@@ -30,14 +30,11 @@ func (c *Call) Removes(files []string) {
 	})
 }
 
-// movedTo, followed by a path's key, is the key in Notes of where the command moves the path.
-const movedTo = "mv "
-
 // Moves carries the standing of a file, or of those in a folder, to a new name.
 func (c *Call) Moves(source, to string) {
 	c.Touches(source)
 	c.moves, c.act.changes = append(c.moves, [2]string{source, to}), true
-	c.Notes[movedTo+c.Disk.Key(source)] = to
+	c.movedTo[c.Disk.Key(source)] = to
 	c.Then(func(r *Run) {
 		if !r.hasMoved(source, to) {
 			return
@@ -96,7 +93,7 @@ func (a *Analysis) finalName(file string) string {
 	for hop := 0; hop < maxHops && len(a.moves) > 0 && !a.Disk.Exists(file); hop++ {
 		from := file
 		for source := range disk.Up(from) {
-			if to, moved := a.Notes[movedTo+a.Disk.Key(source)]; moved {
+			if to, moved := a.movedTo[a.Disk.Key(source)]; moved {
 				file = path.Join(to, from[len(source):])
 				break
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/substr"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // outputEnds is how much is read from each end of a long output.
@@ -109,4 +110,19 @@ func (a *Analysis) logged() (text string) {
 		}
 	}
 	return text
+}
+
+// logEnds is how much is read from each end of a server's log.
+const logEnds = 128 << 10
+
+// ReadLog returns a server's log from an offset on, as plain text.
+func (p *Project) ReadLog(file string, from int64) web.Log {
+	if file == "" || !shell.Known(file) || p.Replay {
+		return ""
+	}
+	text, _, _ := p.Disk.Ends(file, logEnds)
+	if info, err := p.Disk.Stat(file); from > 0 && err == nil {
+		text = text[len(text)-int(max(min(info.Size()-from, logEnds, int64(len(text))), 0)):]
+	}
+	return web.Log(readable(shell.Outcome{Output: text}).Output)
 }

@@ -20,7 +20,7 @@ func (a *Analysis) Writes() []string {
 		if len(act.writes) > 0 && a.Trace.Started(step) != shell.No {
 			for _, w := range act.writes {
 				files = append(files, w.File)
-				if to := a.Notes[movedTo+a.Disk.Key(w.File)]; to != "" && a.IsCode(to) {
+				if to := a.movedTo[a.Disk.Key(w.File)]; to != "" && a.IsCode(to) {
 					files = append(files, to)
 				}
 			}
@@ -36,7 +36,7 @@ func (a *Analysis) HasMoves() bool { return len(a.moves) > 0 }
 // MovesPath reports whether the command moves a file, or a folder above it.
 func (a *Analysis) MovesPath(file string) bool {
 	for source := range disk.Up(file) {
-		if a.Notes[movedTo+a.Disk.Key(source)] != "" {
+		if a.movedTo[a.Disk.Key(source)] != "" {
 			return true
 		}
 	}

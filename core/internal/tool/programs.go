@@ -68,7 +68,7 @@ func (c *Call) executable(word string) {
 	local = (local || !c.Disk.IsAbs(word)) && !isDependency
 	isSource := c.LanguageOf(file) != nil || c.IsCode(file)
 	if local || isSource || c.hasBuilt {
-		head, _ := c.Disk.Head(file, shebangSize)
+		head, _ := c.Disk.Head(file, ShebangSize)
 		if strings.HasPrefix(head, "#!") || isSource {
 			c.runScript(word, file, head)
 			return

@@ -59,13 +59,13 @@ func (r *Run) isInLanguage(file string) bool {
 	if r.Lang == nil || disk.Ext(file) != "" {
 		return r.Lang.Has(file)
 	}
-	head, _ := r.Disk.Head(file, shebangSize)
+	head, _ := r.Disk.Head(file, ShebangSize)
 	lang := r.ScriptLanguage(head)
 	return lang != nil && lang.Name == r.Lang.Name
 }
 
-// shebangSize is as much of a #! line as Linux reads.
-const shebangSize = 256
+// ShebangSize is as much of a #! line as Linux reads.
+const ShebangSize = 256
 
 // Done reports whether the step can affect no more dirty files, so that reading may stop.
 func (r *Run) Done() bool {

@@ -20,7 +20,7 @@ func copyOrMove(c *tool.Call) {
 		if o.Has("-n --dry-run") || strings.Contains(argv.At(o.Operands, len(o.Operands)-1), ":") {
 			return
 		}
-		o.Flags = [][2]string{{"-u", ""}} // it skips what is up to date
+		o.Flags = []argv.Flag{{Name: "-u"}} // it skips what is up to date
 	}
 	transfer(c, c.Dir, o, c.Name == "mv")
 }
@@ -50,7 +50,7 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		names, target = names[:max(len(names)-1, 0)], argv.At(names, len(names)-1)
 	}
 	destination := shell.Resolve(c.Disk, dir, target)
-	unseen := false
+	allFollowed := true
 	for i, source := range c.Paths(dir, names) {
 		to := destination
 		onlyContents := o.Has("-T") || strings.HasSuffix(names[i], "/.") || c.Name == "rsync" && strings.HasSuffix(names[i], "/")
@@ -61,44 +61,55 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 			to = path.Join(destination, names[i])
 		}
 		c.Touches(to)
-		switch {
-		case !c.Typed && move && shell.Known(source+to) && c.IsCode(source) == c.IsCode(to):
-			c.Moves(c.Disk.Real(source), c.Disk.Real(to)) // a task authors nothing, but it carries standings
-		case !c.Typed:
-		case move && o.Has("-n --no-clobber") && c.Disk.IsFile(source) && c.Disk.IsFile(to):
-		case !shell.Known(to) || !shell.Known(source) && !c.IsCode(to) || isSpentGlob(c, source):
-			unseen = true
-		case move && shell.Known(source) && (c.IsCode(source) || !c.IsCode(to)):
-			c.Moves(c.Disk.Real(source), c.Disk.Real(to))
-			leaveIgnored(c, c.Disk.Real(source), c.Disk.Real(to))
-		case !move && c.Disk.IsDir(source):
-			copyFolder(c, source, to)
-		case !move && !c.Disk.Exists(source) && c.Disk.IsDir(to): // a folder that has since been removed
-			copiesUnseen(c, to)
-		default:
-			refused := c.Said(c.Name+": cannot", c.Name+": "+names[i])
-			copyFile(c, source, tool.Write{File: to, Certain: !refused && !o.Has("-n -u --no-clobber")})
-		}
+		allFollowed = transferOne(c, o, names[i], source, to, move) && allFollowed
 		if !move && !c.IsCode(source) {
 			c.Then(func(r *tool.Run) { r.Built(to, r.BuiltInto(source)...) })
 		}
 	}
 	switch {
-	case unseen && move && shell.Known(destination):
+	case allFollowed:
+	case shell.Known(destination) && move:
 		c.MovesUnseen(destination)
-	case unseen && move:
-		c.MovesUnseen(dir)
-		// Text that was prepared under another name, as by sed "$f" > "$f.tmp", is the agent's.
-		source := argv.At(names, 0)
-		if argv.Words(".tmp .new .out").Has(path.Ext(source)) || shell.Known(source) {
-			c.MayRewrite([]string{destination}, false)
-		}
-		if shell.Known(source) && !c.IsCode(c.Path(source)) && !c.Disk.IsDir(c.Path(source)) {
-			c.WritesUnknownFile()
-		}
-	case unseen && shell.Known(destination):
+	case shell.Known(destination):
 		copiesUnseen(c, destination)
-	case unseen:
+	case move:
+		movesToUnknown(c, dir, argv.At(names, 0))
+	default:
+		c.WritesUnknownFile()
+	}
+}
+
+// transferOne follows one source, which the command spells as name. It reports false if only the real shell knew the files.
+func transferOne(c *tool.Call, o argv.Options, name, source, to string, move bool) bool {
+	switch {
+	case !c.Typed && move && shell.Known(source+to) && c.IsCode(source) == c.IsCode(to):
+		c.Moves(c.Disk.Real(source), c.Disk.Real(to)) // a task authors nothing, but it carries standings
+	case !c.Typed:
+	case move && o.Has("-n --no-clobber") && c.Disk.IsFile(source) && c.Disk.IsFile(to):
+	case !shell.Known(to) || !shell.Known(source) && !c.IsCode(to) || isSpentGlob(c, source):
+		return false
+	case move && shell.Known(source) && (c.IsCode(source) || !c.IsCode(to)):
+		c.Moves(c.Disk.Real(source), c.Disk.Real(to))
+		leaveIgnored(c, c.Disk.Real(source), c.Disk.Real(to))
+	case !move && c.Disk.IsDir(source):
+		copyFolder(c, source, to)
+	case !move && !c.Disk.Exists(source) && c.Disk.IsDir(to): // a folder that has since been removed
+		copiesUnseen(c, to)
+	default:
+		refused := c.Said(c.Name+": cannot", c.Name+": "+name)
+		copyFile(c, source, tool.Write{File: to, Certain: !refused && !o.Has("-n -u --no-clobber")})
+	}
+	return true
+}
+
+// movesToUnknown follows a move to a name that only the real shell knew.
+// Text that was prepared under another name, as by sed "$f" > "$f.tmp", is the agent's.
+func movesToUnknown(c *tool.Call, dir, source string) {
+	c.MovesUnseen(dir)
+	if argv.Words(".tmp .new .out").Has(path.Ext(source)) || shell.Known(source) {
+		c.MayRewrite([]string{shell.Unknown}, false)
+	}
+	if shell.Known(source) && !c.IsCode(c.Path(source)) && !c.Disk.IsDir(c.Path(source)) {
 		c.WritesUnknownFile()
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 // find follows searches by name, path, type and depth. Any other makes its results unknown.
 func find(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
 	startsTests := func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "!" || arg == "(" }
 	split := slices.IndexFunc(append(slices.Clip(c.Arguments), "-"), startsTests)
 	roots, tests := c.Arguments[:split], c.Arguments[split:]

@@ -8,8 +8,11 @@ import (
 
 // Programs is the package's table.
 var Programs = []tool.Program{
-	{Names: "cat head tail tee sort uniq wc nl cut tr ls seq dirname basename realpath readlink which uname mktemp find " +
-		"grep egrep rg mkdir rm touch chmod sleep", Tool: tool.Does(utility)},
+	{Names: "cat head tail tee sort uniq wc nl cut tr ls seq dirname basename realpath readlink uname mktemp " +
+		"mkdir rm touch chmod sleep", Tool: tool.Does(utility)},
+	{Names: "which", Tool: tool.Does(which)},
+	{Names: "find", Tool: tool.Does(find)},
+	{Names: "grep egrep rg", Tool: tool.Does(grep)},
 	{Names: "less more bat diff cmp file stat du df xxd od hexdump strings sha256sum sha1sum md5sum shasum jq yq tree " +
 		"column comm paste fold rev tac date whoami id type ps pgrep kill pkill lsof zip gzip " +
 		"gh rmdir printenv nproc clear objdump nm ldd apt apt-get brew", Tool: tool.Spares(evidence.OnlyRead)},

@@ -19,27 +19,14 @@ const briefSleep = 2
 
 // utility covers the everyday programs whose status or output decides what a later step does.
 func utility(c *tool.Call) {
-	c.Spares(evidence.OnlyRead)
-	if c.Name == "find" {
-		find(c)
-		return
-	}
+	asUtility(c)
 	valued := map[string]argv.Words{
 		"head": "-n -c", "tail": "-n -c", "mkdir": "-m", "cut": "-d -f -c", "sort": "-k -t -o", "mktemp": "-p",
-		"grep": grepValued, "egrep": grepValued, "rg": grepValued,
 	}[c.Name]
 	o := argv.Grammar{Valued: valued, Cluster: true}.Parse(c.Arguments)
 	files := c.Paths(c.Dir, o.Operands)
 	stdin, _ := c.Stdin()
 	switch c.Name {
-	case "grep", "egrep", "rg":
-		search(c, o, stdin)
-		return
-	case "which":
-		if len(o.Operands) == 1 {
-			c.Print(o.Operands[0] + "\n")
-		}
-		return
 	case "sleep":
 		seconds, err := strconv.ParseFloat(argv.At(o.Operands, 0), 64)
 		if err != nil || seconds > cmp.Or(c.Outcome.Elapsed.Seconds(), briefSleep) {
@@ -69,8 +56,8 @@ func utility(c *tool.Call) {
 			c.Writes(tool.Write{File: file, Text: text, Certain: true})
 		}
 	}
-	c.Complains(c.Name + ": ")
-	if filter := len(o.Operands) == 0 && argv.Words("cat head tail sort uniq wc nl").Has(c.Name); filter || c.Name == "rm" && o.Has("-f") {
+	isFilter := len(o.Operands) == 0 && argv.Words("cat head tail sort uniq wc nl").Has(c.Name)
+	if isFilter || c.Name == "rm" && o.Has("-f") {
 		c.Succeeds()
 	}
 	if text, known := utilityOutput(c, o, files, stdin); known {
@@ -79,6 +66,18 @@ func utility(c *tool.Call) {
 	}
 }
 
+// which prints a name that stands for the same program.
+func which(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	if names := (argv.Grammar{}).Parse(c.Arguments).Operands; len(names) == 1 {
+		c.Print(names[0] + "\n")
+	}
+}
+
+// maxSequence bounds the numbers that seq is followed for. Of a longer list only the start is known.
+const maxSequence = 100
+
+// utilityOutput returns what a utility prints, if that is known and a later step reads it.
 func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (string, bool) {
 	first, plain := argv.At(o.Operands, 0), len(o.Flags) == 0
 	readsStdin := len(files) == 0 || first == "-" && len(files) == 1
@@ -108,10 +107,10 @@ func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (
 		low, errLow := strconv.Atoi(cmp.Or(argv.At(o.Operands, len(o.Operands)-2), "1"))
 		high, errHigh := strconv.Atoi(argv.At(o.Operands, len(o.Operands)-1))
 		var numbers []string
-		for n := low; n <= high && len(numbers) <= 100; n++ {
+		for n := low; n <= high && len(numbers) <= maxSequence; n++ {
 			numbers = append(numbers, strconv.Itoa(n))
 		}
-		if len(numbers) > 100 {
+		if len(numbers) > maxSequence {
 			numbers = append(numbers[:3], shell.Unknown)
 		}
 		return argv.Lines(numbers), errLow == nil && errHigh == nil
@@ -123,8 +122,11 @@ func utilityOutput(c *tool.Call, o argv.Options, files []string, stdin string) (
 
 const grepValued argv.Words = "-e -f -A -B -C -m -g -t -T --include --exclude --exclude-dir --glob --type"
 
-// search notes the folders from which grep may take file names, and filters known lines by a plain word.
-func search(c *tool.Call, o argv.Options, stdin string) {
+// grep notes the folders from which grep may take file names, and filters known lines by a plain word.
+func grep(c *tool.Call) {
+	c.Spares(evidence.OnlyRead)
+	o := argv.Grammar{Valued: grepValued, Cluster: true}.Parse(c.Arguments)
+	stdin, _ := c.Stdin()
 	pattern, names := o.Value("-e"), o.Operands
 	if !o.Has("-e -f --files") {
 		pattern, names = argv.At(names, 0), argv.From(names, 1)
@@ -139,7 +141,7 @@ func search(c *tool.Call, o argv.Options, stdin string) {
 	pattern, anchored := strings.CutSuffix(pattern, "$")
 	filtersKnownText := len(names) == 0 && stdin != "" && shell.Known(stdin+pattern)
 	isLiteral := !strings.ContainsAny(pattern, `\^$*[(?+{`)
-	hasOtherFlags := slices.ContainsFunc(o.Flags, func(flag [2]string) bool { return !argv.Words("-v -E -F -e").Has(flag[0]) })
+	hasOtherFlags := slices.ContainsFunc(o.Flags, func(flag argv.Flag) bool { return !argv.Words("-v -E -F -e").Has(flag.Name) })
 	if !filtersKnownText || !isLiteral || hasOtherFlags {
 		return
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -87,7 +88,7 @@ func (s *source) groupOf(call *registration) (group *registration) {
 }
 
 // mounts yields the calls that mount a file's router: in the file itself, the server's entry, or a file beside or above it.
-func (r *Router) mounts(s *source, receiver string) func(yield func(*source, *registration) bool) {
+func (r *Router) mounts(s *source, receiver string) iter.Seq2[*source, *registration] {
 	return func(yield func(*source, *registration) bool) {
 		for _, call := range s.calls {
 			if call.isMount() && call.receiver != receiver && call.mentions(receiver) && !yield(s, call) {

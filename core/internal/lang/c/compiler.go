@@ -22,8 +22,8 @@ func cc(c *tool.Call) {
 	}
 	joined := func(option string) (values []string) {
 		for _, flag := range o.Flags {
-			if rest, ok := strings.CutPrefix(flag[0], option); ok {
-				values = append(values, rest+flag[1])
+			if rest, ok := strings.CutPrefix(flag.Name, option); ok {
+				values = append(values, rest+flag.Value)
 			}
 		}
 		return values

@@ -144,8 +144,8 @@ func run(c *tool.Call, args []string) {
 		program = short
 	}
 	for _, flag := range o.Flags {
-		if !(buildOptions + " " + runSwitches).Has(flag[0]) { // it passes on those that it does not know
-			arguments = append(slices.Clip(arguments), strings.TrimSuffix(flag[0]+"="+flag[1], "="))
+		if !(buildOptions + " " + runSwitches).Has(flag.Name) { // it passes on those that it does not know
+			arguments = append(slices.Clip(arguments), strings.TrimSuffix(flag.Name+"="+flag.Value, "="))
 		}
 	}
 	c.MustShow(&programSigns)

@@ -57,13 +57,13 @@ func packageManager(c *tool.Call) {
 		}
 	}
 	if c.Name == "yarn" && argv.At(o.Operands, 0) == "workspace" {
-		o.Flags, o.Operands = append(o.Flags, [2]string{"--workspace", argv.At(o.Operands, 1)}), argv.From(o.Operands, 2)
+		o.Flags, o.Operands = append(o.Flags, argv.Flag{Name: "--workspace", Value: argv.At(o.Operands, 1)}), argv.From(o.Operands, 2)
 	} else if c.Name == "yarn" && argv.At(o.Operands, 0) == "workspaces" {
 		next()
 		if argv.At(o.Operands, 0) == "foreach" {
 			next()
 		}
-		o.Flags = append(o.Flags, [2]string{"--workspaces", ""})
+		o.Flags = append(o.Flags, argv.Flag{Name: "--workspaces"})
 	}
 	dir, verb := c.Folder(o.Value("--prefix -C --dir --cwd")), argv.At(o.Operands, 0)
 	switch {

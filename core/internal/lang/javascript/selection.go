@@ -90,7 +90,7 @@ func readNameFilter(args []string) *regexp.Regexp {
 	const options = "-t --testNamePattern --test-name-pattern -g --grep"
 	o := argv.Grammar{Valued: options}.Parse(args)
 	// For Mocha and tap, -t is a time limit.
-	o.Flags = slices.DeleteFunc(o.Flags, func(flag [2]string) bool { return flag[0] == "-t" && strings.Trim(flag[1], "0123456789") == "" })
+	o.Flags = slices.DeleteFunc(o.Flags, func(flag argv.Flag) bool { return flag.Name == "-t" && strings.Trim(flag.Value, "0123456789") == "" })
 	pattern := strings.Join(o.Values(options), "|")
 	if pattern == "" || !shell.Known(pattern) || o.Has("--invert") {
 		return nil

@@ -99,9 +99,9 @@ func (s *suite) open(r *tool.Run) {
 		s.root = readTestConfig(r.Disk, s.runner, r.Disk.Real(path.Dir(file)), []string{file})
 	}
 	for _, flag := range s.Flags {
-		key := s.runner.key(flag[0])
+		key := s.runner.key(flag.Name)
 		if key != "root" && key != "rootDir" {
-			s.root.set(key, strings.Split(flag[1], "\n"), true)
+			s.root.set(key, strings.Split(flag.Value, "\n"), true)
 		}
 	}
 }

@@ -102,11 +102,11 @@ func describeSurefire(c *tool.Call, o argv.Options, dir string, modules func(*di
 func mavenProperties(o argv.Options) map[string]string {
 	properties := map[string]string{}
 	for _, flag := range o.Flags {
-		if flag[0] == "-D" || flag[0] == "--define" {
-			name, value, _ := strings.Cut(flag[1], "=")
+		if flag.Name == "-D" || flag.Name == "--define" {
+			name, value, _ := strings.Cut(flag.Value, "=")
 			properties[name] = value
-		} else if name, found := strings.CutPrefix(flag[0], "-D"); found {
-			properties[name] = flag[1]
+		} else if name, found := strings.CutPrefix(flag.Name, "-D"); found {
+			properties[name] = flag.Value
 		}
 	}
 	return properties

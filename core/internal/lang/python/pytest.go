@@ -102,7 +102,7 @@ func newSession(r *tool.Run, dir string, args []string) *session {
 
 // namedTargets returns the operands, but for those that are the value of some plugin's option.
 func (s *session) namedTargets() (targets []string) {
-	unknownOption := slices.ContainsFunc(s.Flags, func(flag [2]string) bool { return strings.HasPrefix(flag[0], "--") && flag[1] == "" })
+	unknownOption := slices.ContainsFunc(s.Flags, func(flag argv.Flag) bool { return strings.HasPrefix(flag.Name, "--") && flag.Value == "" })
 	for _, name := range s.Operands {
 		name, _, _ = strings.Cut(name, "::")
 		if s.Has("--pyargs") && !isSource(name) {

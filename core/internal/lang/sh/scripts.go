@@ -16,8 +16,8 @@ func posixShell(c *tool.Call) {
 	o := argv.Grammar{Valued: "-o -O --rcfile", Cluster: true, Leading: true}.Parse(c.Arguments)
 	child := shell.Child{Args: o.Operands}
 	for _, flag := range o.Flags {
-		if argv.Words("-e -o").Has(flag[0]) {
-			child.Options = append(child.Options, strings.Fields(flag[0]+" "+flag[1])...)
+		if argv.Words("-e -o").Has(flag.Name) {
+			child.Options = append(child.Options, strings.Fields(flag.Name+" "+flag.Value)...)
 		}
 	}
 	stdin, file := c.Stdin()

@@ -14,59 +14,74 @@ import (
 // Find returns the transcripts at the paths, each a file or a folder to search, oldest first.
 // A Claude Code transcript brings its subagents' along. Files that cannot be read are left out and named.
 func Find(paths []string) (found []Transcript, unreadable []string, err error) {
-	seen := map[string]bool{}
-	add := func(name string) {
-		info, err := os.Stat(name)
-		if err == nil && (seen[name] || !info.Mode().IsRegular()) {
-			return
-		}
-		var t Transcript
-		seen[name] = true
-		if err == nil {
-			t, err = readHead(name, info.Size())
-		}
-		if err != nil {
-			unreadable = append(unreadable, name)
-		} else {
-			found = append(found, t)
-		}
-	}
-	search := func(dir string) {
-		_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error { // never fails
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				unreadable = append(unreadable, name)
-			} else if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".jsonl") {
-				add(name)
-			}
-			return nil
-		})
-	}
+	f := finder{seen: map[string]bool{}}
 	for _, given := range paths {
-		info, err := os.Stat(given)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", given, errors.Unwrap(err))
-		}
-		if !info.IsDir() && !info.Mode().IsRegular() {
-			return nil, nil, fmt.Errorf("%s is neither a file nor a folder", given)
-		}
-		name, err := filepath.Abs(given)
-		if err == nil {
-			name, err = filepath.EvalSymlinks(name)
-		}
+		name, isDir, err := resolve(given)
 		if err != nil {
 			return nil, nil, err
 		}
-		if info.IsDir() {
-			search(name)
+		if isDir {
+			f.search(name)
 			continue
 		}
-		add(name)
-		if strings.HasSuffix(name, ".jsonl") {
-			search(filepath.Join(strings.TrimSuffix(name, ".jsonl"), "subagents"))
+		f.add(name)
+		if session, ok := strings.CutSuffix(name, ".jsonl"); ok {
+			f.search(filepath.Join(session, "subagents"))
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Transcript) int { return a.Started.Compare(b.Started) })
-	return found, unreadable, nil
+	slices.SortStableFunc(f.found, func(a, b Transcript) int { return a.Started.Compare(b.Started) })
+	return f.found, f.unreadable, nil
+}
+
+// resolve returns the full path, with no links, of a file or folder that the person named.
+func resolve(given string) (name string, isDir bool, err error) {
+	info, err := os.Stat(given)
+	if err != nil {
+		return "", false, fmt.Errorf("%s: %w", given, errors.Unwrap(err))
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return "", false, fmt.Errorf("%s is neither a file nor a folder", given)
+	}
+	name, err = filepath.Abs(given)
+	if err == nil {
+		name, err = filepath.EvalSymlinks(name)
+	}
+	return name, info.IsDir(), err
+}
+
+// finder gathers transcripts, each once.
+type finder struct {
+	seen       map[string]bool
+	found      []Transcript
+	unreadable []string
+}
+
+func (f *finder) add(name string) {
+	info, err := os.Stat(name)
+	if err == nil && (f.seen[name] || !info.Mode().IsRegular()) {
+		return
+	}
+	var t Transcript
+	f.seen[name] = true
+	if err == nil {
+		t, err = readHead(name, info.Size())
+	}
+	if err != nil {
+		f.unreadable = append(f.unreadable, name)
+	} else {
+		f.found = append(f.found, t)
+	}
+}
+
+func (f *finder) search(dir string) {
+	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error { // never fails
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			f.unreadable = append(f.unreadable, name)
+		} else if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".jsonl") {
+			f.add(name)
+		}
+		return nil
+	})
 }
 
 // Sessions groups each main transcript with its subagents', oldest first.

@@ -108,26 +108,7 @@ func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
 		}
 		p.line("%5d  %s", reason.Turns, reason.Why)
 	}
-	for i, file := range r.Files {
-		if i == 0 {
-			p.line("\nTurns  Last        File")
-		} else if i == maxListed && !all {
-			p.line("       and %d more; --all lists them", len(r.Files)-i)
-			break
-		}
-		var notes []string
-		if file.Why != "" {
-			notes = append(notes, file.Why)
-		}
-		if file.Gone {
-			notes = append(notes, "no longer on disk")
-		}
-		name := gate.Name(gate.Disk.Abs("/", file.Path))
-		if len(notes) > 0 {
-			name += "  (" + strings.Join(notes, "; ") + ")"
-		}
-		p.line("%5d  %s  %s", file.Turns, file.Last.Local().Format(time.DateOnly), name)
-	}
+	printUnrunFiles(p, gate, r.Files, all)
 	if r.Sessions > 0 {
 		p.line("\n%s", auditNote)
 	}
@@ -142,6 +123,29 @@ func printAudit(p printer, gate *core.Gate, r audit.Report, all bool) {
 	}
 	if len(r.Unread) > 0 {
 		p.line("Left out %s that audit cannot read, such as %s.", count(len(r.Unread), "file"), r.Unread[0])
+	}
+}
+
+func printUnrunFiles(p printer, gate *core.Gate, files []audit.File, all bool) {
+	for i, file := range files {
+		if i == 0 {
+			p.line("\nTurns  Last        File")
+		} else if i == maxListed && !all {
+			p.line("       and %d more; --all lists them", len(files)-i)
+			break
+		}
+		var notes []string
+		if file.Why != "" {
+			notes = append(notes, file.Why)
+		}
+		if file.Gone {
+			notes = append(notes, "no longer on disk")
+		}
+		name := gate.Name(gate.Disk.Abs("/", file.Path))
+		if len(notes) > 0 {
+			name += "  (" + strings.Join(notes, "; ") + ")"
+		}
+		p.line("%5d  %s  %s", file.Turns, file.Last.Local().Format(time.DateOnly), name)
 	}
 }
 
