@@ -21,7 +21,7 @@ func (r *Reader) header(f change.Span) {
 			end := min(r.Tokens.Find(i+1, ","), f.Body)
 			r.read(i+1, end-1)
 			i = end - 1
-		case t.Kind == scan.Word && t.Text != f.Name && !r.Self.Has(t.Text) && !r.isMember(i):
+		case t.Kind == scan.Word && t.Text != f.Name && !slices.Contains(r.Self, t.Text) && !r.isMember(i):
 			r.nameInHeader(i)
 		}
 	}

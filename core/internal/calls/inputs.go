@@ -102,9 +102,8 @@ func (r *Reader) requested(text string) {
 // memberInTest notes a member that may give a request's method or part of its path, as in client.post or f"/{Page.home}".
 func (r *Reader) memberInTest(i int) {
 	name := r.Tokens[i].Text
-	verb := strings.ToLower(strings.TrimPrefix(name, "Method"))
-	if routeVerbs.Has(verb) {
-		r.Link(r.word(plain, verb), 0)
+	if verb := strings.TrimPrefix(name, "Method"); len(verb) <= len("options") && routeVerbs.Has(strings.ToLower(verb)) {
+		r.Link(r.word(plain, strings.ToLower(verb)), 0)
 	}
 	r.mayDispatch(name)
 	before := r.Tokens.At(r.chainStart(i) - 2)
@@ -129,7 +128,8 @@ func isDispatcher(name string) bool {
 		"fireEvent", "userEvent", "click", "trigger", "simulate":
 		return true
 	}
-	return substr.HasAnySuffix(name, "App", "_app", "RootCmd", "RootCommand", "Program", "Router")
+	return strings.HasSuffix(name, "App") || strings.HasSuffix(name, "_app") || strings.HasSuffix(name, "Router") ||
+		strings.HasSuffix(name, "RootCmd") || strings.HasSuffix(name, "RootCommand") || strings.HasSuffix(name, "Program")
 }
 
 // mayDispatch notes a name that a test uses.

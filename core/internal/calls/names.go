@@ -1,5 +1,7 @@
 package calls
 
+import "slices"
+
 // This file finds what names mean.
 
 // isCalledAt reports whether what ends before i is called, with or without type arguments.
@@ -42,7 +44,7 @@ func (r *Reader) Through(s *Symbol, i int) (*Symbol, int) {
 // name reads a name and its members, and returns where to go on.
 func (r *Reader) name(i int) int {
 	t, next := r.Tokens[i], r.Tokens.At(i+1)
-	if r.Self.Has(t.Text) {
+	if slices.Contains(r.Self, t.Text) {
 		if r.isCalledAt(i + 1) {
 			r.Link(r.function.Owner, 0)
 		}

@@ -3,7 +3,6 @@ package calls
 import (
 	"slices"
 
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -15,7 +14,7 @@ type Grammar struct {
 	// Dialect unfolds the bodies of functions, if Parse leaves them folded.
 	Dialect *scan.Dialect
 	// Self is the names by which a method knows its own object or class.
-	Self argv.Words
+	Self []string
 	// Exact is set if no subclass can override the method of a known type.
 	Exact bool
 	// Block returns the first and last token of what the keyword at i governs, such as the body of an "if".

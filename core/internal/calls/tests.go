@@ -39,10 +39,10 @@ func (g *Graph) Replace(test *Symbol, names ...string) {
 const maxHelpers = 3
 
 // prepare puts in place the mocks of some test code, and counts its uses of the project's own.
-// The code ran so many times, at some depth below a test.
-func (g *Graph) prepare(s *Symbol, times int32, depth int) {
+// The code ran so many times, at some depth below a test. It reports whether the counts make some chain less doubtful.
+func (g *Graph) prepare(s *Symbol, times int32, depth int) (improves bool) {
 	if !s.isTestCode() || depth > maxHelpers || s.preparing {
-		return
+		return false
 	}
 	s.preparing = true
 	links := g.linksOf(s) // reading them also finds its mocks
@@ -55,24 +55,29 @@ func (g *Graph) prepare(s *Symbol, times int32, depth int) {
 	var helpers []*Symbol
 	for _, l := range links {
 		uses := times * max(l.times, 1)
-		if !l.to.isTestCode() {
-			if !g.skimming {
-				l.to.uses += uses
+		switch {
+		case l.to.isTestCode():
+			if l.to.pending == 0 {
+				helpers = append(helpers, l.to)
 			}
-			continue
+			l.to.pending += uses
+		case !g.skimming:
+			l.to.uses = min(l.to.uses+uses, maxUses)
+			improves = improves || !l.to.reached || g.entry(l.to)+l.doubt < l.to.doubt
 		}
-		if l.to.pending == 0 {
-			helpers = append(helpers, l.to)
-		}
-		l.to.pending += uses
 	}
 	for _, helper := range helpers {
-		uses := helper.pending
+		uses := min(helper.pending, maxUses)
 		helper.pending = 0
-		g.prepare(helper, uses, depth+1)
+		improves = g.prepare(helper, uses, depth+1) || improves
 	}
-	s.preparing, s.reached = false, false // so that its links are followed with the new counts
+	s.preparing = false
+	s.reached = s.reached && !improves // its links are then followed again
+	return improves
 }
+
+// maxUses is more than enough for a symbol's entry to be certain.
+const maxUses = 1 << 10
 
 func (s *Symbol) isTestCode() bool { return s.File != nil && s.File.IsTest }
 

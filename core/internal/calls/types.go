@@ -35,7 +35,7 @@ func (r *Reader) typeAt(i, steps int) *Symbol {
 	s, end := r.resolve(i)
 	if kind, isLocal := r.locals[r.Tokens[i].Text]; isLocal {
 		s = kind
-	} else if r.Self.Has(r.Tokens[i].Text) && r.function != nil {
+	} else if slices.Contains(r.Self, r.Tokens[i].Text) && r.function != nil {
 		s = r.function.Owner
 	}
 	for s != nil && s != External {

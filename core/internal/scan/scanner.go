@@ -110,11 +110,7 @@ func (s *Scanner) start(source string, d *Dialect) {
 
 // finish reads up to the first line end past an offset, and closes the blocks that are open there.
 func (s *Scanner) finish(end int) Tokens {
-	bytesPerToken := 5
-	if s.folds {
-		bytesPerToken = 50
-	}
-	s.Tokens = slices.Grow(s.Tokens, min(end/bytesPerToken+16, maxTokens))
+	s.Tokens = slices.Grow(s.Tokens, expectedTokens(end, s.folds))
 	s.code(end, false)
 	s.endLine()
 	for range s.indents[min(1, len(s.indents)):] {
@@ -122,6 +118,15 @@ func (s *Scanner) finish(end int) Tokens {
 	}
 	s.Unsure = s.Unsure || s.depth != 0
 	return s.Tokens
+}
+
+// expectedTokens returns how many a text of some size usually has.
+func expectedTokens(size int, folded bool) int {
+	bytesPerToken := 5
+	if folded {
+		bytesPerToken = 50
+	}
+	return min(size/bytesPerToken+16, maxTokens)
 }
 
 // The classes of bytes.

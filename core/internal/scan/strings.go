@@ -72,7 +72,7 @@ func Through(text string, from int, end string, escapes bool) int {
 func (s *Scanner) quoted() bool {
 	rest, d := s.Rest(), s.dialect
 	switch {
-	case d.TripleQuotes && (strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''")):
+	case d.TripleQuotes && len(rest) >= 3 && rest[1] == rest[0] && rest[2] == rest[0]:
 		s.Delimited(3, rest[:3], true)
 	case d.Characters && rest[0] == '\'' && !isCharacter(rest):
 		return false
@@ -92,11 +92,14 @@ func (s *Scanner) quoted() bool {
 // closedOnLine returns the length of a string that its line closes, or 0.
 // Only the line's last quote of each kind can fail, so the search stays linear.
 func closedOnLine(text string) int {
-	for i := 1; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == text[0] {
+	for i, closing := 1, text[0]; i < len(text); i++ {
+		switch text[i] {
+		case closing:
 			return i + 1
+		case '\\':
+			i++
+		case '\n':
+			return 0
 		}
 	}
 	return 0

@@ -8,7 +8,7 @@ import (
 // This file tells package calls how JavaScript writes blocks and tests.
 
 func (j *JavaScript) grammar() calls.Grammar {
-	return calls.Grammar{Parse: j.parse, Self: "this", Block: block, Closure: functionAt, Special: j.special, Program: j.program}
+	return calls.Grammar{Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program}
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {

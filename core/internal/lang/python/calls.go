@@ -9,7 +9,7 @@ import (
 // This file tells package calls how Python writes names and blocks.
 
 func (p *Python) grammar() calls.Grammar {
-	return calls.Grammar{Dialect: folded, Parse: p.parse, Self: "self cls", Block: block, Closure: closure, Special: p.special, Program: p.program}
+	return calls.Grammar{Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program}
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {

@@ -65,13 +65,15 @@ func spans(tokens scan.Tokens) []change.Span { return calls.Spans(declarations(t
 
 // statementEnd returns the index of a statement's last token, with any block of its own.
 func statementEnd(tokens scan.Tokens, i int) int {
-	for ; i < len(tokens); i++ {
-		if tokens[i].Is(";") || tokens[i].Kind == scan.Directive {
-			return i
-		}
-		isBlock := tokens[i].Kind == scan.Layout
-		i = tokens.Closer(i)
-		if isBlock {
+	// Layout is only outside brackets, so only its own nesting counts.
+	for depth := 0; i < len(tokens); i++ {
+		switch t := &tokens[i]; {
+		case t.Kind == scan.Layout:
+			depth += t.Nesting()
+			if depth <= 0 {
+				return i
+			}
+		case depth == 0 && (t.Kind == scan.Directive || t.Is(";")):
 			return i
 		}
 	}

@@ -116,7 +116,7 @@ func runsAroundTests(s *calls.Symbol) bool {
 	header := s.File.Tokens[s.First:s.Body]
 	isAutomatic := func(t scan.Token) bool { return t.Is("autouse") || t.Is("fixture") && s.Receiver != "" }
 	isFixture := header.At(0).Is("@") && slices.ContainsFunc(header, isAutomatic)
-	return isFixture || setUpNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_")
+	return isFixture || !strings.HasPrefix(s.Name, "test") && setUpNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_")
 }
 
 // serving returns the conftest.py files above a file, nearest first, and then the plugins.

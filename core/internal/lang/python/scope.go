@@ -27,7 +27,7 @@ func (p *Python) parse(f *calls.File) {
 	imported := map[string]binding{}
 	var starred []string
 	for i, t := range f.Tokens {
-		if t.Column > 0 && f.Tokens.At(i-1).Kind == scan.Word || !t.Is("import") && !t.Is("from") {
+		if !t.Is("import") && !t.Is("from") || t.Column > 0 && f.Tokens.At(i-1).Kind == scan.Word {
 			continue
 		}
 		for _, b := range readImport(f.Tokens[i:lineEnd(f.Tokens, i)]) {

@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -79,7 +80,7 @@ const (
 
 // typesOnly reports whether a module has protocols, typed dictionaries or aliases, and besides them only imports.
 func typesOnly(_, source string) bool {
-	if !strings.Contains(source, "typ") || strings.Contains(source, "\ndef ") {
+	if !strings.Contains(source, "typ") || substr.ContainsAny(source, "\ndef ", "\n        return ", "\n        assert ") {
 		return false
 	}
 	tokens, declared := scan.Split(source, dialect), map[string]bool{}
