@@ -25,6 +25,13 @@ type labelled struct {
 	wrong
 	// Tail is set if the run is also judged with only the last lines of its output, and no status.
 	Tail *wrong
+	// Created is set if the run is also judged with every file new, so that one of its functions has to be entered.
+	Created *struct {
+		Idle []string // they ran, and none of their functions did
+		wrong
+	}
+
+	areNew bool
 }
 
 // wrong is the files that the gate is known to misjudge.
@@ -73,6 +80,9 @@ func replayAll(t *testing.T, name string) {
 		if c.Tail != nil {
 			t.Run(c.ID+"-tail", func(t *testing.T) { c.behindTail().replay(t, files) })
 		}
+		if c.Created != nil {
+			t.Run(c.ID+"-created", func(t *testing.T) { c.withNewFiles().replay(t, files) })
+		}
 	}
 }
 
@@ -81,6 +91,13 @@ func (c labelled) behindTail() labelled {
 	lines := slices.Collect(strings.Lines(c.Output))
 	c.Command, c.Exit, c.wrong = "("+c.Command+") 2>&1 | tail -5", 0, *c.Tail
 	c.Output = strings.Join(lines[max(len(lines)-5, 0):], "")
+	return c
+}
+
+// withNewFiles returns the same run, after the agent has created the files that it edited.
+func (c labelled) withNewFiles() labelled {
+	c.Ran = slices.DeleteFunc(slices.Clone(c.Ran), func(name string) bool { return slices.Contains(c.Created.Idle, name) })
+	c.wrong, c.areNew = c.Created.wrong, true
 	return c
 }
 
@@ -94,6 +111,9 @@ func (c labelled) replay(t *testing.T, files map[string]string) {
 		edit := hosttest.Fields{}
 		if c.Inserted != "" && strings.Contains(files[name], c.Inserted) {
 			edit["tool_response"] = hosttest.Fields{"type": "update", "originalFile": strings.ReplaceAll(files[name], c.Inserted, "")}
+		}
+		if c.areNew {
+			edit["tool_response"] = hosttest.Fields{"type": "create", "originalFile": nil}
 		}
 		p.Edited(name, edit)
 	}

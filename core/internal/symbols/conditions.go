@@ -15,9 +15,8 @@ import (
 // commandLines are the usual names of a variable that holds one.
 const commandLines argv.Words = "args argv arguments $args $argv $argc"
 
-// Bounds on the branches that are looked into in one function, and on a condition.
+// Bounds on a condition.
 const (
-	maxBranches        = 200
 	maxConditionTokens = 100
 	maxConditionDepth  = 6
 )
@@ -35,106 +34,6 @@ func truthOf(holds bool) truth {
 		return yes
 	}
 	return no
-}
-
-// chooseBranches blanks the side of each "if" and "?:" that the command line rules out.
-func (p *Process) chooseBranches(code scan.Tokens) {
-	for i, branches := 0, 0; p.isProgram && i < len(code) && branches < maxBranches; i++ {
-		switch {
-		case isOneOf(code[i], "if elseif") && code.At(i+1).Is("("):
-			branches++
-			p.chooseIf(code, i)
-		case code[i].Is("?") && !code[i].Glued && !code.At(i+1).Glued:
-			branches++
-			p.chooseTernary(code, i)
-		}
-	}
-}
-
-func (p *Process) chooseIf(code scan.Tokens, at int) {
-	then := code.Closer(at+1) + 1
-	if then >= len(code) || code[then].Is(":") {
-		return
-	}
-	end := branchEnd(code, then)
-	switch p.evaluate(code, at+2, then-1, 0) {
-	case no:
-		clear(code[then:end])
-	case yes:
-		isElse := code[at].Is("elseif") || code.At(at-1).Is("else")
-		if leaves(code[then:end]) && !isElse {
-			clear(code[end:code.Find(end, "")])
-			return
-		}
-		for isOneOf(code.At(end), "else elseif") {
-			next := end + 1
-			if code.At(next).Is("if") {
-				next++
-			}
-			if code.At(next).Is("(") {
-				next = code.Closer(next) + 1
-			}
-			next = branchEnd(code, next)
-			clear(code[end:next])
-			end = next
-		}
-	}
-}
-
-// branchEnd returns the index after the block, statement or expression that starts at a token.
-func branchEnd(code scan.Tokens, i int) int {
-	if code.At(i).Is("{") {
-		return code.Closer(i) + 1
-	}
-	for i < len(code) && code[i].Nesting() >= 0 && !isOneOf(code[i], "; , else") {
-		i = code.Closer(i) + 1
-	}
-	if code.At(i).Is(";") {
-		i++
-	}
-	return min(i, len(code))
-}
-
-// leaves reports whether one of a branch's own statements leaves the function.
-func leaves(branch scan.Tokens) bool {
-	if branch.At(0).Is("{") {
-		branch = branch[1:]
-	}
-	for i := 0; i < len(branch); i = branch.Find(i, ";") + 1 {
-		if isOneOf(branch[i], "return throw exit die exitProcess") {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *Process) chooseTernary(code scan.Tokens, at int) {
-	colon := code.Find(at, ":;,")
-	for code.Spells(colon, ":", ":") {
-		colon = code.Find(colon+2, ":;,")
-	}
-	if !code.At(colon).Is(":") {
-		return
-	}
-	switch p.evaluate(code, expressionStart(code, at), at, 0) {
-	case no:
-		clear(code[at+1 : colon])
-	case yes:
-		clear(code[colon+1 : code.Find(colon, ";,")])
-	}
-}
-
-// expressionStart returns the first token of the expression that ends before another.
-func expressionStart(code scan.Tokens, end int) int {
-	for i := end - 1; i >= max(end-maxConditionTokens, 0); i-- {
-		t := code[i]
-		assigns := t.Is("=") && !code.At(i+1).Is("=") && !code.At(i-1).IsMark("=!<>")
-		if assigns || t.Nesting() > 0 || isOneOf(t, "; , } return") {
-			return i + 1
-		}
-		i = code.Opener(i)
-	}
-	return max(end-maxConditionTokens, 0)
 }
 
 // evaluate returns what is known of the condition between two tokens.
@@ -157,6 +56,9 @@ func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
 	case len(condition) == 1:
 		from, to = definition(code, from)
 		return p.evaluate(code, from, to, depth+1)
+	case condition[len(condition)-1].Is("null") && condition[1].IsMark("=!"):
+		start, end := definition(code, from)
+		return p.testOfOption(code[start:end]) * truthOf(condition[1].Is("!"))
 	case len(literals(condition)) == 0:
 		return p.testOfCount(condition)
 	}

@@ -32,12 +32,17 @@ var branches = []struct{ code, kept string }{
 	{`var json = args.Contains("--json"); json = g(); f(json ? A : B)`, "AB"},
 	{`var verb = args.first ?? "list"; if (verb == "list") A; B`, "AB"},
 	{`if (results.flag("all")) A; else B; if (results["json"] as bool) C; D`, "AD"},
+	{`var due = results.option("due"); f(due: due == null ? A : B); if (due != null) C;`, "A"},
 	{`if (name == "json") A; else B;`, "AB"},
 }
 
 func keptOf(source string) (kept string) {
 	code := scan.Split(source, &scan.CLike)
 	p := &Process{current: &file{}, entries: map[string]bool{"": true}, input: input{asked: map[string]bool{}}}
+	p.heard = map[string]bool{}
+	for _, text := range literals(code) { // nothing was printed
+		p.heard[messageStart(text)] = false
+	}
 	p.Start([]string{"add", "1", "--all"})
 	p.chooseBranches(code)
 	p.chooseArms(code)

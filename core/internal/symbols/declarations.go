@@ -17,6 +17,8 @@ type Syntax struct {
 	Types argv.Words // keywords that declare a type
 	// Function is the keyword that declares one. Without it, any "name(…)" before a body does.
 	Function string
+	// Tests are calls that count as functions where they start a statement, since each is given a test as a closure.
+	Tests argv.Words
 }
 
 // Kind is the sort of a declaration.
@@ -87,6 +89,10 @@ const notNames argv.Words = "if else for foreach while do switch try catch when 
 // read returns the declaration that starts at a token.
 func (s Syntax) read(tokens scan.Tokens, first int) Declaration {
 	d := Declaration{First: first}
+	if isOneOf(tokens[first], s.Tests) && tokens.At(first+1).Is("(") {
+		d.Kind, d.Name, d.Body, d.Last = Function, tokens[first].Text, first+1, tokens.Find(first, ";")-1
+		return d
+	}
 	mayBeFunction := s.Function == ""
 	pastName := false // a ":" has started base types, a return type or initialisers
 	for d.Body = first; d.Body < len(tokens); d.Body++ {
@@ -163,66 +169,6 @@ func (s Syntax) withBody(tokens scan.Tokens, d Declaration) Declaration {
 
 // opensValue reports whether a "{" after this token is a map or a set.
 func opensValue(t scan.Token) bool { return t.Is("=") || t.Is(">") || t.Is("?") || t.Is("const") }
-
-// AnnotationEnd returns the last token of the annotation whose "@" is at i, with any line end after it.
-func AnnotationEnd(tokens scan.Tokens, i int) int {
-	// Kotlin can put several in one pair of brackets.
-	for i = tokens.Closer(i + 1); tokens.At(i+1).Is(".") || tokens.At(i+1).Is(":"); {
-		i += 2
-	}
-	if next := tokens.At(i + 1); next.Is("(") && next.Glued {
-		i = tokens.Closer(i + 1)
-	}
-	if tokens.At(i+1).Kind == scan.Layout {
-		i++
-	}
-	return min(i, len(tokens)-1)
-}
-
-// maxTypeParameters bounds the tokens between a function's name and its "(".
-const maxTypeParameters = 32
-
-// typeParametersEnd returns the last token of those that follow a keyword, as in "fun <T : Item>", or else the keyword's.
-func typeParametersEnd(tokens scan.Tokens, keyword int) int {
-	for i, depth := keyword+1, 0; tokens.At(keyword+1).Is("<") && i < keyword+maxTypeParameters; i++ {
-		if tokens.At(i).Is("<") {
-			depth++
-		} else if tokens.At(i).Is(">") {
-			depth--
-		}
-		if depth == 0 {
-			return i
-		}
-	}
-	return keyword
-}
-
-// nameBefore returns the word before the "(" at i and any type parameters, or "".
-func nameBefore(tokens scan.Tokens, i int) string {
-	at := i - 1
-	if tokens.At(at).Is(">") {
-		for at > i-maxTypeParameters && !tokens.At(at).Is("<") {
-			at--
-		}
-		at--
-	}
-	if tokens.At(at).Kind != scan.Word {
-		return ""
-	}
-	return tokens[at].Text
-}
-
-// Dotted returns the name, such as "a.b.C", that starts at a token.
-func Dotted(tokens scan.Tokens, i int) string {
-	if tokens.At(i).Kind != scan.Word {
-		return ""
-	}
-	name := tokens[i].Text
-	for ; tokens.At(i+1).Is(".") && tokens.At(i+2).Kind == scan.Word; i += 2 {
-		name = scan.Extend(name, "."+tokens[i+2].Text)
-	}
-	return name
-}
 
 // Functions returns the functions that have a body, for a file's outline.
 func (s Syntax) Functions(tokens scan.Tokens) (spans []change.Span) {

@@ -40,15 +40,39 @@ func frameLines(r *tool.Run, file string) (lines []int) {
 	return lines
 }
 
-// blankAfter blanks what follows the statement at one of the lines of a failure.
-func blankAfter(code scan.Tokens, lines []int) {
+// blankAfter blanks what follows a failure at one of some lines: later statements, and the calls that wait for the one that failed.
+func (p *Process) blankAfter(code scan.Tokens, lines []int) {
 	if len(lines) == 0 {
 		return
 	}
-	failed := slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && slices.Contains(lines, t.Line) })
-	if failed >= 0 {
-		clear(code[code.Find(failed, ";"):])
+	start := slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && slices.Contains(lines, t.Line) })
+	if start < 0 {
+		return
 	}
+	end := code.Find(start, ";")
+	var open []int // the brackets around the token in hand
+	for i := start; i < end && i < start+maxConditionTokens; i++ {
+		if code[i].Is("(") && code[i-1].Kind == scan.Word && p.hasFrame(code[i-1].Text) {
+			for _, bracket := range open {
+				if code[bracket].Is("(") {
+					code[bracket-1] = scan.Token{}
+				}
+			}
+			end = code.Closer(i) + 1
+			break
+		}
+		if code[i].Nesting() > 0 {
+			open = append(open, i)
+		} else if code[i].Nesting() < 0 {
+			open = open[:len(open)-1]
+		}
+	}
+	clear(code[end:])
+}
+
+// hasFrame reports whether a stack trace in the output passes through a function.
+func (p *Process) hasFrame(name string) bool {
+	return slices.ContainsFunc([]string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}, p.said)
 }
 
 // blankUnthrown blanks the type of what is thrown, unless the output has it or a crash arose there.
@@ -62,31 +86,36 @@ func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 		if isOneOf(code.At(thrown), "new const") {
 			thrown++
 		}
-		if code.At(thrown+1).IsMark("(.:") && !p.wasThrown(code[thrown].Text) {
+		if code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) {
 			code[thrown] = scan.Token{}
 		}
 	}
 }
 
-// wasThrown reports whether the output names a type of error. Long outputs are searched once for each.
-func (p *Process) wasThrown(name string) bool {
-	if _, known := p.thrown[name]; !known {
-		p.thrown[name] = p.run.Said(name)
+// said reports whether the output has a text. Long outputs are searched once for each.
+func (p *Process) said(text string) bool {
+	if _, known := p.heard[text]; !known {
+		p.heard[text] = p.run.Said(text)
 	}
-	return p.thrown[name]
+	return p.heard[text]
 }
 
-// blankHandlers blanks each "catch", and Dart's "on Error {", in a program that shows no sign of having failed.
+// blankHandlers blanks each "catch", and Dart's "on Error {", where nothing shows a failure.
 func (p *Process) blankHandlers(code scan.Tokens) {
-	for i := 1; p.isProgram && i < len(code); i++ {
-		if !isOneOf(code[i], "catch on") || !code[i-1].Is("}") {
-			continue
+	for i := 1; i < len(code); i++ {
+		if isOneOf(code[i], "catch on") && code[i-1].Is("}") && p.wentWell() {
+			open := code.Find(i, "{")
+			end := max(code.Closer(open), open)
+			clear(code[i:open])
+			clear(code[min(open+1, end):end])
+			i = end
 		}
-		if p.run.Outcome.Code != 0 || slices.ContainsFunc([]string{"rror", "xception", "ailed", "nvalid", "not ", "sage:"}, p.wasThrown) {
-			return
-		}
-		end := code.Closer(code.Find(i, "{"))
-		clear(code[i:max(end, i)])
-		i = max(end, i)
 	}
+}
+
+// wentWell reports whether a program, or the request that it answered, shows no sign of an error. Tests cause errors on purpose.
+func (p *Process) wentWell() bool {
+	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "sage:"}
+	isAnswered := p.Requests.made != nil && p.Requests.made.Status < 400
+	return (p.isProgram || isAnswered) && p.run.Outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
 }

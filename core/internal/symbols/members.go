@@ -28,6 +28,7 @@ type Member struct {
 	File        string
 	Header      scan.Tokens
 	OwnerHeader scan.Tokens // that of the type around it
+	InTests     bool        // its file is part of the tests that run
 
 	outermost Declaration // the type around it at the top of the file
 	line      int
@@ -67,7 +68,10 @@ func members(file string, unit Unit) (found []Member) {
 		case d.Kind == Type:
 			owners[d.Name] = d.Header(unit.Code)
 		case d.Kind == Function && (d.Last > d.Body || d.Owner != ""):
-			found = append(found, Member{d, file, d.Header(unit.Code), owners[d.Owner], outermost, unit.Code[d.First].Line})
+			found = append(found, Member{
+				Declaration: d, File: file, Header: d.Header(unit.Code), OwnerHeader: owners[d.Owner],
+				outermost: outermost, line: unit.Code[d.First].Line,
+			})
 		}
 	}
 	return found
@@ -93,6 +97,7 @@ func (p *Process) awaitCallers(f *file, functions []Member) {
 	commands := commandsIn(f.Unit)
 	for _, m := range functions {
 		p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
+		m.InTests = f.isTest
 		enter := p.entrance(f, m, changed[place{m.Name, m.line}])
 		p.once(p.firstUse(f, m.outermost), func() {
 			if names := commands[m.Owner]; names != nil && commandMethods.Has(m.Name) {
@@ -127,7 +132,7 @@ func (p *Process) await(m Member, enter func()) {
 	caller := p.caller(m)
 	switch r, isRoute := annotatedRoute(m); {
 	case isRoute:
-		p.when(func() bool { return p.Requests.mayHave(r) }, enter)
+		p.when(func() bool { return p.isRequested(r) }, enter)
 	case caller == Unasked, caller == Starter && p.entries[m.File]:
 		enter()
 	case caller == BaseType:

@@ -34,7 +34,7 @@ type Process struct {
 	pending  []pending           // what waits for anything else
 	ready    []part              // has come to run, and has not been followed
 	abstract map[string]bool     // the project's own members that have no body
-	thrown   map[string]bool     // whether the output names a type of error
+	heard    map[string]bool     // whether the output has a text
 }
 
 // Unit is a file as a process sees it.
@@ -74,7 +74,7 @@ func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit,
 		Stack: stackOfCrash(r),
 		run:   r, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
 		files: map[string]*file{}, entries: map[string]bool{},
-		named: map[string]bool{}, waiting: map[string][]func(){}, abstract: map[string]bool{}, thrown: map[string]bool{},
+		named: map[string]bool{}, waiting: map[string][]func(){}, abstract: map[string]bool{}, heard: map[string]bool{},
 	}
 	report := w.Loaded
 	w.Loaded = func(name string, why evidence.Reason, via string) {
@@ -179,13 +179,13 @@ func (p *Process) visit(name, text string) imports.Module {
 	outside := slices.Clone(f.Code)
 	for _, m := range functions {
 		clear(m.span(outside))
-		blankAfter(m.span(f.Code), stack)
+		p.blankAfter(m.span(f.Code), stack)
 	}
 	p.awaitCallers(f, functions)
 	if f.Lazy {
 		p.awaitUses(f, outside)
 	}
-	blankAfter(outside, stack)
+	p.blankAfter(outside, stack)
 	files := p.runs(part{f, outside})
 	return imports.Entries(append(files, p.followReady()...)...)
 }

@@ -90,11 +90,20 @@ func (q *Requests) Reach(route string) bool {
 }
 
 // route is a method in lower case, and the end of a path. It may be mounted below any other.
-type route struct{ verb, path string }
-
-func (q *Requests) mayHave(r route) bool {
-	return q.Unseen || q.Any() && q.MayUse(r.verb) && (web.Fixed(r.path) == 0 || q.Reach(r.path))
+type route struct {
+	verb, path string
+	isAction   bool // its class has a path too
 }
+
+// isRequested reports whether a request may be for a route. Where routes are grouped, one with no fixed word may be for any.
+func (p *Process) isRequested(r route) bool {
+	q := &p.Requests
+	isBelowPrefix := web.Fixed(r.path) == 0 && (r.isAction || slices.ContainsFunc(groupers.List(), p.Named))
+	return q.Unseen || q.Any() && q.MayUse(r.verb) && (isBelowPrefix || q.Reach(r.path))
+}
+
+// groupers put routes below a prefix.
+const groupers argv.Words = "MapGroup group addGroup mount route"
 
 // verbIn returns the method in a name such as HttpGet, MapGet, GetMapping or get, or "".
 func verbIn(name string) string {
@@ -106,7 +115,7 @@ func verbIn(name string) string {
 }
 
 // annotatedRoute returns the route of an action such as `[HttpPost("{id}/pay")]`, `@GetMapping("/a")` or `#[Route('/a', methods: ['GET'])]`.
-func annotatedRoute(m Member) (r route, found bool) {
+func annotatedRoute(m Member) (r route, isAction bool) {
 	if !IsAnnotated(m.Header) {
 		return r, false
 	}
@@ -115,7 +124,7 @@ func annotatedRoute(m Member) (r route, found bool) {
 		if !isVerb && !(t.Is("Route") && m.Header.At(i+1).Is("(")) {
 			continue
 		}
-		found = true
+		r.isAction = true
 		if isVerb {
 			r.verb = verbIn(t.Text)
 		}
@@ -126,7 +135,7 @@ func annotatedRoute(m Member) (r route, found bool) {
 	if methods := slices.DeleteFunc(literals(m.Header), func(text string) bool { return !web.IsMethod(text) }); len(methods) == 1 {
 		r.verb = strings.ToLower(methods[0])
 	}
-	return r, found
+	return r, r.isAction
 }
 
 // routers are the usual names of what routes are added to. A call of the same shape on anything else may be a client's.
@@ -138,13 +147,13 @@ func (p *Process) deferRoutes(code scan.Tokens) {
 		if !code.At(i+1).Is("(") || code.At(i+2).Kind != scan.Literal || verbIn(code[i].Text) == "" {
 			continue
 		}
-		r, end := route{verbIn(code[i].Text), code[i+2].Text}, code.Closer(i+1)
+		r, end := route{verb: verbIn(code[i].Text), path: code[i+2].Text}, code.Closer(i+1)
 		isOnRouter := strings.HasPrefix(code[i].Text, "Map") || Has(code[max(i-3, 0):i], routers)
 		if code.At(end+1).Is("{") && code.At(i-1).IsMark(";{") {
 			end = code.Closer(end + 1)
-			p.Defer(code[i+1:end+1], func() bool { return p.Requests.mayHave(r) })
+			p.Defer(code[i+1:end+1], func() bool { return p.isRequested(r) })
 		} else if isOnRouter && code.At(i+3).Is(",") && i+4 < end {
-			p.Defer(code[i+4:end], func() bool { return p.Requests.mayHave(r) })
+			p.Defer(code[i+4:end], func() bool { return p.isRequested(r) })
 		}
 		i = max(i, end)
 	}

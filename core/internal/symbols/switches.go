@@ -25,17 +25,22 @@ func (p *Process) chooseArms(code scan.Tokens) {
 		}
 		if from < to && code.At(open).Is("{") && code.Closer(open) > open {
 			start, end := definition(code, from)
-			p.chooseAmong(arms(code[open+1:code.Closer(open)]), slices.Concat(code[from:to], code[start:end]))
+			p.chooseAmong(arms(code[open+1:code.Closer(open)]), slices.Concat(code[from:to], code[start:end]), picksFormat(code))
 		}
 	}
 }
 
+// picksFormat reports whether some code is a function that returns a way of writing output, by its header.
+func picksFormat(code scan.Tokens) bool {
+	return namesOneOf(code[:min(code.Find(0, "{=;"), maxConditionTokens)], "formatter exporter renderer reporter")
+}
+
 // chooseAmong keeps the arms that the command line names. If it names none, each waits for running code to spell its label,
 // as a test or a default value does. A subject that may come from anywhere else, such as a prompt, leaves them all.
-func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
+func (p *Process) chooseAmong(all []arm, subject scan.Tokens, isFormat bool) {
 	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
 	isCommand := namesOneOf(subject, "command cmd subcommand verb action")
-	isChoice := Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd")
+	isChoice := isFormat || Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd")
 	anyChosen := (isChoice || isCommand) && slices.ContainsFunc(all, isChosen)
 	for _, a := range all {
 		switch {

@@ -57,17 +57,17 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 		if t.skipped || isFiltered && !p.filter.selects(t) {
 			idle[t.first] = true
 			clear(code)
-		} else {
+		} else if body := slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("{") }); body >= 0 {
 			// Runners also name the line that declares a test.
-			blankAfter(code[code.Find(0, "{,"):], slices.DeleteFunc(slices.Clone(failures), func(line int) bool { return line <= bodyLine(code) }))
+			p.blankAfter(code[body:], slices.DeleteFunc(slices.Clone(failures), func(line int) bool { return line <= code[body].Line }))
+		}
+	}
+	if p.entries[f.path] && len(idle) > 0 && len(idle) == len(tests) {
+		for _, m := range functions { // they only set the tests up
+			clear(f.Code[min(m.Body+1, m.Last):m.Last])
 		}
 	}
 	return slices.DeleteFunc(functions, func(m Member) bool { return idle[m.First] })
-}
-
-// bodyLine returns the line of the first brace in some code.
-func bodyLine(code scan.Tokens) int {
-	return code.At(slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("{") })).Line
 }
 
 // Annotations and calls of JUnit, Kotest, xUnit, NUnit, MSTest, PHPUnit, Pest, package:test and Flutter.
@@ -128,9 +128,10 @@ func testsByCall(code scan.Tokens, from, to int, group test, depth int) (tests [
 		if !code.At(open).Is("(") || code.At(open+1).Kind != scan.Literal || strings.Contains(code[open+1].Text, "$") {
 			continue
 		}
-		t := test{group.name + " " + code[open+1].Text, slices.Clip(group.tags), group.skipped || code[i].Text[0] == 'x', i, min(code.Find(open, ";"), to) - 1}
+		t := test{name: group.name + " " + code[open+1].Text, tags: slices.Clip(group.tags), first: i, last: max(min(code.Find(open, ";"), to)-1, open+1)}
+		t.skipped = group.skipped || isOneOf(code[i], "xtest xit")
 		t.readOptions(code[open+1 : t.last+1])
-		code[open+1].Text = "" // its words ask for nothing
+		code[i], code[open+1] = scan.Token{}, scan.Token{} // these name nothing, and ask for nothing
 		if isGroup {
 			tests = append(tests, testsByCall(code, open+1, t.last, t, depth+1)...)
 		} else {
@@ -149,6 +150,7 @@ func (t *test) readOptions(call scan.Tokens) {
 			t.skipped = t.skipped || value.Kind == scan.Literal || isOneOf(value, "true )")
 		case isOneOf(call[i], "tags group"):
 			t.tags = append(t.tags, pieces(strings.Join(literals(call[i:call.Find(i+1, ",-")]), " "))...)
+			call[i] = scan.Token{}
 		}
 	}
 }

@@ -28,8 +28,8 @@ var compileErrors = tool.Marks{
 
 // refusals is what dart says in place of starting a program.
 var refusals = tool.Marks{
-	"^Could not find file ", "^Could not find package ", "^Could not find `bin", "^Could not find an option", "^Could not find a command",
-	"^Setting VM flags failed", "^Usage: dart ", "must have a 'main' function", "does not have a 'main' method", "version solving failed",
+	"^Could not find file ", "^Could not find package ", "^Could not find `bin",
+	"^Setting VM flags failed", "^Usage: dart %s[vm-options]", "^Usage: dart <command", "must have a 'main' function", "does not have a 'main' method", "version solving failed",
 }
 
 func dart(c *tool.Call) {

@@ -121,7 +121,7 @@ func (s source) declares() (names []string) {
 
 // blankTypes blanks the names of classes that only give a type, as in "Cart? cart" or "implements Store". That runs none of their code.
 func blankTypes(code scan.Tokens) {
-	const inheritors argv.Words = "extends with"
+	const inheritors argv.Words = "extends with on"
 	for i, t := range code {
 		isClass := t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z' && t.Text != strings.ToUpper(t.Text)
 		before, after := code.At(i-1), code.At(i+1)

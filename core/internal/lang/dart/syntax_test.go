@@ -29,6 +29,7 @@ var texts = langtest.Texts{
 		{"// @dart = 2.19\nvar a;", "// @dart = 3.0\nvar a;"},
 	},
 	Functions: [][2]string{
+		{"T? least<T extends Comparable<T>>(List<T> all) => all.first;", "least"},
 		{"import 'a.dart' if (dart.library.io) 'b.dart'; Future<void> main() async { f(() {}); } final g = () {};", "main"},
 		{"class A<T> extends B { A(this.c) : d = {}, super() { } A.named(); @override int get e => 1; void Function() f; bool operator ==(o) => true; }", "A e operator"},
 		{"enum A { b(1), c(2); const A(this.n); T f<T>() => n; } extension on int { set g(v) {} }", "f g"},

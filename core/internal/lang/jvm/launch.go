@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -28,10 +29,12 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 	var loaded []string
 	read := func(file, text string) symbols.Unit {
 		source, isNew := readSource(file, text), true
+		errors := errorTypes(source)
 		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Lazy: true, Loads: func(code scan.Tokens) []string {
 			if isNew {
 				loaded, isNew = append(loaded, file), false
 				nameImports(p, source)
+				code = slices.Concat(code, errors)
 			}
 			return named(index, file, &source, code)
 		}}
@@ -51,6 +54,18 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 		}
 	})
 	return sources
+}
+
+// errorTypes returns the names that a Kotlin source throws or catches. The JVM loads them as it verifies the class, thrown or not.
+func errorTypes(source symbols.Source) (names scan.Tokens) {
+	for i, t := range source.Code {
+		if len(source.Declarations) > 0 && t.Is("throw") {
+			names = append(names, source.Code.At(i+1))
+		} else if source.Code.Spells(i, "catch", "(") {
+			names = append(names, source.Code.At(i+4)) // after "( e :"
+		}
+	}
+	return names
 }
 
 // nameImports names what a source uses under another name, and the classes whose members it imports.

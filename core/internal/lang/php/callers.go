@@ -5,6 +5,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -22,7 +23,9 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	switch {
 	case p.callsNothing:
 		return symbols.ByName
-	case isClosure, strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
+	case m.InTests && isHelper(m):
+		return symbols.ByName
+	case isClosure, m.Owner == "" && syntax.Tests.Has(m.Name), strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
 	case isAction, strings.HasPrefix(m.Name, "scope") && symbols.Has(m.OwnerHeader, "Model"):
 		return symbols.ByName
@@ -32,6 +35,13 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return container
 	}
 	return symbols.ByName
+}
+
+// isHelper reports whether a method of a class of tests is there for the tests to call, and not for PHPUnit or a framework.
+func isHelper(m symbols.Member) bool {
+	isHook := substr.HasAnyPrefix(m.Name, "test", "setUp", "tearDown", "assertP", "createApplication", "createKernel", "get", "define", "__")
+	isShared := symbols.Has(m.Header, "protected") || symbols.Has(m.OwnerHeader, "abstract trait") && !symbols.Has(m.Header, "static")
+	return isShared && !isHook && !symbols.IsAnnotated(m.Header)
 }
 
 // callsByComputedName reports whether code calls a method of its own class whose name is worked out as it runs,

@@ -18,7 +18,7 @@ import (
 
 // framework is what a process asks of one.
 type framework struct {
-	testing  bool
+	tests    []string          // the files of those that run
 	seeds    bool              // the command runs the default seeder
 	bindings map[string]string // the class that the container builds for each of the project's interfaces
 
@@ -84,7 +84,7 @@ func (p *process) conventional() (files []string) {
 			under("app", hasSuffix("ServiceProvider.php"))
 		}
 		under("app/Console/Commands", p.isCalledCommand)
-		p.registered = p.run.TestFiles(root+"/app/Console/Commands", all)
+		p.registered = append(p.registered, p.run.TestFiles(root+"/app/Console/Commands", all)...)
 		if p.calls.Requests.Any() {
 			p.waiting, p.forRequests = append(p.waiting, p.forRequests...), nil
 			files = append(files, p.autoloaded()...)
@@ -93,10 +93,10 @@ func (p *process) conventional() (files []string) {
 			return p.classes["App/Models/"+strings.TrimSuffix(disk.Stem(file), "Policy")] && p.namesAny("authorize can cannot allows denies")
 		})
 		under("app/Listeners", p.listensToNamedEvent)
-		if p.testing && p.namesAny(migrators) {
+		if p.tests != nil && p.namesAny(migrators) {
 			under("database/migrations", all)
 		}
-		if p.seeds || p.testing && (p.calls.Named("seed") || p.calls.Asked("db:seed")) {
+		if p.seeds || p.tests != nil && (p.calls.Named("seed") || p.calls.Asked("db:seed")) {
 			files = append(files, view.First(root, "database/seeders/DatabaseSeeder.php"))
 		}
 	case p.calls.Loaded(root+"/bin/console") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
@@ -193,7 +193,7 @@ func (p *process) namedByString(s *source, i int) []string {
 		p.calls.Ask(argv.At(strings.Fields(text), 0))
 	case className(text) != "" && !mockers.Has(function):
 		return p.class(className(text))
-	case function == "route" && p.testing && p.run.InTestFolder(s.file):
+	case function == "route" && p.tests != nil && p.run.InTestFolder(s.file):
 		p.calls.Requests.Add(text)
 	}
 	return nil

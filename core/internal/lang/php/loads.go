@@ -17,6 +17,7 @@ const includes argv.Words = "require require_once include include_once"
 // unit describes a file that has been loaded.
 func (p *process) unit(file, text string) symbols.Unit {
 	s := readSource(file, text)
+	p.hasEnded = p.hasEnded || p.failures.broken[file]
 	p.computesNames[file] = callsByComputedName(s.tokens)
 	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
@@ -49,6 +50,10 @@ func (p *process) loads(s *source) (files []string) {
 			if target, _ := p.value(s, i+1, 0); target != "" && !conditional[i] {
 				files = append(files, p.include(s, target)...)
 			}
+		case p.isForOtherTests(s, i):
+			base, _ := s.name(i + 2)
+			p.registered = append(p.registered, p.autoloader.find(s.class(base)))
+			i = s.tokens.Find(i, ";")
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:

@@ -19,6 +19,8 @@ type process struct {
 	values  map[string]string // of constants and variables, where they are known strings
 	classes map[string]bool   // that the loaded code names
 	waiting []string          // those that no autoloader has found yet
+	// hasEnded is set once a program comes to a file that does not compile.
+	hasEnded bool
 	// callsNothing is set if files are loaded only for what they declare.
 	callsNothing bool
 	// computesNames has the files that may call any of their methods.
@@ -33,6 +35,12 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		values:     map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
 		framework: framework{bindings: map[string]string{}},
+	}
+	p.walk.Done = func() bool { return p.hasEnded || r.Done() }
+	p.walk.Loaded = func(file string, why evidence.Reason, via string) {
+		if !p.hasEnded {
+			r.Ran(file, why, via)
+		}
 	}
 	p.calls = symbols.NewProcess(r, p.walk, p.unit, p.caller)
 	p.calls.Stack = func(file string) []int { return p.failures.stack[file] }
@@ -61,8 +69,10 @@ func (p *process) settle() {
 		p.calls.Load(p.compiled(append(p.autoloaded(), p.conventional()...))...)
 	}
 	p.walk.Why = why
-	for _, file := range p.compiled(p.registered) {
-		p.run.Loaded(file, evidence.ByConvention, "")
+	for _, file := range p.registered {
+		if !p.hasEnded && !p.failures.broken[p.run.Disk.Real(file)] {
+			p.run.Loaded(file, evidence.ByConvention, "")
+		}
 	}
 }
 
@@ -85,12 +95,14 @@ func (p *process) autoloaded() (files []string) {
 	return files
 }
 
-// compiled returns some files, less those that failed to compile.
+// compiled returns some files. Tests go on without those that failed to compile, while a program ends at the first.
 func (p *process) compiled(files []string) (kept []string) {
 	for _, file := range files {
-		if p.failures.broken[p.run.Disk.Real(file)] {
+		isBroken := p.failures.broken[p.run.Disk.Real(file)]
+		if isBroken {
 			p.run.Miss(file, evidence.FailedToLoad)
-		} else if file != "" {
+		}
+		if file != "" && (!isBroken || p.tests == nil && !p.callsNothing) {
 			kept = append(kept, file)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 var (
 	// Comments are read by special too, since "?>" ends those of one line.
 	dialect = &scan.Dialect{LongStrings: true, Special: special, SpecialStarts: "?/#<\"`"}
-	syntax  = symbols.Syntax{Types: "class interface trait enum", Function: "function"}
+	syntax  = symbols.Syntax{Types: "class interface trait enum", Function: "function", Tests: "test it describe"}
 )
 
 // closingTag goes before a file when it is scanned, since a file starts as text outside PHP's tags.

@@ -38,6 +38,7 @@ var texts = langtest.Texts{
 		{"<?php $a = <<<A\n// b", "<?php $a = <<<A\n// c"},
 	},
 	Functions: [][2]string{
+		{"<?php uses(A::class); it('adds', function () {})->skip(); function b() {}", "it b"},
 		{"<?php namespace A\\B; use function c; function f(): ?int { return fn() => 1; } g(function () {});", "f"},
 		{"<?php if (!function_exists('f')) { function &f($a = []) {} }", "f"},
 		{"<?php abstract class A { const B = [1]; abstract function f(); #[C(1)] static function list() { A::class; } }", "list"},

@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -127,28 +128,40 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	p.testing = true
 	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), o.Value("--filter"))
 	if o.Has("--exclude-filter") {
 		filter = append(filter, "!"+strings.ReplaceAll(o.Value("--exclude-filter"), "|", "&!"))
 	}
-	chosen := p.calls.Test(tests, filter)
+	p.tests = p.calls.Test(tests, filter)
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
-	isPest := r.Disk.IsFile(p.project + "/tests/Pest.php")
-	if isPest {
+	if r.Disk.IsFile(p.project + "/tests/Pest.php") {
 		setUp = append(setUp, r.Disk.First(p.project, "tests/Helpers.php"), r.Disk.First(p.project, "tests/Datasets.php"))
 		setUp = append(setUp, r.TestFiles(p.project+"/tests/Datasets", r.Lang.Has)...)
 	}
 	p.calls.Load(p.compiled(setUp)...)
 	p.walk.Why = evidence.NamedTest
-	p.load(chosen...)
-	// A filter is applied once all are loaded. Pest's tests are closures, so there loading says nothing of a change.
-	if !isPest && len(chosen) < len(tests) {
+	p.load(p.tests...)
+	// A filter is applied once all are loaded.
+	if len(p.tests) < len(tests) {
 		loader := newProcess(r, dir, evidence.ByConvention)
 		loader.callsNothing = true
 		loader.autoloader.addComposer(p.project)
 		loader.calls.Load(loader.compiled(tests)...)
 	}
+}
+
+// isForOtherTests reports whether the statement at a token is Pest's `uses(…)->in('Feature')`, for folders that have no test that runs.
+func (p *process) isForOtherTests(s *source, i int) bool {
+	if !s.tokens.Spells(i, "uses", "(") && !s.tokens.Spells(i, "pest", "(") {
+		return false
+	}
+	end := s.tokens.Find(i, ";") - 1
+	open := s.tokens.Opener(end)
+	mayHoldTest := func(t scan.Token) bool {
+		holds := func(test string) bool { return p.run.Disk.Within(path.Join(path.Dir(s.file), t.Text), test) }
+		return t.Kind == scan.Word || t.Kind == scan.Literal && (strings.Contains(t.Text, "*") || slices.ContainsFunc(p.tests, holds))
+	}
+	return open > i && s.tokens[open-1].Is("in") && !slices.ContainsFunc(s.tokens[open:end], mayHoldTest)
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {
