@@ -1,5 +1,7 @@
 # Builds are static and reproducible. Installing, packages, WebAssembly and the tests that need more than Go are in mk/.
 export CGO_ENABLED := 0
+# Nothing built here keeps debugging information, and compiling is quicker without it. Every target shares the flag, and so Go's cache.
+export GOFLAGS := $(filter-out -gcflags=%,$(shell go env GOFLAGS)) -gcflags=all=-dwarf=false
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -buildvcs=false
 LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal/cli.version=$(VERSION:v%=%)
@@ -17,8 +19,9 @@ demo: bin/portao
 	@sh mk/demo.sh bin/portao
 
 # The slowest package, which also builds the WASI module, starts first. `make lint` runs vet.
+# Most of the time goes into compilers, which gain from collecting garbage less often.
 test:
-	go test -trimpath -vet=off ./hosts/conformance ./...
+	GOGC=400 go test -trimpath -vet=off ./hosts/conformance ./...
 
 test-race:
 	CGO_ENABLED=1 go test -race ./...
