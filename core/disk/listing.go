@@ -18,7 +18,7 @@ type folder struct {
 
 const (
 	// lookupsPerListing is about as many lookups as it costs to list a small folder.
-	lookupsPerListing = 12
+	lookupsPerListing = 6
 	// smallFolder is the size that a filesystem gives a folder of some hundred names.
 	smallFolder = 4096
 	// maxConsulted bounds the listings that are searched for a name.

@@ -7,28 +7,27 @@ import "strings"
 
 // Folding returns the dialect with the body of each statement that starts with a keyword folded.
 // The body is one Folded token, between "{" and "}". Only the outermost are folded.
-func (d Dialect) Folding(keyword string) *Dialect {
-	d.foldsAfter = keyword
-	return &d
+func (d *Dialect) Folding(keyword string) *Dialect {
+	return &Dialect{unfolded: d, foldsAfter: keyword} // in this form, a variable that holds it needs no set-up at start
 }
 
 // Unfold returns the tokens of a Folded token. Their offsets count from its start.
 func (s *Scanner) Unfold(body Token, d *Dialect) Tokens {
 	s.start(body.Text, d)
-	s.line, s.folds = body.Line, false
+	s.line, s.foldsAfter = body.Line, ""
 	return s.finish(len(body.Text))
 }
 
 // foldsHere reports whether the block that opens now is a function's body.
 func (s *Scanner) foldsHere() bool {
-	if !s.folds {
+	if s.foldsAfter == "" {
 		return false
 	}
 	first := s.statement
 	for s.Tokens.At(first).Kind == Directive || s.Tokens.At(first).Is("async") {
 		first++
 	}
-	return s.Tokens.At(first).Is(s.dialect.foldsAfter)
+	return s.Tokens.At(first).Is(s.foldsAfter)
 }
 
 // foldBraces folds what lies between the brace here and the one that closes it.

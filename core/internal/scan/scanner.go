@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +27,9 @@ type Dialect struct {
 	Special       func(*Scanner) bool
 	SpecialStarts string
 
-	foldsAfter string // see Folding
+	// See Folding.
+	unfolded   *Dialect
+	foldsAfter string
 }
 
 // Dialects that are near enough for finding names and strings in many languages.
@@ -49,15 +52,15 @@ type Scanner struct {
 	Unsure bool
 
 	cursor
-	source    string
-	dialect   *Dialect
-	special   [256]bool
-	indents   []int
-	folds     bool
-	statement int // the index of the first token of the latest statement outside brackets
-	nested    int
-	waiting   []func() // to read what starts on the next line
-	rewound   int      // bytes read again after a Try that failed
+	source     string
+	dialect    *Dialect
+	special    [256]bool
+	indents    []int
+	foldsAfter string // or "" if nothing is folded
+	statement  int    // the index of the first token of the latest statement outside brackets
+	nested     int
+	waiting    []func() // to read what starts on the next line
+	rewound    int      // bytes read again after a Try that failed
 }
 
 // cursor is a place in the text.
@@ -97,6 +100,7 @@ func (s *Scanner) Head(source string, d *Dialect, end int) Tokens {
 }
 
 func (s *Scanner) start(source string, d *Dialect) {
+	s.foldsAfter, d = d.foldsAfter, cmp.Or(d.unfolded, d)
 	if s.dialect != d {
 		s.special = [256]bool{}
 		for _, c := range []byte(d.SpecialStarts) {
@@ -105,12 +109,12 @@ func (s *Scanner) start(source string, d *Dialect) {
 	}
 	s.source, s.dialect, s.Unsure, s.rewound, s.waiting = source, d, false, 0, nil
 	s.cursor, s.indents = cursor{line: 1, tokenEnd: -1}, s.indents[:0]
-	s.Tokens, s.statement, s.folds = s.Tokens[:0], 0, d.foldsAfter != ""
+	s.Tokens, s.statement = s.Tokens[:0], 0
 }
 
 // finish reads up to the first line end past an offset, and closes the blocks that are open there.
 func (s *Scanner) finish(end int) Tokens {
-	s.Tokens = slices.Grow(s.Tokens, expectedTokens(end, s.folds))
+	s.Tokens = slices.Grow(s.Tokens, expectedTokens(end, s.foldsAfter != ""))
 	s.code(end, false)
 	s.endLine()
 	for range s.indents[min(1, len(s.indents)):] {

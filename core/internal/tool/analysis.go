@@ -58,6 +58,19 @@ func Checkout(style disk.Style, root, file string) string {
 // InProject reports whether a file is at or below the root.
 func (p *Project) InProject(file string) bool { return p.Disk.Within(p.Root, p.Disk.Real(file)) }
 
+// IsOutermost reports whether a folder is the top of the repository that holds the root or, with none, the root itself.
+func (p *Project) IsOutermost(dir string) bool {
+	if !p.Disk.Within(dir, p.Root) {
+		return false
+	}
+	for at := range disk.Up(dir) {
+		if p.Disk.Exists(path.Join(at, ".git")) {
+			return at == dir
+		}
+	}
+	return true
+}
+
 // Paths resolves names against a folder.
 func (p *Project) Paths(dir string, names []string) []string {
 	files := make([]string, len(names))

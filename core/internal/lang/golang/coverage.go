@@ -16,9 +16,11 @@ var profiles = tool.Coverage{
 	Counting:     coverage.Compiled,
 	Places:       "cover.out coverage.out coverage.txt c.out",
 	OwnTestsOnly: true,
-	Advise: func(*tool.Project, string) tool.Advice {
-		return tool.Advice{Runner: "go test", Command: "go test -coverpkg=./... -coverprofile=cover.out ./..."}
-	},
+	Advise:       adviseCoverage,
+}
+
+func adviseCoverage(*tool.Project, string) tool.Advice {
+	return tool.Advice{Runner: "go test", Command: "go test -coverpkg=./... -coverprofile=cover.out ./..."}
 }
 
 // lostCounts are in the output when a test binary died, and so wrote no counts.

@@ -33,7 +33,7 @@ func describeCoverage(c *tool.Call) {
 	case c.Name == "pytest" || c.Name == "py.test":
 		args := append(argv.SplitWords(c.Getenv("PYTEST_ADDOPTS")), c.Arguments...)
 		c.Measures(func() tool.Measure {
-			added := readPytestConfig(c.Disk, c.Dir, c.Dir, pytestGrammar.Parse(args)).words("addopts")
+			added := readPytestConfig(c.Project, c.Dir, c.Dir, pytestGrammar.Parse(args)).words("addopts")
 			all := pytestGrammar.Parse(append(added, args...))
 			return tool.Measure{
 				Asked: all.Has("--cov") && !all.Has("--no-cov"), Cumulative: all.Has("--cov-append"), FromSource: true,
@@ -71,7 +71,7 @@ func adviseCoverage(p *tool.Project, dir string) tool.Advice {
 	usesPytest := has("pytest") || p.Disk.First(dir, "pytest.ini", "conftest.py", "tests/conftest.py") != ""
 	hasPlugin := has("pytest-cov") || strings.Contains(declared, "--cov")
 	// With these options in its config, the plugin may write no report, or one that includes earlier runs.
-	pluginIsUnfit := argv.AnyIn(readPytestConfig(p.Disk, dir, dir, argv.Options{}).words("addopts"), "--no-cov-on-fail --no-cov --cov-append")
+	pluginIsUnfit := argv.AnyIn(readPytestConfig(p, dir, dir, argv.Options{}).words("addopts"), "--no-cov-on-fail --no-cov --cov-append")
 	launch := launcher(p, dir)
 
 	runner, tests := "unittest", "-m unittest"

@@ -28,8 +28,21 @@ func (p *Python) scan(file, source string) imports.Module {
 	if loadsByOtherWords {
 		tokens = p.Tokens.Split(source, folded)
 	}
+	p.loadsLater = p.loadsLater || mayLoadLater(tokens)
 	loadStatements(tokens, file == "" || file == p.main, s.statement)
 	return s.Module
+}
+
+// mayLoadLater reports whether a module has an import in a block, or the means to import by a name.
+func mayLoadLater(tokens scan.Tokens) bool {
+	for i, t := range tokens {
+		inBlock := t.Column > 0 && (t.Is("import") || t.Is("from")) && tokens.At(i-1).IsMark("{:;}")
+		byName := t.Is("importlib") || t.Is("import_module") || t.Is("__import__")
+		if inBlock || byName || t.Kind == scan.Folded && strings.Contains(t.Text, "import") {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *pythonScan) add(line int, files ...string) {

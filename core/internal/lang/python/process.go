@@ -17,10 +17,11 @@ type Python struct {
 	Dir  string   // its working directory
 	Path []string // sys.path
 	// Installed lists the source folders of projects that may be installed in editable mode.
-	Installed func() []string
-	main      string
-	modules   map[string]found
-	inFolders map[[2]string]found // by folder and name
+	Installed  func() []string
+	main       string
+	modules    map[string]found
+	loadsLater bool                // a module that was loaded may import another when one of its functions runs
+	inFolders  map[[2]string]found // by folder and name
 
 	run             *tool.Run
 	graph           *calls.Graph

@@ -94,7 +94,7 @@ type session struct {
 
 func newSession(r *tool.Run, dir string, args []string) *session {
 	s := &session{Options: pytestGrammar.Parse(args), r: r, dir: dir}
-	s.config = readPytestConfig(r.Disk, cmp.Or(argv.At(s.namedTargets(), 0), dir), dir, s.Options)
+	s.config = readPytestConfig(r.Project, cmp.Or(argv.At(s.namedTargets(), 0), dir), dir, s.Options)
 	s.Options = pytestGrammar.Parse(append(s.config.words("addopts"), args...))
 	s.targets, s.djangoSettings = s.namedTargets(), argv.At(s.config.words("DJANGO_SETTINGS_MODULE"), 0)
 	return s

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 // pytestConfig is the settings of one run of pytest.
@@ -23,7 +24,9 @@ type pytestConfig struct {
 const pytestConfigFiles argv.Words = "pytest.toml .pytest.toml pytest.ini .pytest.ini pyproject.toml tox.ini setup.cfg"
 
 // readPytestConfig reads the file that -c names, or else the nearest one at or above the first target.
-func readPytestConfig(view *disk.View, target, workDir string, o argv.Options) pytestConfig {
+// Unlike pytest, it looks no higher than the project's repository: a file above that is nobody's settings for it.
+func readPytestConfig(p *tool.Project, target, workDir string, o argv.Options) pytestConfig {
+	view := p.Disk
 	config := pytestConfig{declared: map[string][]string{}}
 	config.overrides, _ = argv.Assignments(o.Values("-o --override-ini"))
 	if name := o.Value("-c --config-file"); name != "" {
@@ -44,6 +47,9 @@ func readPytestConfig(view *disk.View, target, workDir string, o argv.Options) p
 				config.dir, config.settings = dir, section
 				return config
 			}
+		}
+		if p.IsOutermost(dir) {
+			break
 		}
 	}
 	return config

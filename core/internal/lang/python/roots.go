@@ -32,10 +32,11 @@ func (p *Python) loaded(file string, why evidence.Reason, via string) {
 // start follows the calls of a program that begins in a file.
 func (p *Python) start(file string) {
 	p.run.Finally(func() {
-		f := p.graph.File(file)
-		if substr.ContainsAny(f.Source, "unittest.main(", "pytest.main(") {
-			p.runTests(f)
-		} else {
+		source, _ := p.Disk.Text(file)
+		switch {
+		case substr.ContainsAny(source, "unittest.main(", "pytest.main("):
+			p.runTests(p.graph.File(file))
+		case p.graph.AwaitsCall() || p.loadsLater || p.isTest(file): // otherwise its calls could settle nothing
 			p.graph.Start(p.graph.AsMain(file))
 		}
 	})

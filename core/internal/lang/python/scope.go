@@ -22,7 +22,7 @@ func (p *Python) isTrial(f *calls.File) bool {
 func (p *Python) parse(f *calls.File) {
 	f.Tokens = p.Tokens.Split(f.Source, folded)
 	f.Symbols, f.Crash = declarations(f.Tokens), p.CrashLine(f.Path)
-	f.IsTest = f.Path == inlineFile || p.tests[f.Path] || isTestCode(f.Path) || p.run.InTestFolder(f.Path) || p.isTrial(f)
+	f.IsTest = p.isTest(f.Path) || p.isTrial(f)
 	f.Spawns = f.IsTest && substr.ContainsAny(f.Source, spawningModules...)
 	imported := map[string]binding{}
 	var starred []string
@@ -54,6 +54,10 @@ func (p *Python) parse(f *calls.File) {
 }
 
 var spawningModules = []string{"subprocess", "AppTest", "pexpect", "runpy", "import sh\n"}
+
+func (p *Python) isTest(file string) bool {
+	return file == inlineFile || p.tests[file] || isTestCode(file) || p.run.InTestFolder(file)
+}
 
 // isTestCode reports whether a file's name says that it only serves tests.
 func isTestCode(file string) bool {
