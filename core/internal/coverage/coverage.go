@@ -15,8 +15,8 @@ import (
 // Limits on one report.
 const (
 	MaxSize   = 128 << 20
-	maxToken  = 1 << 20 // a line of text, or an XML tag
-	maxCounts = 500_000 // lines and functions kept, over all the files asked for
+	MaxToken  = 1 << 20 // a line of text, or an XML tag
+	MaxCounts = 500_000 // lines and functions kept, over all the files asked for
 )
 
 // Why a report says nothing.
@@ -77,7 +77,7 @@ func Read(source io.ReaderAt, size int64, wanted Wanted) (Report, error) {
 		err = ErrFormat
 	}
 	switch {
-	case r.kept > maxCounts:
+	case r.kept > MaxCounts:
 		return nil, ErrTooLarge
 	case err != nil:
 		return nil, err
@@ -128,7 +128,7 @@ func (r *reader) note(counts map[int]bool, number int, hit bool) {
 	if !known {
 		r.kept++
 	}
-	if r.kept <= maxCounts {
+	if r.kept <= MaxCounts {
 		counts[number] = wasHit || hit
 	}
 }
@@ -151,7 +151,7 @@ func (r *reader) positive(text string) bool {
 // The pieces are valid only during the call.
 func (r *reader) split(separator byte, each func(piece []byte)) (rest string, err error) {
 	scanner := bufio.NewScanner(r.input)
-	scanner.Buffer(make([]byte, 64<<10), maxToken)
+	scanner.Buffer(make([]byte, 64<<10), MaxToken)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.IndexByte(data, separator)
 		if end >= 0 {

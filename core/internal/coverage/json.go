@@ -81,7 +81,7 @@ func (r *reader) istanbulCounts(places, counts gjson.Result, each func(place gjs
 	byKey := map[string]string{}
 	counts.ForEach(func(key, count gjson.Result) bool {
 		byKey[key.Str] = count.Raw
-		return len(byKey) <= maxCounts
+		return len(byKey) <= MaxCounts
 	})
 	places.ForEach(func(key, place gjson.Result) bool {
 		each(place, r.positive(byKey[key.Str]))

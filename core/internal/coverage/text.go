@@ -51,7 +51,7 @@ func (r *reader) lcov() error {
 		case bytes.HasPrefix(line, []byte("end_of_record")):
 			inRecord, r.file = false, nil
 			clear(functions)
-		case r.file != nil && r.kept <= maxCounts:
+		case r.file != nil && r.kept <= MaxCounts:
 			r.lcovLine(strings.TrimSpace(string(line)), functions)
 		}
 	}

@@ -1,7 +1,0 @@
-package coverage
-
-// Limits that the tests go past.
-const (
-	MaxCounts = maxCounts
-	MaxToken  = maxToken
-)
