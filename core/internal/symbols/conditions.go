@@ -62,6 +62,9 @@ func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
 	case len(literals(condition)) == 0:
 		return p.testOfCount(condition)
 	}
+	if condition[0].Kind == scan.Literal { // the variable comes last
+		from = to - 1
+	}
 	start, end := definition(code, from)
 	return cmp.Or(p.testOfOption(condition), p.testOfWord(condition, code[start:end]))
 }
@@ -83,7 +86,7 @@ func definition(code scan.Tokens, variable int) (from, to int) {
 	return 0, 0
 }
 
-// testOfWord settles `args[0] == "add"`, `"--json" in args` and the like. The condition may start with a variable, which has some value.
+// testOfWord settles `args[0] == "add"`, `"--json" in args` and the like. Its variable was given some value.
 func (p *Process) testOfWord(condition, value scan.Tokens) truth {
 	const comparisons argv.Words = "= is in contains Contains in_array equals Equals"
 	words := literals(condition)

@@ -33,6 +33,7 @@ var branches = []struct{ code, kept string }{
 	{`var verb = args.first ?? "list"; if (verb == "list") A; B`, "AB"},
 	{`if (results.flag("all")) A; else B; if (results["json"] as bool) C; D`, "AD"},
 	{`var due = results.option("due"); f(due: due == null ? A : B); if (due != null) C;`, "A"},
+	{`val rest = args.drop(1); if ("--night" in rest) A else B;`, "B"},
 	{`if (name == "json") A; else B;`, "AB"},
 }
 

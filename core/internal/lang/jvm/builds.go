@@ -90,6 +90,10 @@ func matchesFilter(filter, file string) bool {
 		// Gradle writes a method after a dot.
 		class := pattern[:max(strings.LastIndex(pattern, "."), 0)]
 		matches := disk.Match("*."+pattern, dotted) || strings.Trim(class, "*") != "" && disk.Match("*."+class, dotted)
+		// Or a "*" may take the dot.
+		if start, _, isGlob := strings.Cut(strings.TrimLeft(pattern, "*"), "*"); isGlob && start != "" {
+			matches = matches || disk.Match("*"+start, dotted)
+		}
 		if matches && excludes && method == "" {
 			return false
 		}

@@ -121,3 +121,17 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 	}
 	return names
 }
+
+// blankVariables blanks the variables and parameters that some code declares, which do not call a function of the same name.
+func blankVariables(code scan.Tokens) {
+	declared := map[string]bool{}
+	for i, t := range code {
+		if t.Kind != scan.Word || t.Text[0] < 'a' || code.At(i-1).IsMark(".:") || code.At(i+1).IsMark("({<") {
+			continue
+		}
+		isParameter := code.At(i-1).IsMark("(,") && code.At(i+1).Is(":") && !code.At(i+2).Is(":")
+		if declared[t.Text] || isParameter || code.At(i-1).Is("val") || code.At(i-1).Is("var") {
+			declared[t.Text], code[i] = true, scan.Token{}
+		}
+	}
+}

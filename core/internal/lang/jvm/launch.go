@@ -31,6 +31,9 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 		source, isNew := readSource(file, text), true
 		errors := errorTypes(source)
 		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Lazy: true, Loads: func(code scan.Tokens) []string {
+			if len(source.Declarations) > 0 {
+				blankVariables(code)
+			}
 			if isNew {
 				loaded, isNew = append(loaded, file), false
 				nameImports(p, source)

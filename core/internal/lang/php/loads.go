@@ -68,7 +68,7 @@ func (p *process) loads(s *source) (files []string) {
 // include returns the files that including a path loads. A relative one is looked for in the working folder, and then beside the source.
 func (p *process) include(s *source, target string) []string {
 	view := p.run.Disk
-	if vendor, ok := strings.CutSuffix(target, "vendor/autoload.php"); ok {
+	if vendor, ok := strings.CutSuffix(strings.Replace(target, "autoload_runtime", "autoload", 1), "vendor/autoload.php"); ok {
 		for _, dir := range []string{p.dir, path.Dir(s.file)} {
 			if project := view.Abs(dir, vendor+"."); view.IsFile(project + "/composer.json") {
 				return p.autoloader.addComposer(view.Real(project))
@@ -121,7 +121,9 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.forRequests = append(p.forRequests, s.class(name))
 	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$':
 		p.injectable = append(p.injectable, s.class(name))
-	case p.loadsClass(s, i, next):
+	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):
+		p.registered = append(p.registered, p.autoloader.find(s.class(name)))
+	case loadsClass(s, i, next):
 		files = p.class(s.class(name))
 		if tokens.Spells(next, ":", ":", "factory") {
 			files = append(files, p.class("Database/Factories/"+path.Base(name)+"Factory")...)
@@ -141,14 +143,14 @@ func (p *process) class(name string) (files []string) {
 	return files
 }
 
-// mockers make a stand-in for the class that they are given, so that its code does not run.
+// mockers make a stand-in for the class that they are given, which is loaded while none of its code runs.
 const mockers argv.Words = "createMock createStub createConfiguredMock getMockBuilder mock spy prophesize"
 
 // loadsClass reports whether the name between two tokens is that of a class that has to be loaded.
-func (p *process) loadsClass(s *source, start, next int) bool {
+func loadsClass(s *source, start, next int) bool {
 	before := s.tokens.At(start - 1)
 	if s.tokens.Spells(next, ":", ":") {
-		return !(before.Is("(") && mockers.Has(s.tokens.At(start-2).Text))
+		return true
 	}
 	// In a list such as "implements A, B\C", the keyword comes before the first name.
 	for at := start - 1; at >= max(start-maxListTokens, 0); at-- {

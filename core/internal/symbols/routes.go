@@ -1,0 +1,83 @@
+package symbols
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
+	"github.com/portao-gate/portao/core/internal/web"
+)
+
+// This file keeps the handler of a route from running until a request comes for it.
+
+// route is a method in lower case, and the end of a path. It may be mounted below any other.
+type route struct {
+	verb, path string
+	isAction   bool // its class has a path too
+}
+
+// isRequested reports whether a request may be for a route. Where routes are grouped, one with no fixed word may be for any.
+func (p *Process) isRequested(r route) bool {
+	q := &p.Requests
+	isBelowPrefix := web.Fixed(r.path) == 0 && (r.isAction || slices.ContainsFunc(groupers.List(), p.Named))
+	return q.Unseen || q.Any() && q.MayUse(r.verb) && (isBelowPrefix || q.ReachEnd(r.path))
+}
+
+// groupers put routes below a prefix.
+const groupers argv.Words = "MapGroup group addGroup mount route"
+
+// verbIn returns the method in a name such as HttpGet, MapGet, GetMapping or get, or "".
+func verbIn(name string) string {
+	name, _ = substr.CutAnyPrefix(strings.TrimSuffix(name, "Mapping"), "Http", "Map")
+	if verb := strings.ToLower(name); verb == "get" || changingVerbs.Has(verb) {
+		return verb
+	}
+	return ""
+}
+
+// annotatedRoute returns the route of an action such as `[HttpPost("{id}/pay")]`, `@GetMapping("/a")` or `#[Route('/a', methods: ['GET'])]`.
+func annotatedRoute(m Member) (r route, isAction bool) {
+	if !IsAnnotated(m.Header) {
+		return r, false
+	}
+	for i, t := range m.Header {
+		isVerb := len(t.Text) > len("delete") && verbIn(t.Text) != "" && m.Header.At(i-1).IsMark("[,@")
+		if !isVerb && !(t.Is("Route") && m.Header.At(i+1).Is("(")) {
+			continue
+		}
+		r.isAction = true
+		if isVerb {
+			r.verb = verbIn(t.Text)
+		}
+		if path := m.Header.At(i + 2); m.Header.At(i+1).Is("(") && path.Kind == scan.Literal {
+			r.path = path.Text
+		}
+	}
+	if methods := slices.DeleteFunc(literals(m.Header), func(text string) bool { return !web.IsMethod(text) }); len(methods) == 1 {
+		r.verb = strings.ToLower(methods[0])
+	}
+	return r, r.isAction
+}
+
+// routers are the usual names of what routes are added to. A call of the same shape on anything else may be a client's.
+const routers argv.Words = "app router group routes $app $router $group $routes $r"
+
+// deferRoutes sets aside the handlers of `app.MapGet("/a", handler)`, `$app->get('/a', handler)` and Ktor's `get("/a") { … }`.
+func (p *Process) deferRoutes(code scan.Tokens) {
+	for i := 0; !p.current.isTest && i < len(code); i++ {
+		if !code.At(i+1).Is("(") || code.At(i+2).Kind != scan.Literal || verbIn(code[i].Text) == "" {
+			continue
+		}
+		r, end := route{verb: verbIn(code[i].Text), path: code[i+2].Text}, code.Closer(i+1)
+		isOnRouter := strings.HasPrefix(code[i].Text, "Map") || Has(code[max(i-3, 0):i], routers)
+		if code.At(end+1).Is("{") && code.At(i-1).IsMark(";{") {
+			end = code.Closer(end + 1)
+			p.Defer(code[i+1:end+1], func() bool { return p.isRequested(r) })
+		} else if isOnRouter && code.At(i+3).Is(",") && i+4 < end {
+			p.Defer(code[i+4:end], func() bool { return p.isRequested(r) })
+		}
+		i = max(i, end)
+	}
+}
