@@ -8,7 +8,7 @@ LDFLAGS = -s -w -buildid= -X github.com/portao-gate/portao/hosts/native/internal
 # .ci/tools installs the linters, wasmer and GoReleaser here.
 WITH_TOOLS = PATH="$(CURDIR)/.cache/node/node_modules/.bin:$(CURDIR)/.cache/conda/bin:$$PATH"
 
-.PHONY: build bin/portao demo test test-race lint fuzz bench
+.PHONY: build bin/portao demo test test-race lint fuzz bench bench-replay
 build: bin/portao
 
 # Go keeps its own cache, so a binary is always offered to it.
@@ -47,5 +47,12 @@ fuzz:
 bench: build
 	go run ./hosts/internal/bench $(BENCH)
 	go test -run '^$$' -bench . ./hosts/native/...
+
+# REPLAY is a program that plays Claude Code's events to the hook command in its last arguments.
+bench-replay: bin/portao
+	$(GO_BUILD) -o .cache/cputime ./hosts/internal/cputime
+	rm -f .cache/cputime.log
+	$(REPLAY) "$(CURDIR)/.cache/cputime" "$(CURDIR)/.cache/cputime.log" "$(CURDIR)/bin/portao" hook
+	.cache/cputime .cache/cputime.log
 
 include $(wildcard mk/*.mk)
