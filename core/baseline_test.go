@@ -219,3 +219,26 @@ func TestScriptsWithNoExtension(t *testing.T) {
 	p.Edited("bin/rotate")
 	p.Holds("")
 }
+
+func TestChangedFunctionsAreThoseOfTheTextThatRan(t *testing.T) {
+	for call, held := range map[string]string{"twice(1)": "", "half(1)": "calc.py"} {
+		c := newClient(hosttest.New(t, calcProject), "claude")
+		c.write("calc.py", calcChanged)
+		// A formatter moves the functions, so that what the edit noted of their order no longer holds.
+		c.Write("calc.py", strings.TrimPrefix(calcChanged, calc)+calc)
+		c.bash("python3 -c 'import calc; calc." + call + "'")
+		c.Holds(held)
+	}
+}
+
+func TestPytestConfigIsSoughtUpToTheTopOfTheRepository(t *testing.T) {
+	for repository, held := range map[string]string{"../.git/HEAD": "calc.py", ".git/HEAD": ""} {
+		c := newClient(hosttest.New(t, map[string]string{
+			"calc.py": calc, "test_calc.py": "import calc\ndef test_twice():\n    calc.twice(1)\n",
+			repository: "", "../pytest.ini": "[pytest]\naddopts = --collect-only\n",
+		}), "claude")
+		c.write("calc.py", calcChanged)
+		c.finish(c.start("pytest"), "1 passed in 0.01s")
+		c.Holds(held)
+	}
+}

@@ -164,3 +164,35 @@ func TestReadingStopsWhenTimeIsUp(t *testing.T) {
 		expect(t, "false true "+exhausted, readable, err == failure, v.Exhausted())
 	}
 }
+
+func TestListingAnswersAsLookupsDo(t *testing.T) {
+	files := []string{"p/a.py=1", "p/Upper.py", "p/é.py", "p/dir/b.py", "p/link->dir", "p/broken->nowhere"}
+	describe := func(v *disk.View, name string) string {
+		info, err := v.Stat(name)
+		return fmt.Sprint(v.IsFile(name), v.IsDir(name), v.Gone(name), v.Real(name), err == nil && info.Size() == 1)
+	}
+	for _, name := range strings.Fields("a.py Upper.py upper.py é.py dir dir/b.py link link/b.py broken absent absent/c.py a.py/d") {
+		plain, _ := view(files...)
+		listed, _ := view(files...)
+		if _, err := listed.ReadDir("/p"); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := describe(listed, "/p/"+name), describe(plain, "/p/"+name); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestManyMissingNamesCostOneListing(t *testing.T) {
+	v, m := view("p/a.py")
+	for i := range 100 {
+		v.Exists(fmt.Sprintf("/p/%d.py", i))
+	}
+	if m.asked > 10 {
+		t.Errorf("asked the filesystem %d times", m.asked)
+	}
+	asked := m.asked
+	if v.Exists("/p/A.py"); m.asked == asked {
+		t.Error("a name in another letter case was not left to the filesystem")
+	}
+}

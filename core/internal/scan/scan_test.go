@@ -90,3 +90,21 @@ func placed(tokens scan.Tokens) (text string) {
 	}
 	return text
 }
+
+func TestCacheKeepsTextsApart(t *testing.T) {
+	var cache scan.Cache
+	start := strings.Repeat("same ", 100)
+	sources := []string{start + "a", start + "b", "", "def f():\n  c\n", strings.Repeat("d,", 20_000)}
+	for _, dialect := range []*scan.Dialect{indented, indented.Folding("def")} {
+		var kept []scan.Tokens
+		for _, source := range sources {
+			kept = append(kept, cache.Split(source, dialect))
+		}
+		for i, source := range sources {
+			want := show(scan.Split(source, dialect))
+			if show(kept[i]) != want || show(cache.Split(source, dialect)) != want {
+				t.Errorf("%.20q: got %.40q", source, show(kept[i]))
+			}
+		}
+	}
+}
