@@ -57,7 +57,7 @@ func (r *Reader) linkEntry(table *Symbol, l label, handler *Symbol) {
 }
 
 // wrappers return a function that calls the one that they are given, and keep nothing.
-const wrappers argv.Words = "lazy dynamic defineAsyncComponent memo forwardRef debounce throttle promisify memoize partial OnceValue OnceFunc"
+const wrappers argv.Words = "lazy dynamic defineAsyncComponent memo forwardRef observer debounce throttle promisify memoize partial OnceValue OnceFunc"
 
 // isCallOfLibrary reports whether the bracket at open calls something from outside the project that may keep its arguments.
 func (r *Reader) isCallOfLibrary(open int) bool {
