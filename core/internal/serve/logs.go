@@ -51,8 +51,8 @@ func (s *server) consultLog(r *tool.Run, e *exchange) (redirected *web.Request) 
 		e.answered = e.answered || !failed(r)
 		if line.Status/100 != 3 || !e.follows {
 			e.Status = line.Status
-		} else if i+1 < len(heard) {
-			return &heard[i+1]
+		} else if last := slices.IndexFunc(heard[i:], func(next web.Request) bool { return next.Status/100 != 3 }); last > 0 {
+			return &heard[i+last]
 		}
 		break
 	}

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -35,6 +37,9 @@ func closure(tokens scan.Tokens, i int) (change.Span, bool) {
 
 func (p *Python) special(r *calls.Reader, i int) int {
 	tokens := r.Tokens
+	if tokens.Spells(i-3, ".", "register", "(") && strings.Contains(r.File.Source, "from django.contrib import admin") {
+		return tokens.Find(i, ",") // listing a model in Django's admin calls none of its methods
+	}
 	switch tokens[i].Text {
 	case "import", "from":
 		end := lineEnd(tokens, i)
