@@ -37,14 +37,12 @@ type Graph struct {
 
 	files     map[string]*File
 	words     [roles]map[string]*Symbol
-	queue     [][]*Symbol // by their doubt
-	nearest   Doubt       // before which the queue is empty
-	urgent    []*Symbol   // those of dirty files, which go before the queue
-	distant   []*Symbol   // those that are too doubtful to load a file, while no call is awaited
-	current   *Symbol     // whose links are being followed
-	loaded    []loading   // files whose top level has yet to be followed
-	answering []chain     // handlers of a request, which have yet to be followed from their own start
-	started   bool        // a person started the program, with any input
+	queue     queue
+	distant   []*Symbol // reached and left unread: see settle
+	current   *Symbol   // whose links are being followed
+	loaded    []loading // files whose top level has yet to be followed
+	answering []chain   // handlers of a request, which have yet to be followed from their own start
+	started   bool      // a person started the program, with any input
 	group
 	mocks
 	replaced map[*Symbol][]string // see Replace

@@ -42,7 +42,7 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 	if !isBetter || s.Kind == Package || g.isMocked(s, from) {
 		return
 	}
-	if s.load != nil && (doubt > limit || from != nil && from.doubt > importLimit) {
+	if s.load != nil && (doubt > limit || from != nil && from.doubt > importLimit) { // loading a file gets no slack
 		return
 	}
 	if doubt > limit && !g.lenient {
@@ -56,11 +56,7 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 		g.byTests = append(g.byTests, s)
 	}
 	s.reached, s.doubt, s.from = true, doubt, from
-	if s.File != nil && s.File.isDirty && !s.read {
-		g.urgent = append(g.urgent, s)
-	} else {
-		g.enqueue(s)
-	}
+	g.queue.push(s)
 	if s.Kind == Function && !s.told {
 		s.told = true
 		g.Entered(s)
@@ -85,57 +81,37 @@ func (g *Graph) relent() {
 	g.lenient, g.doubtful = false, g.doubtful[:0]
 }
 
-func (g *Graph) enqueue(s *Symbol) {
-	if g.queue == nil {
-		g.queue = make([][]*Symbol, limit+slack+1)
-	}
-	g.queue[s.doubt] = append(g.queue[s.doubt], s)
-	g.nearest = min(g.nearest, s.doubt)
-}
-
-// next returns a symbol whose links have yet to be followed, or nil. The order changes only how soon something is found.
-func (g *Graph) next() *Symbol {
-	if last := len(g.urgent) - 1; last >= 0 {
-		s := g.urgent[last]
-		g.urgent = g.urgent[:last]
-		return s
-	}
-	for int(g.nearest) < len(g.queue) {
-		equals := g.queue[g.nearest]
-		if len(equals) == 0 {
-			g.nearest++
-			continue
-		}
-		s := equals[len(equals)-1]
-		g.queue[g.nearest] = equals[:len(equals)-1]
-		if s.doubt == g.nearest { // otherwise a better chain has come to it since
-			return s
-		}
-	}
-	return nil
-}
-
 // settle follows the links of all that has been reached.
+// Code that is too doubtful to load a file is left unread for as long as no call is awaited.
 func (g *Graph) settle() {
 	for !g.Done() {
-		s := g.next()
-		switch {
-		case s == nil && (len(g.distant) == 0 || !g.AwaitsCall()):
-			g.current = nil
-			return
-		case s == nil:
-			for _, each := range g.distant {
-				if each.reached {
-					g.enqueue(each)
-				}
-			}
-			g.distant = g.distant[:0]
-		case s.doubt > importLimit && s.File != nil && !s.read && !g.AwaitsCall():
+		s := g.queue.pop()
+		if s == nil && !g.recallDistant() {
+			break
+		} else if s == nil {
+			continue
+		}
+		if s.doubt > importLimit && s.File != nil && !s.read && !g.AwaitsCall() {
 			g.distant = append(g.distant, s)
-		default:
+		} else {
 			g.follow(s)
 		}
 	}
+	g.current = nil
+}
+
+// recallDistant queues what was left unread, if a call is now awaited. It reports whether it did.
+func (g *Graph) recallDistant() bool {
+	if len(g.distant) == 0 || !g.AwaitsCall() {
+		return false
+	}
+	for _, s := range g.distant {
+		if s.reached {
+			g.queue.push(s)
+		}
+	}
+	g.distant = g.distant[:0]
+	return true
 }
 
 func (g *Graph) follow(s *Symbol) {

@@ -43,7 +43,9 @@ func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 		return
 	}
 	run := r.functionsOf(t)
-	run.loaded = true
+	if !run.loaded {
+		run.loaded, r.awaiting = true, append(r.awaiting, t)
+	}
 	if run.called == nil {
 		run.called = r.calledInOutput(t)
 	}
@@ -56,12 +58,10 @@ func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 
 // AwaitsCall reports whether a dirty file has been loaded, and only a call can still clear it.
 func (r *Run) AwaitsCall() bool {
-	for t, run := range r.functions {
-		if run.loaded && t.settled != r.Step {
-			return true
-		}
+	for len(r.awaiting) > 0 && r.awaiting[0].settled == r.Step {
+		r.awaiting = r.awaiting[1:]
 	}
-	return false
+	return len(r.awaiting) > 0
 }
 
 // needsEveryCall reports whether calls matter for more than the imports that they lead to.

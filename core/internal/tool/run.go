@@ -24,7 +24,9 @@ type Run struct {
 	foundTests    *bool           // a whole suite has come to a file on disk, in any language
 	mayHaveFailed bool            // it is a build whose errors would not have been seen
 	functions     map[*Tracked]*functionsRun
-	unfollowed    []func() // see FollowLater
+	awaiting      []*Tracked // loaded, with changed functions; some may have been settled since
+	sought        []*Tracked // see soughtFiles
+	unfollowed    []func()   // see FollowLater
 	finally       []func()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file orders the work of a step, since reading stops once every dirty file is settled.
@@ -42,103 +43,109 @@ func (r *Run) workOff(queue *[]func()) {
 }
 
 // MostPromising yields test files for loading, with those first that may soon settle a dirty file. It stops once all are settled.
-// First come the dirty tests, then those named after a dirty file, that mention a changed function, or are named after its folder.
+// Between them it follows the calls that FollowLater has taken, where that is likelier to help than more loading.
 func (r *Run) MostPromising(tests []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		rest := slices.Clone(tests)
-		take := func(wanted func(test string) bool, followsNow func() bool) (goesOn bool) {
-			var passed []string
-			for _, test := range rest {
-				if r.Done() {
-					return false
-				}
-				if len(tests) > 1 && !wanted(test) {
-					passed = append(passed, test)
-				} else if !yield(test) {
-					return false
-				} else if followsNow() {
+		always := func(string) bool { return true }
+		dirty := r.Unsettled()
+		dirty = dirty[:min(len(dirty), maxSought)]
+		rounds := []struct {
+			takes      func(test string) bool
+			followsNow func() bool
+		}{
+			{r.IsDirty, nil},
+			{namedAfter(dirty, moduleName), r.needsCall},
+			{r.fileMentionsChange, r.needsCall},
+			{namedAfter(dirty, folderName), r.needsCall},
+			{always, r.AwaitsCall},
+		}
+		taken := make([]bool, len(tests))
+		for _, round := range rounds {
+			follow := func() {
+				if round.followsNow != nil && len(r.unfollowed) > 0 && round.followsNow() {
 					r.workOff(&r.unfollowed)
 				}
 			}
-			rest = passed
-			return true
-		}
-		if !take(r.IsDirty, func() bool { return false }) {
-			return
-		}
-		if r.needsCall() {
-			r.workOff(&r.unfollowed)
-		}
-		for _, promises := range []func(test, dirty string) bool{isNamedAfter, r.mentionsChange, isNamedAfterFolder} {
-			unsettled := r.Unsettled()
-			unsettled = unsettled[:min(len(unsettled), maxExplained)]
-			promisesAny := func(test string) bool {
-				return slices.ContainsFunc(unsettled, func(dirty string) bool { return promises(test, dirty) })
-			}
-			if !take(promisesAny, r.needsCall) {
-				return
+			follow()
+			for i, test := range tests {
+				if r.Done() {
+					return
+				}
+				if taken[i] || len(tests) > 1 && !round.takes(test) {
+					continue
+				}
+				taken[i] = true
+				if !yield(test) {
+					return
+				}
+				follow()
 			}
 		}
-		take(func(string) bool { return true }, r.AwaitsCall)
 	}
 }
 
 // IsDirty reports whether a file was edited, and had not run when the command began.
 func (r *Run) IsDirty(file string) bool { return r.files[r.Disk.Key(file)] != nil }
 
-// needsCall reports whether loading would not be enough for some dirty file that is still unsettled.
-func (r *Run) needsCall() bool {
-	return r.AwaitsCall() || slices.ContainsFunc(r.Unsettled(), func(file string) bool { return len(r.ChangedIn(r.Tracked(file))) > 0 })
+// namedAfter returns a test of whether a file's name holds a name that one of some others has.
+func namedAfter(others []string, nameOf func(file string) string) func(file string) bool {
+	names := make([]string, len(others))
+	for i, other := range others {
+		names[i] = nameOf(other)
+	}
+	return func(file string) bool { return substr.ContainsAny(path.Base(file), names...) }
 }
+
+func folderName(file string) string { return path.Base(path.Dir(file)) }
 
 // moduleName returns the name by which other files import one.
 func moduleName(file string) string {
 	if stem := strings.Trim(disk.Stem(file), "_"); stem != "init" && stem != "index" {
 		return stem
 	}
-	return path.Base(path.Dir(file))
+	return folderName(file)
 }
 
-func isNamedAfter(test, dirty string) bool {
-	return strings.Contains(path.Base(test), moduleName(dirty))
-}
+// needsCall reports whether loading would not be enough for some dirty file that is still unsettled.
+func (r *Run) needsCall() bool { return r.AwaitsCall() || len(r.soughtFiles()) > 0 }
 
-func isNamedAfterFolder(test, dirty string) bool { return isNamedAfter(test, path.Dir(dirty)) }
+// maxSought bounds the dirty files by which tests are ordered, and maxSoughtInFile the changed functions of each.
+const maxSought, maxSoughtInFile = 20, 4
 
-// mentionsChange reports whether a file of tests names one of a dirty file's changed functions.
-func (r *Run) mentionsChange(test, dirty string) bool {
-	changed := r.soughtIn(r.files[r.Disk.Key(dirty)])
-	if len(changed) == 0 {
-		return false
+// soughtFiles returns the unsettled ones of the first few dirty files that have changed functions.
+func (r *Run) soughtFiles() []*Tracked {
+	if r.sought == nil {
+		r.sought = []*Tracked{}
+		for _, file := range r.Unsettled() {
+			if t := r.Tracked(file); len(r.sought) < maxSought && t != nil && len(r.ChangedIn(t)) > 0 {
+				r.sought = append(r.sought, t)
+			}
+		}
 	}
-	source, _ := r.Disk.Text(test)
-	return mentions(source, changed)
+	r.sought = slices.DeleteFunc(r.sought, func(t *Tracked) bool { return t.settled == r.Step })
+	return r.sought
 }
 
-// soughtIn returns the first few changed functions of a file, while it is unsettled.
-func (r *Run) soughtIn(t *Tracked) []change.Function {
-	const few = 4
-	if t == nil || t.settled == r.Step {
-		return nil
-	}
-	changed := r.ChangedIn(t)
-	return changed[:min(len(changed), few)]
-}
-
-// mentions reports whether a text has a call of one of some functions, and the name of its class if it has one.
-func mentions(text string, functions []change.Function) bool {
-	return slices.ContainsFunc(functions, func(f change.Function) bool {
-		dot := strings.LastIndex(f.Name, ".")
-		return strings.Contains(text, f.Name[:max(dot, 0)]) && strings.Contains(text, f.Name[dot+1:]+"(")
+// mentionsChange reports whether a text has a call of a changed function, and the name of its class if it has one.
+func (r *Run) mentionsChange(text string) bool {
+	return slices.ContainsFunc(r.soughtFiles(), func(t *Tracked) bool {
+		changed := r.ChangedIn(t)
+		return slices.ContainsFunc(changed[:min(len(changed), maxSoughtInFile)], func(f change.Function) bool {
+			dot := strings.LastIndex(f.Name, ".")
+			return strings.Contains(text, f.Name[:max(dot, 0)]) && strings.Contains(text, f.Name[dot+1:]+"(")
+		})
 	})
 }
 
-// IsPromising returns a test of whether a test function was written for the change in hand, or names a changed function.
-func (r *Run) IsPromising() func(test *calls.Symbol) bool {
-	var sought []change.Function
-	unsettled := r.Unsettled()
-	for _, file := range unsettled[:min(len(unsettled), maxExplained)] {
-		sought = append(sought, r.soughtIn(r.Tracked(file))...)
+func (r *Run) fileMentionsChange(test string) bool {
+	if len(r.soughtFiles()) == 0 {
+		return false
 	}
-	return func(test *calls.Symbol) bool { return r.IsChanged(test) || mentions(test.Text(), sought) }
+	source, _ := r.Disk.Text(test)
+	return r.mentionsChange(source)
+}
+
+// IsPromising reports whether a test function was written for the change in hand, or names a changed function.
+func (r *Run) IsPromising(test *calls.Symbol) bool {
+	return r.IsChanged(test) || r.mentionsChange(test.Text())
 }

@@ -74,7 +74,7 @@ func (p *process) runTests(pkg *GoPackage) {
 				}
 			}
 		}
-		p.graph.Skim(func() { runEach(p.run.IsPromising()) })
+		p.graph.Skim(func() { runEach(p.run.IsPromising) })
 		p.graph.Together(func() { runEach(calls.Every) })
 		p.graph.RunLoaded()
 	}

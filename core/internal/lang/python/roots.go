@@ -51,7 +51,7 @@ func (p *Python) Enter(file string, names ...string) {
 func (p *Python) tested(file string) {
 	p.tests[p.Disk.Real(file)] = true
 	skim := sync.OnceFunc(func() {
-		p.graph.Skim(func() { p.runEach(p.graph.File(file), p.run.IsPromising()) })
+		p.graph.Skim(func() { p.runEach(p.graph.File(file), p.run.IsPromising) })
 	})
 	if p.run.IsDirty(file) && p.run.AwaitsCall() {
 		skim()
