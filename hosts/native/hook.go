@@ -45,12 +45,23 @@ const (
 )
 
 func watch(abandon func(error)) {
-	var memory runtime.MemStats
-	for start := time.Now(); time.Since(start) < maxTime && memory.HeapInuse < maxMemory; runtime.ReadMemStats(&memory) {
+	for start := time.Now(); time.Since(start) < maxTime; {
 		time.Sleep(100 * time.Millisecond)
+		if heapInUse() >= maxMemory {
+			break
+		}
 	}
 	abandon(errors.New("an event took too much time or memory, and was abandoned"))
 	os.Exit(0)
+}
+
+// heapInUse stands apart so that its large frame is not made for the events that end before the first look.
+//
+//go:noinline
+func heapInUse() uint64 {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return memory.HeapInuse
 }
 
 // Stdin returns standard input, which fails once hosts.StdinTimeout has passed.
