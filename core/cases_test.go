@@ -1,12 +1,15 @@
 package core_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/portao-gate/portao/hosts/hosttest"
@@ -106,17 +109,7 @@ func (c labelled) replay(t *testing.T, files map[string]string) {
 	if c.Lesson {
 		p.Write("mentor.config.json", `{"portao": {"rigoroso": false}}`)
 	}
-	for _, name := range c.Edited {
-		p.Write(name, files[name])
-		edit := hosttest.Fields{}
-		if c.Inserted != "" && strings.Contains(files[name], c.Inserted) {
-			edit["tool_response"] = hosttest.Fields{"type": "update", "originalFile": strings.ReplaceAll(files[name], c.Inserted, "")}
-		}
-		if c.areNew {
-			edit["tool_response"] = hosttest.Fields{"type": "create", "originalFile": nil}
-		}
-		p.Edited(name, edit)
-	}
+	c.edit(p, files)
 	p.Run(hosttest.Run{Command: c.Command, Exit: c.Exit, Output: c.Output, During: func() {
 		for name, text := range c.After {
 			if text == nil {
@@ -140,4 +133,33 @@ func (c labelled) held() []string {
 	held := slices.DeleteFunc(slices.Concat(unrun, c.Doubt), func(name string) bool { return slices.Contains(c.Unseen, name) })
 	slices.Sort(held)
 	return held
+}
+
+// statesAfterEdits holds the state that some edits left, by all that they depend on. Many cases start from the same.
+var statesAfterEdits sync.Map
+
+// edit makes the case's edits. Each one rewrites the whole state, which takes longer than the command does.
+func (c labelled) edit(p *hosttest.Project, files map[string]string) {
+	key := fmt.Sprint(c.Inserted, c.areNew, c.Lesson)
+	for _, name := range c.Edited {
+		p.Write(name, files[name])
+		key += fmt.Sprintf("\x00%s\x00%x", name, sha256.Sum256([]byte(files[name])))
+	}
+	if state, known := statesAfterEdits.Load(key); known {
+		p.Write(stateFile, state.(string))
+		return
+	}
+	for _, name := range c.Edited {
+		edit := hosttest.Fields{}
+		if c.Inserted != "" && strings.Contains(files[name], c.Inserted) {
+			edit["tool_response"] = hosttest.Fields{"type": "update", "originalFile": strings.ReplaceAll(files[name], c.Inserted, "")}
+		}
+		if c.areNew {
+			edit["tool_response"] = hosttest.Fields{"type": "create", "originalFile": nil}
+		}
+		p.Edited(name, edit)
+	}
+	if state := p.Read(stateFile); state != "" {
+		statesAfterEdits.Store(key, state)
+	}
 }
