@@ -3,7 +3,7 @@ package symbols
 import (
 	"cmp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -57,21 +57,25 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 	}
 }
 
-// testOfOutput knows that a program left its own file by a branch, if the output has a message from there.
+// testOfOutput knows that a program left by a branch, if the output has a message from there.
+// Beyond its own file a function may be called again, so there the branch must end in a failure.
 func (p *Process) testOfOutput(branch scan.Tokens) truth {
-	const minMessage = 8
-	isPrinted := func(text string) bool {
-		start := messageStart(text)
-		return len(start) >= minMessage && strings.Contains(start, " ") && p.said(start)
-	}
-	if p.entries[p.current.path] && !Has(branch, "if") && leaves(branch) && slices.ContainsFunc(literals(branch), isPrinted) {
+	isFinal := p.entries[p.current.path] || fails(branch)
+	if isFinal && !Has(branch, "if") && leaves(branch) && slices.ContainsFunc(branch, p.isPrinted) {
 		return yes
 	}
 	return unknown
 }
 
-// messageStart returns a string up to its first escape or placeholder.
-func messageStart(text string) string { return text[:strings.IndexAny(text+"$", `$\{%`)] }
+// fails reports whether some code exits, or returns the status of a failure.
+func fails(code scan.Tokens) bool {
+	for i, t := range code {
+		if status, _ := strconv.Atoi(code.At(i + 1).Text); t.Is("return") && status > 0 {
+			return true
+		}
+	}
+	return Has(code, "exit exitProcess die FAILURE INVALID")
+}
 
 // branchEnd returns the index after the block, statement or expression that starts at a token.
 func branchEnd(code scan.Tokens, i int) int {

@@ -66,7 +66,7 @@ func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
 		from = to - 1
 	}
 	start, end := definition(code, from)
-	return cmp.Or(p.testOfOption(condition), p.testOfWord(condition, code[start:end]))
+	return cmp.Or(p.testOfOption(condition), p.testOfValue(condition), p.testOfWord(condition, code[start:end]))
 }
 
 // definition returns the bounds of the value that the variable at a token was last given, if that was just before.
@@ -113,6 +113,26 @@ func (p *Process) testOfOption(condition scan.Tokens) truth {
 		return no
 	}
 	return unknown
+}
+
+// testOfValue settles `results['format'] == 'html'`, by the command line or else by the default that the same file gives in Dart.
+func (p *Process) testOfValue(condition scan.Tokens) truth {
+	words := literals(condition)
+	if len(words) != 2 || !Has(condition, "=") || condition[len(condition)-1].Kind != scan.Literal {
+		return unknown
+	}
+	option, value, code := words[0], words[1], p.current.Code
+	holds := p.isArgument(value)
+	if !p.isArgument("--" + option) {
+		at := slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Literal && t.Text == option })
+		declaration := code[max(at, 0):code.Find(max(at, 0), "")]
+		fallback := slices.IndexFunc(declaration, func(t scan.Token) bool { return t.Is("defaultsTo") })
+		if fallback < 0 || holds {
+			return unknown
+		}
+		holds = declaration.At(fallback+2).Text == value
+	}
+	return truthOf(holds != Has(condition, "!"))
 }
 
 // testOfCount settles `args.isEmpty` or `args.Length < 2`. Beyond the program's own file, the name may be that of a part of the command line.

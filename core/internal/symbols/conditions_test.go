@@ -34,15 +34,16 @@ var branches = []struct{ code, kept string }{
 	{`if (results.flag("all")) A; else B; if (results["json"] as bool) C; D`, "AD"},
 	{`var due = results.option("due"); f(due: due == null ? A : B); if (due != null) C;`, "A"},
 	{`val rest = args.drop(1); if ("--night" in rest) A else B;`, "B"},
+	{`parser.addOption("as", defaultsTo: "text"); f(results["as"] == "html" ? A : B);`, "B"},
 	{`if (name == "json") A; else B;`, "AB"},
 }
 
 func keptOf(source string) (kept string) {
 	code := scan.Split(source, &scan.CLike)
-	p := &Process{current: &file{}, entries: map[string]bool{"": true}, input: input{asked: map[string]bool{}}}
+	p := &Process{current: &file{Unit: Unit{Code: code}}, entries: map[string]bool{"": true}, input: input{asked: map[string]bool{}}}
 	p.heard = map[string]bool{}
-	for _, text := range literals(code) { // nothing was printed
-		p.heard[messageStart(text)] = false
+	for _, t := range code { // nothing was printed
+		p.heard[messageStart(t.Text)] = false
 	}
 	p.Start([]string{"add", "1", "--all"})
 	p.chooseBranches(code)

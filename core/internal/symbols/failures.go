@@ -12,8 +12,8 @@ import (
 
 // This file blanks the code that follows a failure, and the code for failures that did not happen.
 
-// crashes are how .NET, Dart and the JVM open the stack trace of an error that ended a program.
-var crashes = []string{"Unhandled exception", `Exception in thread "main"`}
+// crashes are how .NET, Dart and the JVM mark the stack trace of an error that ended a program.
+var crashes = []string{"Unhandled exception", `Exception in thread "main"`, " main (file://"}
 
 // stackOfCrash returns a reader of such a trace.
 func stackOfCrash(r *tool.Run) func(file string) []int {
@@ -75,7 +75,7 @@ func (p *Process) hasFrame(name string) bool {
 	return slices.ContainsFunc([]string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}, p.said)
 }
 
-// blankUnthrown blanks the type of what is thrown, unless the output has it or a crash arose there.
+// blankUnthrown blanks the type of what is thrown, unless the output has it or its message, or a crash arose there.
 // Code that expects an error names it too.
 func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 	for i, t := range code {
@@ -86,7 +86,7 @@ func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 		if isOneOf(code.At(thrown), "new const") {
 			thrown++
 		}
-		if code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) {
+		if code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) && !p.isPrinted(code.At(thrown+2)) {
 			code[thrown] = scan.Token{}
 		}
 	}
@@ -99,6 +99,16 @@ func (p *Process) said(text string) bool {
 	}
 	return p.heard[text]
 }
+
+// isPrinted reports whether a token is a message of some length whose start is in the output.
+func (p *Process) isPrinted(t scan.Token) bool {
+	const minMessage = 8
+	start := messageStart(t.Text)
+	return t.Kind != scan.Other && len(start) >= minMessage && strings.Contains(start, " ") && p.said(start)
+}
+
+// messageStart returns a string up to its first escape or placeholder.
+func messageStart(text string) string { return text[:strings.IndexAny(text+"$", `$\{%`)] }
 
 // blankHandlers blanks each "catch", and Dart's "on Error {", where nothing shows a failure.
 func (p *Process) blankHandlers(code scan.Tokens) {

@@ -20,6 +20,7 @@ var Language = tool.Language{
 	Interpreters: "dart",
 	Programs:     programs,
 	Coverage:     lcov,
+	Sources:      builtProgram,
 	Tests:        anyTests,
 }
 

@@ -38,6 +38,9 @@ func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
 	}
 	l.Process = symbols.NewProcess(r, w, l.unit, caller)
 	l.Requests.Unseen = true
+	if r.Said("Unhandled exception:") {
+		l.Name(madeText)
+	}
 	return l
 }
 
@@ -53,6 +56,7 @@ func (l *linker) unit(file, _ string) symbols.Unit {
 			delete(l.offered, word)
 		}
 		blankTypes(code)
+		l.nameImplicitCalls(code)
 		return files
 	}
 	return s.Unit

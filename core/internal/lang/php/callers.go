@@ -11,14 +11,36 @@ import (
 
 // This file says who calls a function, where frameworks do so without naming it.
 
-// unasked are the methods that frameworks call on classes with no base: middleware, listeners, observers, policies and the like.
-const unasked argv.Words = "run handle terminate subscribe compose creating created updating updated saving saved deleting deleted restored " +
-	"before viewAny view create update delete"
+// unasked are the methods that frameworks call on classes with no base: middleware, listeners, policies and the like.
+const unasked argv.Words = "run handle terminate subscribe compose restored before viewAny view create update delete"
+
+// observed returns the calls on a model that lead to a method of its observer, or ByName for any other method.
+func observed(method string) symbols.Caller {
+	const creates, updates = "create createMany firstOrCreate ", "update increment decrement touch "
+	switch method {
+	case "creating", "created":
+		return creates + "save updateOrCreate"
+	case "updating", "updated":
+		return updates + "save updateOrCreate"
+	case "saving", "saved":
+		return creates + updates + "save updateOrCreate"
+	case "deleting", "deleted":
+		return "delete destroy forceDelete"
+	}
+	return symbols.ByName
+}
+
+// isOwnMethodOfModel reports whether a method of an Eloquent model is a scope, a relation or the like, which code calls by its name.
+func isOwnMethodOfModel(m symbols.Member) bool {
+	isHook := substr.HasAnyPrefix(m.Name, "get", "set", "boot", "new", "to", "resolve", "route", "should", "prun", "search", "register", "slug")
+	isPlainModel := symbols.Has(m.OwnerHeader, "Model") && !symbols.Has(m.OwnerHeader, "implements")
+	return isPlainModel && (strings.HasPrefix(m.Name, "scope") || !isHook && !symbols.Has(m.Header, "protected Attribute"))
+}
 
 func (p *process) caller(m symbols.Member) symbols.Caller {
 	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
 	isClosure := m.Name == syntax.Function
-	// Laravel's routes name their actions, and its queries their scopes.
+	// Laravel's routes name their actions.
 	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
 	switch {
 	case p.callsNothing:
@@ -27,14 +49,14 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return symbols.ByName
 	case isClosure, m.Owner == "" && syntax.Tests.Has(m.Name), strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
-	case isAction, strings.HasPrefix(m.Name, "scope") && symbols.Has(m.OwnerHeader, "Model"):
+	case isAction, isOwnMethodOfModel(m):
 		return symbols.ByName
 	case inherits && !symbols.Has(m.Header, "private"):
 		return symbols.BaseType
 	case unasked.Has(m.Name):
 		return container
 	}
-	return symbols.ByName
+	return observed(m.Name)
 }
 
 // isHelper reports whether a method of a class of tests is there for the tests to call, and not for PHPUnit or a framework.

@@ -14,7 +14,7 @@ import (
 // framework is what a process asks of one.
 type framework struct {
 	tests    []string          // the files of those that run
-	seeds    bool              // the command runs the default seeder
+	seeds    bool              // a command or a test runs the default seeder
 	bindings map[string]string // the class that the container builds for each of the project's interfaces
 
 	registered  []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
@@ -80,8 +80,12 @@ func (p *process) namedByString(s *source, i int) []string {
 	if s.tokens.At(i - 1).Is("(") {
 		function = s.tokens.At(i - 2).Text
 	}
-	// A string may name a method, as in [Cart::class, 'total'] or 'CartController@show'.
-	p.calls.Name(text[strings.LastIndexAny(text, "@:")+1:])
+	// A string may name methods, as in [Cart::class, 'total'], 'CartController@show' or with('lines.product:id').
+	if !strings.Contains(text, " ") {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.", r) }) {
+			p.calls.Name(word)
+		}
+	}
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)

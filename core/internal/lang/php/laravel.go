@@ -76,7 +76,7 @@ func (p *process) laravel() []string {
 	if p.tests != nil && p.namesAny(migrators) {
 		files = append(files, p.under("database/migrations", all)...)
 	}
-	if p.seeds || p.tests != nil && (p.calls.Named("seed") || p.calls.Asked("db:seed")) {
+	if p.seeds || p.tests != nil && (p.calls.Named("$seed") || p.calls.Asked("db:seed")) {
 		files = append(files, view.First(root, "database/seeders/DatabaseSeeder.php"))
 	}
 	return files

@@ -54,6 +54,8 @@ func (p *process) loads(s *source) (files []string) {
 			base, _ := s.name(i + 2)
 			p.registered = append(p.registered, p.autoloader.find(s.class(base)))
 			i = s.tokens.Find(i, ";")
+		case s.tokens.Spells(i, "Schema", ":", ":"):
+			s.tokens[min(i+3, len(s.tokens)-1)] = scan.Token{} // its create is no model's
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:
@@ -103,6 +105,7 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	name, next := s.name(i)
 	if name != "" && tokens.At(next).Is("(") {
 		p.calls.Name("scope" + studly(path.Base(name))) // as Eloquent calls it
+		p.seeds = p.seeds || name == "seed" && tokens.At(next+1).Is(")")
 	}
 	switch {
 	case argv.Words("bind singleton scoped").Has(name) && tokens.At(next).Is("("):
