@@ -144,7 +144,7 @@ func (p *Process) testOfCount(condition scan.Tokens) truth {
 	switch member := condition.At(2); {
 	case condition[0].Is("$argc"):
 		count, comparison = count+1, condition[1:]
-	case isOneOf(member, "isEmpty isNotEmpty") && len(comparison) <= len("()"):
+	case isOneOf(member, "isEmpty isNotEmpty") && len(literals(comparison)) == 0 && !Has(comparison, "="):
 		return truthOf(count == 0 == member.Is("isEmpty"))
 	case !isOneOf(member, "Length length size"):
 		return unknown

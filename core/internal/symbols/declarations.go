@@ -2,6 +2,9 @@
 //
 // A language's [Syntax] finds its declarations. An [Index] of them leads from each name to its file,
 // and a [Process] follows a run through the functions that it names.
+//
+// A process narrows that by what it knows of the run: its command line (conditions.go, branches.go, switches.go),
+// its tests (tests.go, filter.go), its requests (requests.go, routes.go) and its failures (failures.go).
 package symbols
 
 import (

@@ -92,7 +92,7 @@ func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 				labels = append(labels, comment.Text)
 			}
 		}
-		const opening = len("{ $this->f")
+		const opening = 6 // enough tokens for "{ $this->markTestSkipped"
 		start := unit.Code[m.First:min(m.Body+opening, m.Last)]
 		tests = append(tests, test{
 			name: m.Scope + " " + class + " " + m.Owner + " " + m.Name, tags: pieces(strings.Join(labels, " ")),
