@@ -145,6 +145,10 @@ func (r *Reader) labelAt(i int) (label, bool) {
 		}
 	case isRegistrar(callee.Text):
 		return r.labelOfCall(open)
+	case callee.Kind == scan.Word && r.Tokens.At(r.chainStart(open-1)-1).IsMark(",("): // get("/a", withLogin(f))
+		if l, labelled := r.labelAt(r.chainStart(open - 1)); l.isRoute {
+			return l, labelled
+		}
 	}
 	return label{}, false
 }

@@ -53,6 +53,17 @@ func (r *Reader) LoadsIfNamed(name, file string, load func()) {
 // UsesMembersOf says that the token in hand gives a module to a variable, so that only names tell which members are used.
 func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.linksByName(file, r.Symbol.links) }
 
+// picksMemberOf says that the token in hand takes a member of a module by a key, as in handlers[name].
+func (r *Reader) picksMemberOf(file string) {
+	r.Shares("a member by a key of "+file, func(r *Reader) {
+		for _, s := range r.Graph.File(file).Symbols {
+			if s.Receiver == "" && s.Name != "" {
+				r.linkLabelled(label{any: wordsOf(s.Name), isKey: true}, s)
+			}
+		}
+	})
+}
+
 func (r *Reader) linksByName(file string, links []link) []link {
 	for _, s := range r.Graph.File(file).Symbols {
 		if s.Receiver == "" && s.Name != "" {

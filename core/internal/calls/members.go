@@ -88,6 +88,10 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		case method != nil:
 			r.method(method, next)
 			kind = nil
+		case innerClass(kind, name) != nil:
+			kind = innerClass(kind, name)
+			r.use(kind, next, i)
+			r.returns(kind, i)
 		default:
 			if r.isInterface(kind) && r.isCalledAt(i) {
 				r.Link(r.word(interfaceCall, name), 0)
@@ -99,6 +103,17 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		}
 	}
 	return i
+}
+
+// innerClass returns the class of a name that is written inside another, or nil.
+func innerClass(outer *Symbol, name string) *Symbol {
+	if outer == nil || outer.Kind != Type {
+		return nil
+	}
+	if s := outer.File.names[name]; s != nil && s.Kind == Type && s.File == outer.File && outer.First < s.First && s.Last <= outer.Last {
+		return s
+	}
+	return nil
 }
 
 func (r *Reader) isInterface(kind *Symbol) bool {

@@ -89,6 +89,9 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 			r.saysValue(constantName, r.Tokens[end-1].Text, first, end)
 		}
 		return end
+	case s.Kind == Package && s.Name != "" && r.Tokens.At(end).Is("["):
+		r.picksMemberOf(s.Name)
+		return end
 	case s.Kind == Package && s.Name != "" && r.nextMember(end) == 0 && !r.Tokens.At(end).Is("("):
 		r.UsesMembersOf(s.Name)
 		return end

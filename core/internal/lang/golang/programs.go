@@ -22,12 +22,18 @@ func (p *process) program(r *calls.Reader, i int) (load func(), main []*calls.Sy
 	return func() { p.link(pkg, false, evidence.StartedByTest) }, []*calls.Symbol{p.scope(pkg.Dir)["main"]}
 }
 
+// maxSetUp is how many tokens before a command may prepare its folder.
+const maxSetUp = 200
+
 // namedProgram returns the package that the string at i in a file gives to "go run", "go build" or "go install", or nil.
 func (p *process) namedProgram(file string, tokens scan.Tokens, i int) *GoPackage {
 	const verbs, lookBack = argv.Words("run build install"), 12
 	isVerb := func(t scan.Token) bool { return t.Kind == scan.Literal && verbs.Has(t.Text) }
 	if tokens[i].Kind != scan.Literal || !slices.ContainsFunc(tokens[max(i-lookBack, 0):i], isVerb) {
 		return nil
+	}
+	if slices.ContainsFunc(tokens[max(i-maxSetUp, 0):i], func(t scan.Token) bool { return t.Kind == scan.Literal && t.Text == "go.mod" }) {
+		return nil // the test makes a module of its own
 	}
 	name := tokens[i].Text
 	dirs := []string{p.Dir(name)}

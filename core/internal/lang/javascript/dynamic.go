@@ -23,8 +23,11 @@ type load struct {
 // loadAt reads a load that starts at token i.
 func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
 	l = load{start: i, open: i + 1}
+	takesStubs := false
 	switch tokens[i].Text {
 	case "require", "import":
+	case "proxyquire", "esmock", "rewire", "mockRequire", "mockImport": // these load a module with some of its imports replaced
+		takesStubs = true
 	case "vi", "jest":
 		if member := tokens.At(i + 2); !member.Is("importActual") && !member.Is("requireActual") {
 			return l, false
@@ -37,10 +40,16 @@ func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
 		return l, false
 	}
 	l.end = tokens.Closer(l.open) + 1
-	if name := tokens.At(l.open + 1); name.Kind == scan.Literal && l.end == l.open+3 {
+	switch name := tokens.At(l.open + 1); {
+	case name.Kind == scan.Literal && (l.end == l.open+3 || takesStubs && tokens[l.open+2].Is(",")):
 		l.name = name.Text
+	case name.Kind == scan.Template && strings.Contains(name.Text, "?"): // a query that changes makes the same file load afresh
+		l.name, _, _ = strings.Cut(name.Text, "?")
 	}
 	equals := i - 1
+	if takesStubs && tokens.At(equals).Is(".") { // t.mockRequire
+		equals -= 2
+	}
 	for tokens.At(equals).Is("await") || tokens.At(equals).Is("(") {
 		equals--
 	}

@@ -17,8 +17,33 @@ func (j *JavaScript) replaced(f *calls.File) (files []string) {
 			files = append(files, j.Disk.Real(j.Resolve(f.Path, f.Tokens[i+4].Text)))
 		}
 	}
-	return files
+	return append(files, j.stubbedImports(f.Path, f.Tokens)...)
 }
+
+// stubbedImports returns the files that a test keeps from a module that it loads, as in t.mockRequire("../a", {"./b": stub}).
+// Left out are those that it also loads itself, and proxyquire's unless it is told not to call through to them.
+func (j *JavaScript) stubbedImports(test string, tokens scan.Tokens) (files []string) {
+	var own []string
+	callsThrough := !slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is("noCallThru") })
+	for i := range tokens {
+		l, isLoad := loadAt(tokens, i)
+		if !isLoad || l.name == "" || len(own) >= maxMocks {
+			continue
+		}
+		loaded := j.Resolve(test, l.name)
+		own = append(own, loaded)
+		if loaded == "" || !tokens.Spells(l.open+2, ",", "{") || tokens[i].Is("proxyquire") && callsThrough || tokens[i].Is("esmock") {
+			continue
+		}
+		for _, stub := range destructured(tokens, l.open+3) {
+			files = append(files, j.Resolve(loaded, stub.exported), j.Resolve(test, stub.exported))
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" || slices.Contains(own, file) })
+}
+
+// maxMocks bounds the modules that one test file replaces.
+const maxMocks = 256
 
 // isMockCall recognises vi.mock("x" and jest.mock("x" at i.
 func isMockCall(tokens scan.Tokens, i int) bool {
@@ -34,13 +59,12 @@ func keepsOriginal(tokens scan.Tokens, i int) bool {
 
 // factoryMocks returns the modules that a test replaces with a factory, and so never loads.
 func (j *JavaScript) factoryMocks(file string, tokens scan.Tokens) (files []string) {
-	const maxMocks = 256
 	for i := range tokens {
 		if isMockCall(tokens, i) && tokens.At(i+5).Is(",") && !keepsOriginal(tokens, i) && len(files) < maxMocks {
 			files = append(files, j.Resolve(file, tokens[i+4].Text))
 		}
 	}
-	return files
+	return append(files, j.stubbedImports(file, tokens)...)
 }
 
 // isMocked reports whether the test in hand keeps a file from loading.
@@ -76,4 +100,13 @@ func mockedName(tokens scan.Tokens, i int) string {
 		return tokens.At(end - 1).Text
 	}
 	return ""
+}
+
+// stubbedName returns the function that sinon.stub(a, "send") at i stands in for, unless the stub calls it.
+func stubbedName(tokens scan.Tokens, i int) string {
+	end := tokens.Closer(i + 3)
+	if !tokens.Spells(i+1, ".", "stub", "(") || tokens[end-1].Kind != scan.Literal || tokens.At(end+2).Is("callThrough") {
+		return ""
+	}
+	return tokens[end-1].Text
 }

@@ -36,6 +36,10 @@ func (j *JavaScript) readTestCall(r *calls.Reader, i int) int {
 		if t != "describe" && tokens.At(i+1).Is("(") && !j.selects(r, i) {
 			return tokens.Closer(i+1) + 1
 		}
+	case "sinon", "sandbox":
+		if name := stubbedName(tokens, i); name != "" {
+			r.Mocks(name)
+		}
 	case "vi", "jest":
 		if name := mockedName(tokens, i); name != "" {
 			r.Mocks(name)

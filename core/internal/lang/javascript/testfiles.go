@@ -101,7 +101,9 @@ func (s *suite) atPaths() []string {
 		}
 		files = append(files, s.r.Selected([]string{target}, func(file string) bool { return s.isTest(file) && (!shallow || path.Dir(file) == target) })...)
 	}
-	return slices.DeleteFunc(files, s.root.ignores)
+	return slices.DeleteFunc(files, func(file string) bool {
+		return s.root.ignores(file) && !(s.runner.runsAnyNamed && slices.Contains(targets, file))
+	})
 }
 
 // matching returns the tests of a runner whose operands are parts of their paths.
@@ -115,7 +117,7 @@ func (s *suite) matching(all []string) (files []string) {
 			continue
 		}
 		named := s.r.Disk.Abs(s.dir, filter)
-		if isSource(named) && s.r.Disk.IsFile(named) && (s.runner == &bunTest || s.isTest(named)) {
+		if isSource(named) && s.r.Disk.IsFile(named) && (s.runner.runsAnyNamed || s.isTest(named)) {
 			files = append(files, named)
 			continue
 		}

@@ -23,6 +23,8 @@ type testRunner struct {
 	include   argv.Words // patterns of test files, if the config has none
 	exclude   argv.Words // patterns of files that are never tests
 	operands  operandKind
+	// runsAnyNamed is set if it runs a file that the command names, even one that its search would leave out.
+	runsAnyNamed bool
 
 	fileLines tool.Marks // name a file whose tests ran
 	fileTotal string     // marks the line that ends with how many files ran
@@ -148,6 +150,7 @@ var (
 	}
 
 	bunTest = testRunner{
+		runsAnyNamed: true,
 		Signs: tool.Signs{
 			Runner:  "bun",
 			Summary: tool.Marks{"^%d pass$", "^%d expect() calls"},
@@ -209,12 +212,13 @@ var (
 			Empty:   tool.Marks{"find any files to test", "find any matching tests", "No tests found"},
 			Hints:   tool.Marks{"^✔ ", "^ok %d", "^not ok %d"},
 		},
-		grammar:     argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout --config --node-arguments"},
-		renamed:     [][2]string{{"files", "include"}},
-		configs:     "ava.config" + scriptConfig,
-		include:     "**/test{-*,}.* **/*.{test,spec}.* **/{test,tests,__tests__}/**",
-		exclude:     "**/_[!_]* **/{helper,helpers,fixture,fixtures}/**",
-		failedFiles: tool.Marks{"^%d uncaught exception"},
+		grammar:      argv.Grammar{Valued: "-m --match -c --concurrency -T --timeout --config --node-arguments"},
+		renamed:      [][2]string{{"files", "include"}},
+		configs:      "ava.config" + scriptConfig,
+		include:      "**/test{-*,}.* **/*.{test,spec}.* **/{test,tests,__tests__}/**",
+		exclude:      "**/_[!_]* **/{helper,helpers,fixture,fixtures}/**",
+		failedFiles:  tool.Marks{"^%d uncaught exception"},
+		runsAnyNamed: true,
 	}
 
 	jasmine = testRunner{
