@@ -10,6 +10,7 @@ const Certain Doubt = 0
 
 // A function counts as entered if a chain within the limit leads to it.
 // A run that enters only a few functions has few ways through them, so it gets some slack.
+// So do the tests that are named after a file, within that file.
 const (
 	limit        Doubt = 120
 	slack        Doubt = 20

@@ -89,7 +89,7 @@ func (r *Reader) closure(f change.Span) int {
 	body := region{first: f.Body, last: f.Last}
 	previous := r.Tokens.At(f.First - 1)
 	switch {
-	case r.File.IsTest || r.isCalledAtOnce(f):
+	case r.File.IsTest || r.isCalledAtOnce(f) || r.Tokens.Spells(f.First-3, ".", "Go", "("): // group.Go(func() {…})
 	case r.registers(f.First, "", func() *Symbol { return r.closureBody(f) }):
 		return f.Last + 1
 	case previous.Is("(") || previous.Is(","):

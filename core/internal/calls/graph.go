@@ -43,7 +43,7 @@ type Graph struct {
 	loaded    []loading // files whose top level has yet to be followed
 	answering []chain   // handlers of a request, which have yet to be followed from their own start
 	started   bool      // a person started the program, with any input
-	group
+	together
 	mocks
 	replaced map[*Symbol][]string // see Replace
 
@@ -73,7 +73,7 @@ func (g *Graph) Source(name, source string) *File {
 	if g.files == nil {
 		g.files = map[string]*File{}
 	}
-	f := &File{Path: name, Source: source, isDirty: g.IsDirty(name)}
+	f := &File{Path: name, Source: source, isDirty: g.IsDirty(name), subject: subjectOf(name)}
 	g.files[name] = f
 	g.Parse(f)
 	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}
@@ -90,6 +90,7 @@ func (g *Graph) Loaded(file string) {
 
 // Run follows some symbols that ran, such as a test and its set-up, with the mocks that they put in place.
 func (g *Graph) Run(roots ...*Symbol) {
+	g.noteTest(roots)
 	for _, s := range roots {
 		g.prepare(s, 1, 0)
 	}

@@ -11,16 +11,6 @@ import (
 
 // This file weighs what tests bring: how often they come to a symbol, and what they replace with mocks.
 
-// group is what the tests that are followed together have reached.
-type group struct {
-	testing   bool // they are being followed now
-	skimming  bool // and will be again, with the others of their file
-	byTests   []*Symbol
-	functions int     // how many of the project's own
-	doubtful  []chain // those just past the limit
-	lenient   bool    // those are being followed too
-}
-
 // mocks is what the test in hand has replaced.
 type mocks struct {
 	mocked  map[string]bool // names of functions and classes, and paths of files
@@ -61,7 +51,7 @@ func (g *Graph) prepare(s *Symbol, times int32, depth int) (improves bool) {
 				helpers = append(helpers, l.to)
 			}
 			l.to.pending += uses
-		case !g.skimming:
+		case !g.repeating:
 			l.to.uses = min(l.to.uses+uses, maxUses)
 			improves = improves || !l.to.reached || g.entry(l.to)+l.doubt < l.to.doubt
 		}
@@ -117,31 +107,8 @@ func (g *Graph) unmock() {
 	g.mocks = mocks{}
 }
 
-// Together follows a group of tests, such as those of a file. What an earlier group reached is forgotten first,
-// so that an object made in one and a method named in another do not add up to a call.
-func (g *Graph) Together(run func()) {
-	for _, s := range g.byTests {
-		s.reached = false
-	}
-	g.byTests, g.testing, g.functions = g.byTests[:0], true, 0
-	run()
-	g.testing = false
-}
-
 // DependsOnPlatform recognises the condition of a skip that most machines pass, such as sys.platform == "win32".
 func DependsOnPlatform(condition scan.Tokens) bool {
 	const platformWords argv.Words = "platform sys win windows darwin cygwin nt geteuid getuid hasattr"
 	return slices.ContainsFunc(condition, func(t scan.Token) bool { return argv.AnyIn(substr.Words(t.Text), platformWords) })
 }
-
-// Skim is Together for the few tests of a file that are likeliest to reach a change, and then RunLoaded for the dirty files alone.
-// That mostly finds all that is of interest, for a small part of the reading.
-func (g *Graph) Skim(run func()) {
-	g.skimming = true
-	g.Together(run)
-	g.skimming = false
-	g.runLoadedIf(g.IsDirty)
-}
-
-// Every selects all tests.
-func Every(*Symbol) bool { return true }

@@ -45,7 +45,7 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 	if s.load != nil && (doubt > limit || from != nil && from.doubt > importLimit) { // loading a file gets no slack
 		return
 	}
-	if doubt > limit && !g.lenient {
+	if doubt > limit && !g.lenient && !g.isSubject(s) {
 		g.doubtful = append(g.doubtful, chain{s, from, doubt})
 		return
 	}
@@ -54,6 +54,7 @@ func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
 	}
 	if !s.reached && g.testing {
 		g.byTests = append(g.byTests, s)
+		g.nearChange = g.nearChange || s.File != nil && s.File.isDirty && !s.File.IsTest
 	}
 	s.reached, s.doubt, s.from = true, doubt, from
 	g.queue.push(s)
@@ -123,7 +124,7 @@ func (g *Graph) follow(s *Symbol) {
 	}
 	for _, w := range s.waiting {
 		if w.from.reached {
-			g.reach(w.to, max(s.doubt, w.from.doubt)+w.doubt, cmp.Or(s.callerOfWord(), w.from))
+			g.reach(w.to, max(g.needed(w.from, s), w.from.doubt)+w.doubt, cmp.Or(s.callerOfWord(), w.from))
 		}
 	}
 	if s.load != nil {
@@ -135,13 +136,22 @@ func (g *Graph) follow(s *Symbol) {
 func (g *Graph) leastDoubt(from *Symbol, l link) Doubt {
 	switch {
 	case l.needs != nil:
-		return l.needs.doubt
+		return g.needed(from, l.needs)
 	case from.isTestCode() && !l.to.isTestCode():
 		return g.entry(l.to)
 	case from.Kind == Module && l.to.Kind == Function && !from.isTestCode():
 		return g.entry(nil)
 	}
 	return Certain
+}
+
+// needed returns the doubt that a link takes from the symbol that it needs.
+// Where a test itself makes a value for an interface, it means the calls of its methods to come, however far off they are.
+func (g *Graph) needed(from, needs *Symbol) Doubt {
+	if g.Exact && from.Kind == Type && from.from != nil && from.from.isTestCode() {
+		return needs.doubt / 2
+	}
+	return needs.doubt
 }
 
 // callerOfWord returns the symbol that used a word, or nil if this is no word.

@@ -80,12 +80,14 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 
 // Graph returns a graph of calls that tells the step what was entered.
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
-	return &calls.Graph{
+	g := &calls.Graph{
 		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
 		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty,
 		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
 		OnlyLooked: r.Screen != nil && !r.Screen.Used,
 	}
+	r.lastly = append(r.lastly, g.Revisit)
+	return g
 }
 
 func (r *Run) entered(s *calls.Symbol) {

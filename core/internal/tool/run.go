@@ -27,6 +27,7 @@ type Run struct {
 	awaiting      []*Tracked // loaded, with changed functions; some may have been settled since
 	sought        []*Tracked // see soughtFiles
 	unfollowed    []func()   // see FollowLater
+	lastly        []func()   // after that
 	finally       []func()
 }
 

@@ -32,6 +32,7 @@ func (r *Run) Finally(work func()) { r.finally = append(r.finally, work) }
 func (r *Run) Finish() {
 	r.workOff(&r.unfollowed)
 	r.workOff(&r.finally)
+	r.workOff(&r.lastly)
 }
 
 func (r *Run) workOff(queue *[]func()) {
