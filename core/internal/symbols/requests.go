@@ -57,16 +57,12 @@ func (q *Requests) note(t scan.Token) {
 	if isString && strings.Contains(t.Text, "/") && !strings.Contains(t.Text, "../") {
 		q.Add(t.Text)
 	}
-	start := strings.ToLower(t.Text[:min(len(t.Text), len("options"))])
-	if strings.HasPrefix(start, "submit") {
-		start = "post" // a form
-	}
-	for verb := range strings.FieldsSeq(string(changingVerbs)) {
-		if strings.HasPrefix(start, verb) {
+	for _, verb := range [...]string{"post", "put", "patch", "delete", "options", "submit"} {
+		if len(t.Text) >= len(verb) && strings.EqualFold(t.Text[:len(verb)], verb) {
 			if q.verbs == nil {
 				q.verbs = map[string]bool{}
 			}
-			q.verbs[verb] = true
+			q.verbs[strings.Replace(verb, "submit", "post", 1)] = true // as a form is
 		}
 	}
 }

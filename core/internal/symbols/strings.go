@@ -105,7 +105,7 @@ func Words(code scan.Tokens) iter.Seq[string] {
 			if t.Kind == scan.Word && !yield(t.Text) {
 				return
 			}
-			if t.Kind != scan.Literal && t.Kind != scan.Template {
+			if t.Kind != scan.Literal && t.Kind != scan.Template || !strings.Contains(t.Text, "$") {
 				continue
 			}
 			for _, piece := range strings.Split(t.Text, "$")[1:] {

@@ -52,11 +52,12 @@ const madeText = "(text)"
 func (l *linker) nameImplicitCalls(code scan.Tokens) {
 	const printers argv.Words = "print debugPrint write writeln writeAll"
 	for i, t := range code {
-		printsObject := t.Is("join") || t.Kind == scan.Word && printers.Has(t.Text) && code.At(i+2).Kind <= scan.Word
+		// One that is handed on, as in forEach(print), is followed by no string either.
+		printsObject := t.Kind == scan.Word && code.At(i+1).IsMark("()") && code.At(i+2).Kind <= scan.Word && printers.Has(t.Text)
 		switch {
 		case t.IsMark(arithmetic) && (!t.Glued || code.At(i+1).Is("=")):
 			l.Name(t.Text)
-		case printsObject, insertsVariable(code, i):
+		case printsObject, t.Is("join"), insertsVariable(code, i):
 			l.Name(madeText)
 		}
 	}
@@ -64,7 +65,7 @@ func (l *linker) nameImplicitCalls(code scan.Tokens) {
 
 // insertsVariable reports whether the token at i is a string with "$x" or "${x}".
 func insertsVariable(code scan.Tokens, i int) bool {
-	if code[i].Kind != scan.Word {
+	if code[i].Kind > scan.Word {
 		for range symbols.Words(code[i : i+1]) {
 			return true
 		}
