@@ -63,69 +63,91 @@ func (w *Walk) Follow(start Module, scan func(file, source string) Module) bool 
 	if w.seen == nil {
 		w.seen = map[string]bool{}
 	}
-	stack := []*visit{{Module: start, crash: w.Failures.inlineCrash}}
+	d := descent{Walk: w, scan: scan, stack: []*visit{{Module: start, crash: w.Failures.inlineCrash}}}
 	if len(start.Edges) > 0 && start.Edges[0].Line == 0 {
-		stack[0].crash = 0
+		d.stack[0].crash = 0
 	}
-	// A graph of ES modules is linked before any of it runs, so with a failure about, judgement waits.
-	var held []*visit
-	loaded := func(v *visit) {
-		if len(stack) > 1 && stack[1].Hoisted && len(w.Failures.broken)+len(w.Failures.missing) > 0 {
-			held = append(held, v)
-		} else {
-			w.report(v)
-		}
+	loads := true
+	for loads && len(d.stack) > 0 && !w.Done() {
+		loads = d.step()
 	}
-	defer func() {
-		for _, v := range held {
-			w.report(v)
-		}
-	}()
-	unlinked := func() bool {
-		for _, v := range held {
-			delete(w.seen, v.file)
-		}
-		held = nil
-		return w.abort(stack)
+	if !loads {
+		d.abort()
 	}
-	for len(stack) > 0 && !w.Done() {
-		top := stack[len(stack)-1]
-		if top.finished() {
-			if top.Hoisted && top.file != "" {
-				loaded(top)
-			}
-			if top.crash > 0 {
-				return w.abort(stack)
-			}
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		e := top.Edges[0]
-		top.Edges = top.Edges[1:]
-		if e.File == "" {
-			if w.Failures.missing[e.Name] {
-				return unlinked()
-			}
-			continue
-		}
-		file := w.Disk.Real(e.File)
-		if failed, seen := w.seen[file]; failed {
-			return w.abort(stack)
-		} else if seen {
-			continue
-		}
-		w.seen[file] = w.Failures.Broke(file)
-		if w.seen[file] {
-			w.Broken(file)
-			return unlinked()
-		}
-		next := w.open(file, top.file, e, scan)
-		if !next.Hoisted {
-			loaded(next)
-		}
-		stack = append(stack, next)
+	for _, v := range d.held {
+		w.report(v)
 	}
+	return loads
+}
+
+// descent is one call of Follow.
+type descent struct {
+	*Walk
+	scan  func(file, source string) Module
+	stack []*visit
+	// A graph of ES modules is linked before any of it runs, so with a failure about, the judgement of these waits.
+	held []*visit
+}
+
+// step follows the next import of the innermost module, or leaves that module. It reports false if loading fails there.
+func (d *descent) step() bool {
+	top := d.stack[len(d.stack)-1]
+	if top.finished() {
+		if top.Hoisted && top.file != "" {
+			d.loaded(top)
+		}
+		if top.crash == 0 {
+			d.stack = d.stack[:len(d.stack)-1]
+		}
+		return top.crash == 0
+	}
+	e := top.Edges[0]
+	top.Edges = top.Edges[1:]
+	if e.File == "" {
+		return !d.Failures.missing[e.Name] || d.failToLink()
+	}
+	file := d.Disk.Real(e.File)
+	if failed, seen := d.seen[file]; seen {
+		return !failed
+	}
+	d.seen[file] = d.Failures.Broke(file)
+	if d.seen[file] {
+		d.Broken(file)
+		return d.failToLink()
+	}
+	next := d.open(file, top.file, e, d.scan)
+	if !next.Hoisted {
+		d.loaded(next)
+	}
+	d.stack = append(d.stack, next)
 	return true
+}
+
+func (d *descent) loaded(v *visit) {
+	if len(d.stack) > 1 && d.stack[1].Hoisted && len(d.Failures.broken)+len(d.Failures.missing) > 0 {
+		d.held = append(d.held, v)
+	} else {
+		d.report(v)
+	}
+}
+
+// failToLink forgets the modules that waited, since none of them ran, and returns false.
+func (d *descent) failToLink() bool {
+	for _, v := range d.held {
+		delete(d.seen, v.file)
+	}
+	d.held = nil
+	return false
+}
+
+// abort marks the modules that were still loading as failed.
+func (d *descent) abort() {
+	for _, v := range d.stack[1:] {
+		d.seen[v.file] = true
+		if v.Hoisted {
+			d.Broken(v.file)
+		}
+	}
 }
 
 // open reads the imports of a file that an edge of another leads to.
@@ -163,17 +185,6 @@ func Prepend(searchPath []string, dirs ...string) []string {
 
 // Inline stands for code on the command line, as the importer of a file.
 const Inline = "inline code"
-
-// abort marks the modules that were still loading as failed, and returns false.
-func (w *Walk) abort(stack []*visit) bool {
-	for _, v := range stack[1:] {
-		w.seen[v.file] = true
-		if v.Hoisted {
-			w.Broken(v.file)
-		}
-	}
-	return false
-}
 
 // Entries returns a module that imports the files in order, as entry points.
 func Entries(files ...string) Module {

@@ -119,54 +119,67 @@ func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 			patterns = append(patterns, goPattern{dir: g.Dir(name)})
 		}
 	}
-	// A name filter does not narrow a run, unless it selects nothing at all.
-	anyRan := !r.Strict && slices.Contains(slices.Collect(maps.Values(results)), goRan)
-	selected := func(dir string) bool {
-		return slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(r.Analysis, g, p, dir) })
-	}
-	untested := sync.OnceValue(func() bool { return len(goDirs(r.Analysis, g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
-	needsNoTests := func(dir string) bool { return g.Module == "" || trusting && untested() || !r.Disk.Exists(dir) }
-	tried := map[string]bool{}
-	test := func(dir string) {
-		if tried[dir] || r.Done() {
-			return
-		}
-		tried[dir] = true
-		pkg, result := g.Tested(dir), results[g.ImportPath(dir)]
-		if g.Module == "" {
-			result = resultByFolder(r, results, dir)
-		}
-		hasTests, ran := len(pkg.Tests) > 0, result == goRan
-		switch result {
-		case goSkipped:
-			ran = anyRan && hasTests
-		case goUnreported:
-			ran = hasTests || needsNoTests(dir)
-		}
-		if !ran || result != goRan && failedToBuild(r, g, pkg) {
-			why := evidence.FailedToLoad
-			if !ran && result != goUnbuilt {
-				why = evidence.NoTests
-			}
-			for _, file := range slices.Concat(pkg.Files, pkg.Tests) {
-				r.Miss(file, why)
-			}
-			return
-		}
-		clearNotOnDisk(r, dir, evidence.TestedPackage)
-		process.test(pkg)
-	}
+	tests := testedPackages{process: process, results: results, trusting: trusting, tried: map[string]bool{}}
+	tests.anyRan = !r.Strict && slices.Contains(slices.Collect(maps.Values(results)), goRan)
+	tests.moduleHasNone = sync.OnceValue(func() bool { return len(goDirs(r.Analysis, g, []goPattern{{g.Module, true}}, "_test.go")) == 0 })
 	// Most dirty files are in a tested package, which saves listing the tree.
 	for _, file := range r.Unsettled() {
-		if selected(path.Dir(file)) {
-			test(path.Dir(file))
+		if slices.ContainsFunc(patterns, func(p goPattern) bool { return goMatches(r.Analysis, g, p, path.Dir(file)) }) {
+			tests.judge(path.Dir(file))
 		}
 	}
 	if !r.Done() {
 		for _, dir := range goDirs(r.Analysis, g, patterns, "_test.go") {
-			test(dir)
+			tests.judge(dir)
 		}
 	}
+}
+
+// testedPackages is one "go test", as it goes through the packages that its patterns select.
+type testedPackages struct {
+	*process
+	results       map[string]goResult
+	trusting      bool // see goTest
+	anyRan        bool // a name filter then does not narrow the run
+	moduleHasNone func() bool
+	tried         map[string]bool // by folder
+}
+
+// judge follows the tests of a folder's package, or says why they did not run.
+func (t *testedPackages) judge(dir string) {
+	r := t.run
+	if t.tried[dir] || r.Done() {
+		return
+	}
+	t.tried[dir] = true
+	pkg, result := t.Tested(dir), t.results[t.ImportPath(dir)]
+	if t.Module == "" {
+		result = resultByFolder(r, t.results, dir)
+	}
+	ran := t.testsRan(pkg, result)
+	if ran && (result == goRan || !failedToBuild(r, t.Go, pkg)) {
+		clearNotOnDisk(r, dir, evidence.TestedPackage)
+		t.test(pkg)
+		return
+	}
+	why := evidence.FailedToLoad
+	if !ran && result != goUnbuilt {
+		why = evidence.NoTests
+	}
+	for _, file := range slices.Concat(pkg.Files, pkg.Tests) {
+		r.Miss(file, why)
+	}
+}
+
+func (t *testedPackages) testsRan(pkg *GoPackage, result goResult) bool {
+	hasTests := len(pkg.Tests) > 0
+	switch result {
+	case goSkipped:
+		return t.anyRan && hasTests
+	case goUnreported:
+		return hasTests || t.Module == "" || t.trusting && t.moduleHasNone() || !t.Disk.Exists(pkg.Dir)
+	}
+	return result == goRan
 }
 
 // failedToBuild reports whether the output blames a package, or one that its tests are built from.
