@@ -29,6 +29,7 @@ const PRIVATE_FOLDER = "/portao/sessions";
 // Parts of WebAssembly's binary format.
 const HEADER_SIZE = 8;
 const DATA_SECTION = 11;
+const LARGE_READ = 1 << 20;
 // Unwinds a module that exits with status 0, as one that was not packed does.
 const FINISHED = Symbol("finished");
 
@@ -252,9 +253,18 @@ class ModuleFile {
     this.size = fs.fstatSync(this.fd).size;
   }
 
-  /** @param {Uint8Array} buffer */
-  fill(buffer) {
-    if (fs.readSync(this.fd, buffer, 0, buffer.length, this.at) < buffer.length) throw new Error("the module is cut short");
+  /**
+   * Most of the time goes into fresh memory, so another thread fills half of a large buffer.
+   * @param {Uint8Array} buffer
+   */
+  async fill(buffer) {
+    const own = buffer.length > LARGE_READ ? buffer.length >> 1 : buffer.length;
+    /** @type {Promise<number> | number} */
+    const other = own === buffer.length ? 0 : new Promise((resolve) => {
+      fs.read(this.fd, buffer, own, buffer.length - own, this.at + own, (_, count) => resolve(count ?? 0));
+    });
+    const count = fs.readSync(this.fd, buffer, 0, own, this.at) + (await other);
+    if (count < buffer.length) throw new Error("the module is cut short");
     this.at += buffer.length;
   }
 
@@ -269,7 +279,7 @@ class ModuleFile {
   }
 
   /** Reads all that comes before the data section. */
-  code() {
+  async code() {
     let end = HEADER_SIZE;
     for (this.at = end; end < this.size && this.number() !== DATA_SECTION; this.at = end) {
       const length = this.number();
@@ -277,7 +287,7 @@ class ModuleFile {
     }
     this.at = 0;
     const code = Buffer.allocUnsafeSlow(end);
-    this.fill(code);
+    await this.fill(code);
     return code;
   }
 
@@ -285,13 +295,13 @@ class ModuleFile {
    * Reads the data section into an instance's memory.
    * @param {ArrayBuffer} memory
    */
-  data(memory) {
+  async data(memory) {
     if (this.at === this.size) return;
     const numbers = (/** @type {number} */ count) => Array.from({ length: count }, () => this.number());
     const [, , segments] = numbers(3); // the section's id and size come first
     for (let i = 0; i < segments; i++) {
       const [, , address, , length] = numbers(5); // memory 0, i32.const ADDRESS, end, and the length
-      this.fill(new Uint8Array(memory, address, length));
+      await this.fill(new Uint8Array(memory, address, length));
     }
   }
 }
@@ -301,18 +311,18 @@ class ModuleFile {
  * @param {string} file
  * @param {{ args: string[], env: NodeJS.ProcessEnv }} command
  */
-function startOnce(file, command) {
+async function startOnce(file, command) {
   const source = new ModuleFile(file);
   const wasi = newWasi(command);
   // After node:wasi, since Node's own modules load slowly once a flag has changed.
   require("node:v8").setFlagsFromString(V8_FLAGS);
-  const instance = new Instance(new WebAssembly.Module(source.code()), wasi);
-  source.data(instance.memory.buffer);
+  const instance = new Instance(new WebAssembly.Module(await source.code()), wasi);
+  await source.data(instance.memory.buffer);
   return instance;
 }
 
 /** @param {string[]} args */
-function main(args) {
+async function main(args) {
   const at = args.findIndex((arg, i) => arg.startsWith("--module=") || (arg === "--module" && i + 1 < args.length));
   const file = at < 0 ? undefined : args.splice(at, args[at] === "--module" ? 2 : 1).join("=").slice("--module=".length);
   if (args.includes("--help") || args.includes("-h") || (args[0] !== "hook" && fs.fstatSync(0).isCharacterDevice())) {
@@ -320,7 +330,7 @@ function main(args) {
     return;
   }
   const command = { args: ["portao", ...args], env: guestVariables(process.env, workingDirectory()) };
-  const instance = startOnce(findModule(file), command);
+  const instance = await startOnce(findModule(file), command);
   const { stdout, stderr } = instance.call("_start");
   print(1, stdout);
   print(2, stderr);
@@ -337,10 +347,7 @@ function workingDirectory() {
 module.exports = { handle, hookCallback };
 
 if (require.main === module) {
-  try {
-    main(process.argv.slice(2));
-  } catch (error) {
-    warn(error);
-  }
-  process.exit(0);
+  main(process.argv.slice(2))
+    .catch(warn)
+    .then(() => process.exit(0));
 }
