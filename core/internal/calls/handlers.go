@@ -148,14 +148,16 @@ const immediateCallers argv.Words = "map flatMap filter forEach reduce find some
 
 // storesInto reports whether the variable at i is added to, as in "a[k] = v", "a.append(v)" or "a = append(a, v)".
 func (r *Reader) storesInto(i int) bool {
-	next := r.Tokens.At(i + 1)
-	if next.Is("[") {
-		end := r.Tokens.Closer(i + 1)
-		return r.Tokens.At(end+1).Is("=") && !r.Tokens.At(end+2).Is("=")
-	}
 	const adders argv.Words = "append push add set setdefault"
-	if next.Is(".") {
-		return adders.Has(r.Tokens.At(i + 2).Text)
+	next := i + 1
+	if r.Tokens.At(next).Is("[") {
+		next = r.Tokens.Closer(next) + 1
+		if r.Tokens.At(next).Is("=") {
+			return !r.Tokens.At(next + 1).Is("=")
+		}
+	}
+	if r.Tokens.At(next).Is(".") {
+		return adders.Has(r.Tokens.At(next + 1).Text)
 	}
 	return r.Tokens.Spells(i+1, "=", "append") || r.Tokens.Spells(i-2, "append", "(")
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file follows modules that are loaded, or started, by a name in a string.
@@ -32,11 +32,12 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	module, isPrefix := strings.CutSuffix(name.Text, ".")
 	file := p.moduleFile(r.File.Path, cmp.Or(module, "."))
 	switch {
-	case name.Kind != scan.Literal && name.Kind != scan.Template:
+	case name.Kind != scan.Literal && name.Kind != scan.Template || name.Text == "":
 		r.Shares("import by a variable", p.importListed)
+		p.importAny(r, p.searchedModules(r))
 	case file == "":
 	case isPrefix:
-		p.importAny(r, path.Dir(file))
+		p.importAny(r, p.Disk.Files(path.Dir(file)))
 	default:
 		r.Loads(func() { p.load(p.importedFiles(r.File.Path, binding{module: module})...) })
 		r.UsesMembersOf(file)
@@ -44,20 +45,64 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	return i + 1
 }
 
-// importAny says that any module of a package may be loaded.
-func (p *Python) importAny(r *calls.Reader, dir string) {
-	for _, file := range p.Disk.Files(dir) {
+// importAny says that any of some files may be loaded.
+func (p *Python) importAny(r *calls.Reader, files []string) {
+	for _, file := range files {
 		if isSource(file) {
-			r.LoadsIfNamed(disk.Stem(file), file, func() { p.load(file) })
+			r.LoadsIfNamed(disk.Stem(file), file, func() { p.load(p.withPackages(file)...) })
 		}
 	}
 }
 
-// importListed reads an import by a variable. It may load the modules that the file lists at its top level, or those of its own package.
-func (p *Python) importListed(r *calls.Reader) {
-	if substr.ContainsAny(r.File.Source, "iter_modules(", "walk_packages(") {
-		p.importAny(r, path.Dir(r.File.Path))
+// maxPlugins bounds the files that a search through nested packages yields.
+const maxPlugins = 2000
+
+// searchedModules returns the files among which the code in hand looks for plugins. They are those of the package
+// whose __path__, __name__ or __file__ it uses, or else those beside it.
+func (p *Python) searchedModules(r *calls.Reader) []string {
+	dir, usesPackage := path.Dir(r.File.Path), false
+	for i, t := range r.Tokens {
+		switch {
+		case t.Kind != scan.Word || !packageAttributes.Has(t.Text):
+		case !r.Tokens.At(i - 1).Is("."):
+			usesPackage = usesPackage || t.Text != "__file__" && r.Tokens.At(i-2).Kind == scan.Template
+		default:
+			if s := moduleEndingAt(r, i-2); s != nil && isSource(s.Name) {
+				dir, usesPackage = path.Dir(s.Name), true
+			}
+		}
 	}
+	switch {
+	case strings.Contains(r.File.Source, "walk_packages("):
+		files, _ := p.Disk.Walk(dir, maxPlugins)
+		return files
+	case usesPackage || strings.Contains(r.File.Source, "iter_modules("):
+		return p.Disk.Files(dir)
+	}
+	return nil
+}
+
+// moduleEndingAt returns the module that "a.b" names, whose last word is at i, or nil.
+func moduleEndingAt(r *calls.Reader, i int) *calls.Symbol {
+	find := r.File.Find
+	if r.Tokens.At(i - 1).Is(".") {
+		parent := moduleEndingAt(r, i-2)
+		if parent == nil {
+			return nil
+		}
+		find = parent.Lookup
+	}
+	if s := find(r.Tokens.At(i).Text); s != nil && s.Lookup != nil {
+		return s
+	}
+	return nil
+}
+
+// packageAttributes tell a program what a package is called, or where it is.
+const packageAttributes argv.Words = "__path__ __name__ __package__ __file__"
+
+// importListed reads an import by a variable. It may load the modules that the file lists at its top level.
+func (p *Python) importListed(r *calls.Reader) {
 	tokens := r.File.Tokens
 	for i, t := range tokens {
 		if t.Kind != scan.Literal || !strings.Contains(t.Text, ".") || strings.ContainsAny(t.Text, " /\n") {
