@@ -51,6 +51,8 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		}
 	case "as", "satisfies", "instanceof", "typeof":
 		return typeEnd(tokens, i+1)
+	case "module", "exports":
+		return j.readOwnExport(r, i)
 	case "Route", "path":
 		return j.skipHiddenRoute(r, i)
 	case "super":
@@ -70,4 +72,18 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		return j.readTestCall(r, i)
 	}
 	return i
+}
+
+// readOwnExport reads a CommonJS module's use of what it exports, as in exports.parse(text).
+func (j *JavaScript) readOwnExport(r *calls.Reader, i int) int {
+	end := exportsEnd(r.Tokens, i)
+	isCalled := r.Tokens.At(end).Is("(") || r.Tokens.At(end).Is(".") && r.Tokens.At(end+2).Is("(")
+	if end == i || !isCalled {
+		return i
+	}
+	s, end := r.Through(j.module(r.File.Path), end)
+	if s == nil {
+		return i
+	}
+	return r.Use(s, i, end)
 }

@@ -136,6 +136,7 @@ func (d *declarer) statement(i int) int {
 
 // value reads what is given a name, which is at start. It returns where to go on.
 func (d *declarer) value(name string, first, start int, ends string) int {
+	start = exportingEnd(d.tokens, start)
 	if f, isFunction := functionAt(d.tokens, start); isFunction && !d.tokens.At(f.Last+1).Is("(") {
 		if name != "default" || f.Name == "" || f.Name == "exports" {
 			f.Name = name
@@ -153,6 +154,24 @@ func (d *declarer) value(name string, first, start int, ends string) int {
 		d.read(start, end, name, false)
 	}
 	return end
+}
+
+// exportsEnd returns the index that follows "exports" or "module.exports" at i, or else i.
+func exportsEnd(tokens scan.Tokens, i int) int {
+	if tokens.Spells(i, "module", ".", "exports") {
+		return i + 3
+	} else if tokens.At(i).Is("exports") {
+		return i + 1
+	}
+	return i
+}
+
+// exportingEnd skips what exports a value as it is given a name, as in "const app = exports = module.exports = {}".
+func exportingEnd(tokens scan.Tokens, i int) int {
+	for end := exportsEnd(tokens, i); end > i && tokens.At(end).Is("=") && !tokens.At(end+1).IsMark("=>"); end = exportsEnd(tokens, i) {
+		i = end + 1
+	}
+	return i
 }
 
 // class reads the class at i, which takes a variable's name if it has none. It returns where to go on.

@@ -183,7 +183,8 @@ func (j *JavaScript) defaultExport(f *calls.File) *calls.Symbol {
 		if s.Kind == calls.Type {
 			first -= 2
 		}
-		if f.Tokens.Spells(first, "export", "default") || f.Tokens.Spells(first, "exports", "=") || f.Tokens.Spells(first, "module", ".", "exports", "=") {
+		isAlsoExported := f.Tokens.At(first+1).Is("=") && exportingEnd(f.Tokens, first+2) > first+2
+		if f.Tokens.Spells(first, "export", "default") || exportingEnd(f.Tokens, first) > first || isAlsoExported {
 			return s
 		}
 	}
