@@ -21,6 +21,10 @@ func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) 
 			r.linkStored(decorator, open, f)
 			continue
 		}
+		if isFunction(decorator) && verb == "register" { // one case of a generic function
+			r.LinkIf(decorator, f, whenUnchosen)
+			continue
+		}
 		// A method of some object of the project's, as in @app.get, or a hook that a library is known to call.
 		onObject := open > first+2 && (decorator == nil || decorator.Kind == Value)
 		makesProperty := verb == "setter" || verb == "deleter"

@@ -19,7 +19,11 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 	}
 	l, labelled := r.labelAt(i)
 	if labelled && (!r.Symbol.AtLoad || !l.isKey) {
-		r.linkLabelled(l, handler())
+		registered := handler()
+		r.linkLabelled(l, registered)
+		if r.Symbol.AtLoad && !l.isRoute && !l.isCommand {
+			r.linkKeptByCallee(i, l, registered)
+		}
 		return true
 	}
 	open, _ := r.enclosing(i)
@@ -47,6 +51,19 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 		}
 	}
 	return true
+}
+
+// linkKeptByCallee links to the handler at i from the tables in which the project's own function keeps it, as in Register("csv", f).
+func (r *Reader) linkKeptByCallee(i int, l label, handler *Symbol) {
+	open, _ := r.enclosing(i)
+	if !r.Tokens.At(open).Is("(") || r.Tokens.At(open-1).Kind != scan.Word {
+		return
+	}
+	if callee, end := r.resolve(r.chainStart(open - 1)); isFunction(callee) && end == open {
+		for _, table := range r.tablesOf(callee, 0) {
+			r.linkEntry(table, label{any: l.any, isKey: true}, handler)
+		}
+	}
 }
 
 // linkEntry links to a handler that a table keeps under a label.

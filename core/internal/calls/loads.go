@@ -32,13 +32,28 @@ func (r *Reader) Loads(load func()) {
 	}
 }
 
+// LoadsAny says that the token in hand may import any of some files by a computed name. Code that lists them imports them all.
+func (r *Reader) LoadsAny(files []string, load func(file string)) {
+	doubt := byComputedName
+	if len(files) > 0 && r.listsFolder() {
+		doubt = 0
+	}
+	for _, file := range files {
+		r.linkComputedLoad(disk.Stem(file), file, doubt, func() { load(file) })
+	}
+}
+
 // LoadsIfNamed says that the token in hand may import a file by a computed name, and then use it.
 func (r *Reader) LoadsIfNamed(name, file string, load func()) {
+	r.linkComputedLoad(name, file, byComputedName, load)
+}
+
+func (r *Reader) linkComputedLoad(name, file string, doubt Doubt, load func()) {
 	loads := &Symbol{Kind: branch}
 	loads.load = func() {
 		load()
 		for _, s := range r.Graph.File(file).Symbols {
-			if s.Kind == Type || s.Name == "default" {
+			if s.Kind == Type || r.Default != nil && s == r.Default(file) {
 				r.reach(s, loads.doubt+asValue, loads)
 			}
 		}
@@ -47,22 +62,11 @@ func (r *Reader) LoadsIfNamed(name, file string, load func()) {
 	for text := range wordsIn(name) {
 		r.LinkIf(r.word(plain, text), loads, whenLabelled)
 	}
-	r.Link(loads, byComputedName)
+	r.Link(loads, doubt)
 }
 
 // UsesMembersOf says that the token in hand gives a module to a variable, so that only names tell which members are used.
 func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.linksByName(file, r.Symbol.links) }
-
-// picksMemberOf says that the token in hand takes a member of a module by a key, as in handlers[name].
-func (r *Reader) picksMemberOf(file string) {
-	r.Shares("a member by a key of "+file, func(r *Reader) {
-		for _, s := range r.Graph.File(file).Symbols {
-			if s.Receiver == "" && s.Name != "" {
-				r.linkLabelled(label{any: wordsOf(s.Name), isKey: true}, s)
-			}
-		}
-	})
-}
 
 func (r *Reader) linksByName(file string, links []link) []link {
 	for _, s := range r.Graph.File(file).Symbols {

@@ -22,6 +22,12 @@ func (r *Reader) linkMembers(owner *Symbol) {
 			continue
 		}
 		r.linkMember(m)
+		if len(bases) > 0 && bases[0] != External {
+			r.linkByPrefix(m)
+		}
+		if r.keepsSubclasses(m) {
+			r.UsesSubclassesOf(owner.Name)
+		}
 		for _, base := range bases {
 			if overridden := ownMethod(base, m.Name); overridden != nil {
 				r.LinkIf(overridden.virtualCall(), m, byOverriding)
@@ -79,6 +85,8 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		name := r.Tokens[next].Text
 		if r.Tokens.At(i).Is("=") && !r.Tokens.At(i+1).Is("=") {
 			r.sets(next)
+		} else if name == "__subclasses__" && kind != nil {
+			r.UsesSubclassesOf(kind.Name)
 		}
 		method := r.methodOf(kind, name, 0)
 		switch {

@@ -47,6 +47,8 @@ func (r *Reader) name(i int) int {
 	if slices.Contains(r.Self, t.Text) {
 		if r.isCalledAt(i + 1) {
 			r.Link(r.function.Owner, 0)
+		} else if next.Is("[") && t.Is("this") {
+			r.PicksOwnMethod(i + 2)
 		}
 		return r.members(r.function.Owner, i+1)
 	}
@@ -90,7 +92,7 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 		}
 		return end
 	case s.Kind == Package && s.Name != "" && r.Tokens.At(end).Is("["):
-		r.picksMemberOf(s.Name)
+		r.PicksMemberOf(s.Name, end+1)
 		return end
 	case s.Kind == Package && s.Name != "" && r.nextMember(end) == 0 && !r.Tokens.At(end).Is("("):
 		r.UsesMembersOf(s.Name)

@@ -23,6 +23,8 @@ type Grammar struct {
 	Closure func(tokens scan.Tokens, i int) (change.Span, bool)
 	// Special reads what the language writes in a way of its own, at a word. It returns where to go on, or i to leave it.
 	Special func(r *Reader, i int) int
+	// Default returns what a module exports as a whole, or nil. It may itself be nil.
+	Default func(file string) *Symbol
 	// Program returns what starting the program that the string at i names would run. It is asked of tests that can start one.
 	Program func(r *Reader, i int) (load func(), main []*Symbol)
 }

@@ -25,6 +25,8 @@ const (
 	optionName                 // a test sets it, as a field, a key, a named argument or a flag
 	optionSpelling             // the same words, as they were written
 	passedName                 // a test passes the variable or function of this name to another
+	methodPrefix               // it starts the name of a method that is picked by a key
+	baseName                   // it names a class whose subclasses are gone through
 	mainFile                   // it is the path of a file that is run as a program
 	occasion                   // it is something that happened
 	roles

@@ -8,7 +8,10 @@ import (
 // This file tells package calls how JavaScript writes blocks and tests.
 
 func (j *JavaScript) grammar() calls.Grammar {
-	return calls.Grammar{Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program}
+	return calls.Grammar{
+		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
+		Default: func(file string) *calls.Symbol { return j.export(file, "") },
+	}
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {

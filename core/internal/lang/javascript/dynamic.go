@@ -3,9 +3,9 @@ package javascript
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -119,14 +119,18 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 		}
 		suffix = cmp.Or(pattern[strings.LastIndex(pattern, "*")+1:], suffix)
 	}
-	if !named && suffix == "" {
+	besideIt := slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is("__dirname") }) &&
+		!slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Kind == scan.Literal || t.Kind == scan.Template })
+	if !named && suffix == "" && !besideIt {
 		return
 	}
+	var modules []string
 	for _, file := range j.Disk.Files(dir) {
 		if isSource(file) && strings.HasSuffix(file, suffix) && !isJSTest(file) && file != r.File.Path {
-			r.LoadsIfNamed(disk.Stem(file), file, func() { j.load(evidence.ImportedInFunction, file) })
+			modules = append(modules, file)
 		}
 	}
+	r.LoadsAny(modules, func(file string) { j.load(evidence.ImportedInFunction, file) })
 }
 
 // load imports a file from inside a function, or starts it.

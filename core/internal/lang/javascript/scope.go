@@ -153,6 +153,9 @@ func (j *JavaScript) findExport(s *scope, name string) *calls.Symbol {
 				return f.Find(b.local)
 			}
 		}
+		if found := j.spreadInto(whole, name); found != nil {
+			return found
+		}
 	}
 	if _, isImported := s.imported[name]; !isImported && f.Find(name) != nil {
 		return f.Find(name)
@@ -164,6 +167,27 @@ func (j *JavaScript) findExport(s *scope, name string) *calls.Symbol {
 	}
 	if whole != nil && whole.Lookup != nil {
 		return whole.Lookup(name)
+	}
+	return nil
+}
+
+// spreadInto finds a member among the modules that an object takes in whole, as in { ...require("./a"), ...b }.
+func (j *JavaScript) spreadInto(object *calls.Symbol, name string) *calls.Symbol {
+	f := object.File
+	for i := object.Body + 1; i < object.Last; i = max(f.Tokens.Find(i, ","), i) + 1 {
+		if !f.Tokens.Spells(i, ".", ".", ".") {
+			continue
+		}
+		from := j.scopes[f].imported[f.Tokens.At(i+3).Text].from
+		if l, isLoad := loadAt(f.Tokens, i+3); isLoad {
+			from = l.name
+		}
+		if from == "" {
+			continue
+		}
+		if found := j.symbolFrom(f, origin{from, name}); found != nil && found != calls.External {
+			return found
+		}
 	}
 	return nil
 }

@@ -67,7 +67,18 @@ func (p *Python) special(r *calls.Reader, i int) int {
 		}
 	case "assert", "return", "in", "is", "not", "and", "or", "with", "as", "raise", "try", "await", "None", "True", "False":
 		return i + 1 // these are frequent, and name nothing
+	case "getattr", "globals":
+		reflection(r, i)
+	case "inspect":
+		if tokens.Spells(i+1, ".", "getmembers") {
+			reflection(r, i+2)
+		}
 	case "class":
+		if r.Symbol.Kind == calls.Module {
+			if class := r.File.Find(tokens.At(i + 1).Text); class != nil && class.File == r.File && class.Kind == calls.Type {
+				r.Defines(class)
+			}
+		}
 		return i + 2
 	case "isinstance", "issubclass", "callable", "hasattr":
 		return tokens.Find(i+2, ",")

@@ -3,6 +3,7 @@ package python
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -29,7 +30,7 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	if name.Is("f") {
 		name = r.Tokens.At(i + 3)
 	}
-	module, isPrefix := strings.CutSuffix(name.Text, ".")
+	module, isPrefix := strings.CutSuffix(calls.FixedStart(name.Text), ".")
 	file := p.moduleFile(r.File.Path, cmp.Or(module, "."))
 	switch {
 	case name.Kind != scan.Literal && name.Kind != scan.Template || name.Text == "":
@@ -47,22 +48,24 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 
 // importAny says that any of some files may be loaded.
 func (p *Python) importAny(r *calls.Reader, files []string) {
-	for _, file := range files {
-		if isSource(file) {
-			r.LoadsIfNamed(disk.Stem(file), file, func() { p.load(p.withPackages(file)...) })
-		}
-	}
+	modules := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isSource(file) })
+	r.LoadsAny(modules, func(file string) { p.load(p.withPackages(file)...) })
 }
 
 // maxPlugins bounds the files that a search through nested packages yields.
 const maxPlugins = 2000
 
 // searchedModules returns the files among which the code in hand looks for plugins. They are those of the package
-// whose __path__, __name__ or __file__ it uses, or else those beside it.
+// that it names in a string, or whose __path__, __name__ or __file__ it uses, or else those beside it.
 func (p *Python) searchedModules(r *calls.Reader) []string {
 	dir, usesPackage := path.Dir(r.File.Path), false
 	for i, t := range r.Tokens {
 		switch {
+		case t.Kind == scan.Literal || t.Kind == scan.Template:
+			module, isPrefix := strings.CutSuffix(calls.FixedStart(t.Text), ".")
+			if isPrefix && module != "" && !strings.ContainsAny(module, " /\n") && p.moduleFile(r.File.Path, module) != "" {
+				dir, usesPackage = path.Dir(p.moduleFile(r.File.Path, module)), true
+			}
 		case t.Kind != scan.Word || !packageAttributes.Has(t.Text):
 		case !r.Tokens.At(i - 1).Is("."):
 			usesPackage = usesPackage || t.Text != "__file__" && r.Tokens.At(i-2).Kind == scan.Template
@@ -121,6 +124,25 @@ func (p *Python) importListed(r *calls.Reader) {
 			key = tokens.At(i - 2).Text
 		}
 		r.LoadsIfNamed(key, file, func() { p.load(p.withPackages(file)...) })
+	}
+}
+
+// reflection reads the word at i, which may take a function by a computed name: getattr(self, "do_" + verb), or globals()[name].
+func reflection(r *calls.Reader, i int) {
+	tokens := r.Tokens
+	key := tokens.Find(i+2, ",") + 1
+	isGetattr := tokens[i].Is("getattr")
+	switch {
+	case tokens.Spells(i, "globals", "(", ")", "["):
+		r.PicksMemberOf(r.File.Path, i+4)
+	case !tokens.At(i+1).Is("(") || tokens[i].Is("globals"):
+	case isGetattr && tokens.At(key).Kind == scan.Literal && tokens.At(key+1).IsMark(",)"): // nothing is computed
+	case isGetattr && tokens.Spells(i+2, "self", ","):
+		r.PicksOwnMethod(key)
+	default:
+		if module := moduleEndingAt(r, key-2); module != nil && isSource(module.Name) {
+			r.PicksMemberOf(module.Name, key)
+		}
 	}
 }
 
