@@ -83,12 +83,7 @@ func defaultTargets(r *tool.Run, project string) []string {
 func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) {
 	l.Requests.Unseen = false
 	l.Test(tests, filter)
-	var unloaded []string
-	for line := range r.Lines(`Failed to load "`) {
-		_, name, _ := strings.Cut(line, `"`)
-		name, _, _ = strings.Cut(name, `"`)
-		unloaded = append(unloaded, r.Disk.Real(r.Disk.Abs(r.Step.Dir, name)))
-	}
+	unloaded := failedToLoad(r)
 	for _, file := range tests {
 		if slices.Contains(unloaded, r.Disk.Real(file)) {
 			r.Miss(file, evidence.FailedToLoad)
@@ -99,6 +94,23 @@ func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) 
 			l.Load(config)
 		}
 	}
+}
+
+// failedToLoad returns the files that the output says so of: where it happens, or in the closing list of failing tests.
+func failedToLoad(r *tool.Run) (files []string) {
+	add := func(name string) { files = append(files, r.Disk.Real(r.Disk.Abs(r.Step.Dir, name))) }
+	for line := range r.Lines(`Failed to load "`) {
+		_, name, _ := strings.Cut(line, `"`)
+		name, _, _ = strings.Cut(name, `"`)
+		add(name)
+	}
+	for line := range r.Lines(": loading ") {
+		before, after, _ := strings.Cut(strings.TrimSpace(line), ": loading ")
+		if name, failed := strings.CutSuffix(after, " [E]"); failed || name == before {
+			add(name)
+		}
+	}
+	return files
 }
 
 func anyTests(r *tool.Run, dir string, names []string) {

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -78,6 +79,22 @@ func runTests(r *tool.Run, filter string, tests []string) {
 	for _, file := range l.reached(r, tests) {
 		r.Ran(file, evidence.NamedTest, "")
 	}
+}
+
+// selects reports whether a filter selects a test class of a file. In Kotlin, these need not be named after the file.
+func selects(view *disk.View, filter, file string) bool {
+	if matches := matchesFilter(filter, file); matches || disk.Ext(file) != ".kt" || strings.Contains(filter, "!") {
+		return matches
+	}
+	text, _ := view.Text(file)
+	for line := range strings.Lines(text) {
+		_, rest, declares := strings.Cut(" "+line, " class ")
+		name := rest[:max(strings.IndexAny(rest, " :({<\r\n"), 0)]
+		if declares && name != "" && matchesFilter(filter, path.Join(path.Dir(file), name+".kt")) {
+			return true
+		}
+	}
+	return false
 }
 
 // matchesFilter reports whether a filter such as "CartTest#total", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.

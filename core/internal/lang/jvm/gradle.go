@@ -89,7 +89,7 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 		}
 		follow := func() {
 			runTests(r, filter, r.TestFiles(project, func(file string) bool {
-				selected := inTestsOf(task, file) && matchesFilter(filter, file) && holdsTests(r.Disk, file) && !isExcluded(r.Disk, file)
+				selected := inTestsOf(task, file) && selects(r.Disk, filter, file) && holdsTests(r.Disk, file) && !isExcluded(r.Disk, file)
 				return selected && (!argv.Words("test build check").Has(task) || idleBecause(file) == "")
 			}))
 		}

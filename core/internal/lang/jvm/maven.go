@@ -140,7 +140,7 @@ func (s surefire) tests(r *tool.Run, modules []mavenModule) (tests []string) {
 		for _, file := range r.TestFiles(folder, func(file string) bool { return strings.Contains(file, "/src/test/") }) {
 			if listed[disk.Stem(file)] {
 				named, understood = append(named, file), understood+1
-			} else if s.selects(m, file) {
+			} else if s.selects(r.Disk, m, file) {
 				tests = append(tests, file)
 			}
 		}
@@ -151,9 +151,9 @@ func (s surefire) tests(r *tool.Run, modules []mavenModule) (tests []string) {
 	return tool.Believe(named, tests, s.allHeard && understood >= max(len(listed), 1))
 }
 
-func (s surefire) selects(m mavenModule, file string) bool {
+func (s surefire) selects(view *disk.View, m mavenModule, file string) bool {
 	if s.filter != "" {
-		return matchesFilter(s.filter, file)
+		return selects(view, s.filter, file)
 	}
 	matches := func(pattern string) bool {
 		return disk.Match("**/"+strings.TrimSuffix(pattern, path.Ext(pattern)), strings.TrimSuffix(file[1:], path.Ext(file)))

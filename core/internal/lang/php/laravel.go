@@ -20,6 +20,7 @@ func artisan(c *tool.Call, file string, args []string) {
 	command := argv.At(o.Operands, 0)
 	if command == "test" {
 		c.As("pest", slices.Delete(slices.Clone(args), slices.Index(args, command), slices.Index(args, command)+1))
+		c.Runs(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
 		return
 	}
 	if o.Has(argv.Informational + " -h -V") {

@@ -45,6 +45,9 @@ func phpunit(c *tool.Call) {
 	c.Tests()
 	c.Measures(func() tool.Measure { return tool.Measure{Reports: readConfig(c.Disk, c.Dir, o).reports} })
 	c.MustShow(&testSigns)
+	if c.Said("Assertions: 0, Errors: ") { // Laravel boots before each test, and none starts if that fails
+		c.VetoIf(evidence.FailedToLoad, "/Foundation/Bootstrap/")
+	}
 	c.Runs(func(r *tool.Run) {
 		config := readConfig(r.Disk, c.Dir, o)
 		if o.Has("--bootstrap") {
