@@ -56,6 +56,8 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		return typeEnd(tokens, i+1)
 	case "module", "exports":
 		return j.readOwnExport(r, i)
+	case "Object":
+		readMixins(r, i)
 	case "Route", "path":
 		return j.skipHiddenRoute(r, i)
 	case "super":
@@ -75,6 +77,22 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		return j.readTestCall(r, i)
 	}
 	return i
+}
+
+// readMixins lets the methods be called that Object.assign(A.prototype, methods) copies as a module loads.
+func readMixins(r *calls.Reader, i int) {
+	tokens := r.Tokens
+	if !r.Symbol.AtLoad || !tokens.Spells(i+1, ".", "assign", "(") {
+		return
+	}
+	for comma := tokens.Find(i+4, ","); tokens.At(comma).Is(","); comma = tokens.Find(comma+1, ",") {
+		if mixin := r.File.Find(tokens.At(comma + 1).Text); mixin != nil && tokens.At(comma+2).IsMark(",)") {
+			if mixin.Lookup != nil {
+				mixin = mixin.Lookup("")
+			}
+			r.Link(mixin, 0)
+		}
+	}
 }
 
 // readOwnExport reads a CommonJS module's use of what it exports, as in exports.parse(text).

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -35,7 +36,10 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	switch {
 	case name.Kind != scan.Literal && name.Kind != scan.Template || name.Text == "":
 		r.Shares("import by a variable", p.importListed)
-		p.importAny(r, p.searchedModules(r))
+		r.Shares("a search from "+r.Symbol.Name+strconv.Itoa(r.Symbol.First), func(search *calls.Reader) {
+			search.Tokens = r.Tokens
+			p.importAny(search, p.searchedModules(search))
+		})
 	case file == "":
 	case isPrefix:
 		p.importAny(r, p.Disk.Files(path.Dir(file)))
