@@ -12,7 +12,7 @@ import (
 
 // decorated reads the decorators at first, which run when a function is defined. It reports whether one registers the function.
 func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) {
-	for ; r.Tokens.At(first).Is("@") && r.Tokens.At(first+1).Kind == scan.Word; first = r.decoratorEnd(first) {
+	for ; r.isDecoratorAt(first); first = r.decoratorEnd(first) {
 		decorator, end := r.resolve(first + 1)
 		open := r.chainEnd(first + 1)
 		verb := r.Tokens[open-1].Text
@@ -76,6 +76,10 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 		l.isRoute, l.any = false, wordsOf(strings.TrimSuffix(strings.TrimSuffix(name, "_command"), "_cmd"))
 		r.linkLabelled(l, f)
 	}
+}
+
+func (r *Reader) isDecoratorAt(i int) bool {
+	return r.Tokens.At(i).Is("@") && r.Tokens.At(i+1).Kind == scan.Word
 }
 
 // decoratorEnd returns the index that follows the decorator at i.

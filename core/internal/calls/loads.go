@@ -52,8 +52,12 @@ func (r *Reader) linkComputedLoad(name, file string, doubt Doubt, load func()) {
 	loads := &Symbol{Kind: branch}
 	loads.load = func() {
 		load()
+		var whole *Symbol
+		if r.Default != nil {
+			whole = r.Default(file)
+		}
 		for _, s := range r.Graph.File(file).Symbols {
-			if s.Kind == Type || r.Default != nil && s == r.Default(file) {
+			if s.Kind == Type || s == whole {
 				r.reach(s, loads.doubt+asValue, loads)
 			}
 		}

@@ -26,7 +26,7 @@ func (r *Reader) linkMembers(owner *Symbol) {
 			r.linkByPrefix(m)
 		}
 		if r.keepsSubclasses(m) {
-			r.UsesSubclassesOf(owner.Name)
+			r.usesSubclassesOf(owner.Name)
 		}
 		for _, base := range bases {
 			if overridden := ownMethod(base, m.Name); overridden != nil {
@@ -86,7 +86,7 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		if r.Tokens.At(i).Is("=") && !r.Tokens.At(i+1).Is("=") {
 			r.sets(next)
 		} else if name == "__subclasses__" && kind != nil {
-			r.UsesSubclassesOf(kind.Name)
+			r.usesSubclassesOf(kind.Name)
 		}
 		method := r.methodOf(kind, name, 0)
 		switch {

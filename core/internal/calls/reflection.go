@@ -79,21 +79,22 @@ func (r *Reader) linkByPrefix(m *Symbol) {
 	r.LinkIf(r.word(methodPrefix, m.Name[:end]), m, whenKeyUnknown)
 }
 
-// UsesSubclassesOf says that the token in hand goes through the classes that extend the one of this name.
-func (r *Reader) UsesSubclassesOf(name string) { r.Link(r.word(baseName, name), 0) }
+// usesSubclassesOf says that the token in hand goes through the classes that extend the one of this name.
+func (r *Reader) usesSubclassesOf(name string) { r.Link(r.word(baseName, name), 0) }
 
 // Defines says that a module defines a class as it loads. A base class or a decorator may then keep it.
 func (r *Reader) Defines(class *Symbol) {
 	tokens, i := r.Tokens, class.First
-	for ; tokens.At(i).Is("@") && tokens.At(i+1).Kind == scan.Word; i = r.decoratorEnd(i) {
+	for ; r.isDecoratorAt(i); i = r.decoratorEnd(i) {
 		if decorator, end := r.resolve(i + 1); isFunction(decorator) && end == r.chainEnd(i+1) {
 			r.linkStored(decorator, end, class)
 		}
 	}
 	for ; i < class.Body; i++ {
 		if tokens[i].Kind == scan.Word && tokens.At(i+1).IsMark(",)[") {
-			r.LinkIf(r.word(baseName, tokens[i].Text), class, whenLabelled)
-			r.LinkIf(r.word(baseName, tokens[i].Text), r.word(baseName, class.Name), 0)
+			base := r.word(baseName, tokens[i].Text)
+			r.LinkIf(base, class, whenLabelled)
+			r.LinkIf(base, r.word(baseName, class.Name), 0)
 		}
 	}
 }

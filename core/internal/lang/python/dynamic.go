@@ -67,8 +67,11 @@ func (p *Python) searchedModules(r *calls.Reader) []string {
 		switch {
 		case t.Kind == scan.Literal || t.Kind == scan.Template:
 			module, isPrefix := strings.CutSuffix(calls.FixedStart(t.Text), ".")
-			if isPrefix && module != "" && !strings.ContainsAny(module, " /\n") && p.moduleFile(r.File.Path, module) != "" {
-				dir, usesPackage = path.Dir(p.moduleFile(r.File.Path, module)), true
+			if !isPrefix || module == "" || strings.ContainsAny(module, " /\n") {
+				continue
+			}
+			if file := p.moduleFile(r.File.Path, module); file != "" {
+				dir, usesPackage = path.Dir(file), true
 			}
 		case t.Kind != scan.Word || !packageAttributes.Has(t.Text):
 		case !r.Tokens.At(i - 1).Is("."):
@@ -128,25 +131,6 @@ func (p *Python) importListed(r *calls.Reader) {
 			key = tokens.At(i - 2).Text
 		}
 		r.LoadsIfNamed(key, file, func() { p.load(p.withPackages(file)...) })
-	}
-}
-
-// reflection reads the word at i, which may take a function by a computed name: getattr(self, "do_" + verb), or globals()[name].
-func reflection(r *calls.Reader, i int) {
-	tokens := r.Tokens
-	key := tokens.Find(i+2, ",") + 1
-	isGetattr := tokens[i].Is("getattr")
-	switch {
-	case tokens.Spells(i, "globals", "(", ")", "["):
-		r.PicksMemberOf(r.File.Path, i+4)
-	case !tokens.At(i+1).Is("(") || tokens[i].Is("globals"):
-	case isGetattr && tokens.At(key).Kind == scan.Literal && tokens.At(key+1).IsMark(",)"): // nothing is computed
-	case isGetattr && tokens.Spells(i+2, "self", ","):
-		r.PicksOwnMethod(key)
-	default:
-		if module := moduleEndingAt(r, key-2); module != nil && isSource(module.Name) {
-			r.PicksMemberOf(module.Name, key)
-		}
 	}
 }
 
