@@ -97,6 +97,9 @@ func (r *Run) RanArtefact(artefact string) {
 	for _, file := range r.BuiltInto(artefact) {
 		r.Ran(file, evidence.BuiltInto, artefact)
 	}
+	for _, file := range r.BuiltInto(r.artefactName(artefact) + uncalledSuffix) {
+		r.Miss(file, evidence.NotCalled)
+	}
 }
 
 // ranProgram clears what a built program holds: by the builds seen, or by its place and its time on disk.
