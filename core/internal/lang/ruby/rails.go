@@ -24,20 +24,20 @@ const (
 func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // bootRails loads what an application does at its start, and lets the rest wait for its names.
-func (r *Ruby) bootRails(root string) {
-	application, isRails := r.Disk.Text(root + "/config/application.rb")
+func (p *process) bootRails(root string) {
+	application, isRails := p.Disk.Text(root + "/config/application.rb")
 	if !isRails {
 		return
 	}
-	r.rails = root
-	r.due = append(r.due, r.Disk.Glob(root+"/config/initializers/**/*.rb")...)
-	environment := r.Disk.First(root, "config/environments/"+cmp.Or(r.environment, "development")+".rb")
-	r.due = append(r.due, r.Disk.First(root, "config/routes.rb"), environment)
-	settings, _ := r.Disk.Text(environment)
+	p.rails = root
+	p.due = append(p.due, p.Disk.Glob(root+"/config/initializers/**/*.rb")...)
+	environment := p.Disk.First(root, "config/environments/"+cmp.Or(p.environment, "development")+".rb")
+	p.due = append(p.due, p.Disk.First(root, "config/routes.rb"), environment)
+	settings, _ := p.Disk.Text(environment)
 	eager := slices.ContainsFunc(strings.Split(settings, "\n"), tool.Marks{"config.eager_load = true$"}.Match)
-	files, _ := r.Disk.Walk(root+"/app", tool.MaxListed)
+	files, _ := p.Disk.Walk(root+"/app", tool.MaxListed)
 	if substr.ContainsAny(application, "autoload_lib", "load_paths") {
-		inLib, _ := r.Disk.Walk(root+"/lib", tool.MaxListed)
+		inLib, _ := p.Disk.Walk(root+"/lib", tool.MaxListed)
 		files = append(files, inLib...)
 	}
 	for _, file := range files {
@@ -45,25 +45,25 @@ func (r *Ruby) bootRails(root string) {
 			continue
 		}
 		if eager {
-			r.due = append(r.due, file)
+			p.due = append(p.due, file)
 		}
 		name := plain(disk.Stem(file))
-		r.loadOn(byConstant+name, file)
+		p.loadOn(byConstant+name, file)
 		switch inside := strings.TrimPrefix(file, root+"/app/"); {
 		case strings.HasPrefix(inside, "models/") && !strings.HasPrefix(inside, "models/concerns/"):
-			r.loadOn(byRecord+singular(name), file)
+			p.loadOn(byRecord+singular(name), file)
 		case strings.HasPrefix(inside, "controllers/") && strings.HasSuffix(name, "controller"):
-			r.loadOn(byRequest+singular(strings.TrimSuffix(name, "controller")), file)
+			p.loadOn(byRequest+singular(strings.TrimSuffix(name, "controller")), file)
 		case strings.HasPrefix(inside, "helpers/"):
-			r.loadOn("ActionController", file) // every controller has every helper
+			p.loadOn("ActionController", file) // every controller has every helper
 		}
 	}
-	r.readRoutes(root)
+	p.readRoutes(root)
 }
 
 // readRoutes lets a route such as `get "/about", to: "pages#about"` lead to its controller, whose name its address need not have.
-func (r *Ruby) readRoutes(root string) {
-	routes, _ := r.Disk.Text(root + "/config/routes.rb")
+func (p *process) readRoutes(root string) {
+	routes, _ := p.Disk.Text(root + "/config/routes.rb")
 	for line := range strings.Lines(routes) {
 		texts := scan.Strings(line, dialect)
 		controller, _, isRoute := strings.Cut(argv.At(texts, len(texts)-1), "#")
@@ -71,32 +71,32 @@ func (r *Ruby) readRoutes(root string) {
 			continue
 		}
 		address, _, _ := strings.Cut(strings.TrimPrefix(texts[0], "/"), "/")
-		file := r.Disk.First(root, "app/controllers/"+controller+"_controller.rb")
+		file := p.Disk.First(root, "app/controllers/"+controller+"_controller.rb")
 		if strings.HasPrefix(strings.TrimSpace(line), "root") {
 			address = "root"
 		}
 		if file != "" && address != "" {
-			r.loadOn(byRequest+singular(plain(address)), file)
+			p.loadOn(byRequest+singular(plain(address)), file)
 		}
 	}
 }
 
 // mentionForRails notes the constants, records and addresses that a statement names.
-func (r *Ruby) mentionForRails(st scan.Tokens, inTests bool) {
+func (p *process) mentionForRails(st scan.Tokens, inTests bool) {
 	for i, t := range st {
 		name := plain(t.Text)
 		switch {
 		case t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z':
-			r.mention(byConstant + name)
-			r.mention(byConstant + strings.TrimSuffix(name, "test")) // a test case finds its subject by its own name
+			p.mention(byConstant + name)
+			p.mention(byConstant + strings.TrimSuffix(name, "test")) // a test case finds its subject by its own name
 		case t.Kind == scan.Word && (isSymbol(st, i) || inTests && st.Spells(i+1, "(", ":")):
-			r.mention(byRecord + singular(name))
+			p.mention(byRecord + singular(name))
 		case !inTests:
 		case t.Kind == scan.Word && (strings.HasSuffix(t.Text, "_path") || strings.HasSuffix(t.Text, "_url")):
 			// Any of its last words may be the resource, as in edit_admin_line_item_path.
 			words := strings.Split(t.Text, "_")
 			for from := range len(words) - 1 {
-				r.mention(byRequest + singular(strings.Join(words[from:len(words)-1], "")))
+				p.mention(byRequest + singular(strings.Join(words[from:len(words)-1], "")))
 			}
 		case (t.Kind == scan.Literal || t.Kind == scan.Template) && strings.HasPrefix(t.Text, "/"):
 			address, _, _ := strings.Cut(name, "?")
@@ -104,7 +104,7 @@ func (r *Ruby) mentionForRails(st scan.Tokens, inTests bool) {
 				address = "root"
 			}
 			for segment := range strings.SplitSeq(strings.TrimSuffix(address, path.Ext(address)), "/") {
-				r.mention(byRequest + singular(segment))
+				p.mention(byRequest + singular(segment))
 			}
 		}
 	}

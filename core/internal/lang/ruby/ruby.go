@@ -28,9 +28,10 @@ var Language = tool.Language{
 }
 
 var programs = []tool.Program{
-	{Names: "ruby", Tool: tool.Does(ruby)},
+	{Names: "ruby irb", Tool: tool.Does(ruby)},
 	{Names: "rspec", Tool: tool.Does(rspec)},
-	{Names: "rake rails", Tool: tool.Does(rake)},
+	{Names: "rake", Tool: tool.Does(rake)},
+	{Names: "rails", Tool: tool.Does(rails)},
 	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec", Launcher: bundler}},
 	{Names: "rubocop standardrb", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "gem", Tool: tool.Spares(evidence.OnlyRead)},

@@ -18,22 +18,23 @@ var usualStarts = []tool.UsualStart{{Files: "bin/rails", Command: "rails server"
 // railsServer boots the application, and loads a controller and what it uses when a request needs them.
 var railsServer = tool.Framework{
 	Name: "rails", Port: 3000, Broken: []string{"SyntaxError", "PendingMigrationError"},
-	Load: func(r *tool.Run, s *web.Server) { boot(r, s.Dir, evidence.Served) },
+	Load: func(r *tool.Run, s *web.Server) { boot(r, s.Dir, evidence.Served).end() },
 	Answer: func(r *tool.Run, s *web.Server, request web.Request) {
-		process := boot(r, s.Dir, evidence.Served)
+		p := boot(r, s.Dir, evidence.Served)
+		defer p.end()
 		if file := controllerFor(r, s.Dir, request); file != "" && !request.TurnedAway() {
-			process.Script(file)
+			p.runFile(file)
 			for _, helper := range r.Disk.Glob(s.Dir + "/app/helpers/" + strings.TrimSuffix(disk.Stem(file), "controller") + "helper.rb") {
-				process.Script(helper)
+				p.runFile(helper)
 			}
 		}
 	},
 }
 
-func boot(r *tool.Run, root string, why evidence.Reason) *Ruby {
-	process := &Ruby{Walk: r.Walk(why), Dir: root, Path: []string{root + "/lib"}}
-	process.Require("./config/environment")
-	return process
+func boot(r *tool.Run, root string, why evidence.Reason) *process {
+	p := newProcess(r, why, root, root+"/lib")
+	p.require("./config/environment")
+	return p
 }
 
 // serveRails describes "rails server". In development it reloads the application and its routes, but no other config.
@@ -77,10 +78,11 @@ func controllerFor(r *tool.Run, root string, request web.Request) (file string) 
 func migrate(c *tool.Call) {
 	c.Runs(func(r *tool.Run) {
 		root := r.ProjectDir(c.Dir)
-		process := boot(r, root, evidence.ByConvention)
+		p := boot(r, root, evidence.ByConvention)
+		defer p.end()
 		for _, file := range slices.DeleteFunc(r.Unsettled(), func(file string) bool { return !r.Disk.Within(root+"/db/migrate", file) }) {
 			if version, _, _ := strings.Cut(disk.Stem(file), "_"); r.Said("== " + version + " ") {
-				process.Script(file)
+				p.runFile(file)
 			} else {
 				r.Miss(file, evidence.NotApplied)
 			}

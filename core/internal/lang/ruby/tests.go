@@ -12,10 +12,12 @@ import (
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
+const rspecSummary, minitestSummary, testUnitSummary = "%d example%s failure", "%d runs, %s assertions", "%d tests, %s assertions"
+
 // testSigns covers RSpec, Minitest and test-unit, since a rake task may start any of them.
 var testSigns = tool.Signs{
 	Runner:  "ruby tests",
-	Summary: tool.Marks{"%d example%s failure", "%d runs, %s assertions", "%d tests, %s assertions"},
+	Summary: tool.Marks{rspecSummary, minitestSummary, testUnitSummary},
 	Stopped: tool.Marks{"error occurred outside of examples", "errors occurred outside of examples", "An error occurred while loading"},
 	Empty:   tool.Marks{"No examples found", "^0 examples", "^0 runs, ", "^0 tests, ", "All examples were filtered out"},
 	Hints:   tool.Marks{"^Failed examples:", "^rspec ./", "^Failure/Error:", "^Failure:", "^Finished in ", "rails test %s.rb:%d", "Line Coverage: "},
@@ -89,14 +91,15 @@ func loadTests(r *tool.Run, dir string, o argv.Options, tests []string) {
 	if len(tests) == 0 {
 		return
 	}
-	process := &Ruby{Walk: r.Walk(evidence.TestSetup), Dir: dir, environment: "test"}
-	process.Path = r.Paths(dir, append(o.Values("-I"), "lib", "spec", "test"))
+	p := newProcess(r, evidence.TestSetup, dir, r.Paths(dir, append(o.Values("-I"), "lib", "spec", "test"))...)
+	defer p.end()
+	p.environment = "test"
 	for _, name := range o.Values("-r --require") {
-		process.Require(name)
+		p.require(name)
 	}
-	process.Why = evidence.NamedTest
+	p.Why = evidence.NamedTest
 	for _, test := range tests {
-		process.Script(test)
+		p.runFile(test)
 	}
 }
 
@@ -111,28 +114,4 @@ func loadAnyTests(r *tool.Run, dir string, tests []string) {
 
 func namedTests(r *tool.Run, dir string, names []string) {
 	loadAnyTests(r, dir, r.Selected(r.TestTargets(dir, names), isTest))
-}
-
-// testTask describes a task of rake or rails that runs tests: the named files, or else those that its name stands for.
-func testTask(c *tool.Call, name string, files []string) {
-	c.MustShow(&testSigns)
-	c.Runs(func(r *tool.Run) {
-		// Rails has a task for each folder, as in test:models, and leaves system tests out of the plain one.
-		folder := r.Disk.Abs(c.Dir, strings.ReplaceAll(name, ":", "/"))
-		isRails := r.Disk.IsFile(c.Dir + "/config/application.rb")
-		withSystem, specs := name == "test:all" || !isRails, name == "spec"
-		switch {
-		case len(files) > 0:
-			loadAnyTests(r, c.Dir, r.Selected(r.Paths(c.Dir, withoutLines(files)), isTest))
-		case strings.Contains(name, ":") && r.Disk.IsDir(folder):
-			loadAnyTests(r, c.Dir, r.TestFiles(folder, isTest))
-		default:
-			r.WholeSuite(r.ProjectDir(c.Dir), func() {
-				loadAnyTests(r, c.Dir, r.TestFiles(c.Dir, func(file string) bool {
-					rightKind := isSpec(file) == specs || !specs && (!isRails || name == "")
-					return isTest(file) && rightKind && (withSystem || !strings.Contains(file, "/test/system/"))
-				}))
-			})
-		}
-	})
 }
