@@ -2,7 +2,6 @@ package rust
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -41,19 +40,31 @@ var runSigns = tool.Signs{
 	Own:  "101",
 }
 
+// cargoVerb returns the subcommand. For a plugin that stands in front of one, it returns that.
+func cargoVerb(o argv.Options) string {
+	verb, next := argv.At(o.Own(), 0), argv.At(o.Own(), 1)
+	switch {
+	case verb == "llvm-cov" && argv.Words("run report clean show-env").Has(next):
+		return next
+	case verb == "nextest" && argv.Words("run r").Has(next), verb == "llvm-cov", verb == "tarpaulin":
+		return "test"
+	}
+	return verb
+}
+
 func cargo(c *tool.Call) {
 	namesToolchain := func(arg string) bool { return strings.HasPrefix(arg, "+") }
-	o := argv.Grammar{Valued: cargoValued}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), namesToolchain))
-	verb, dir := argv.At(o.Own(), 0), c.Folder(o.Value("-C"))
+	o := argv.Grammar{Valued: cargoValued, Cluster: true}.Parse(slices.DeleteFunc(slices.Clone(c.Arguments), namesToolchain))
+	verb, dir := cargoVerb(o), c.Folder(o.Value("-C"))
 	if o.Has("--manifest-path") {
 		dir = path.Dir(c.Path(o.Value("--manifest-path")))
-	}
-	if verb == "nextest" && argv.Words("run r").Has(argv.At(o.Own(), 1)) || verb == "llvm-cov" || verb == "tarpaulin" {
-		verb = "test"
 	}
 	c.Complains("error")
 	c.VetoIf(evidence.FailedToLoad, "failed to run custom build command", "panicked at build.rs:")
 	build := cargoBuild{o: o, dir: dir}
+	if folder := cmp.Or(o.Value("--target-dir"), c.Getenv("CARGO_TARGET_DIR")); folder != "" {
+		build.targetDir = c.Path(folder)
+	}
 	if verb == "bench" {
 		build.kinds = "lib bin bench"
 	}
@@ -89,150 +100,6 @@ func cargo(c *tool.Call) {
 	}
 }
 
-type cargoBuild struct {
-	o     argv.Options
-	dir   string
-	kinds argv.Words // of the targets that it tests, if not the usual ones
-}
-
-// crates returns the packages that the command selects.
-func (b cargoBuild) crates(r *tool.Run) []Crate {
-	own := readCrate(r.Disk, path.Dir(r.Disk.Nearest(r.Disk.Real(b.dir), "Cargo.toml")))
-	names := b.o.Values("-p --package")
-	switch {
-	case len(names) > 0 || b.o.Has("--workspace --all"):
-		return slices.DeleteFunc(own.Workspace().Members("members"), func(c Crate) bool {
-			return len(names) > 0 && !slices.Contains(names, c.Name) || slices.Contains(b.o.Values("--exclude"), c.Name)
-		})
-	case own.Get("workspace", "default-members").Exists():
-		return own.Members("default-members")
-	case own.Name == "":
-		return own.Members("members")
-	}
-	return []Crate{own}
-}
-
-// targets returns those of a crate that options name, or else those of the default kinds.
-func (b cargoBuild) targets(c Crate, defaults argv.Words) []Target {
-	named := b.o.Has(cargoSelectors)
-	return slices.DeleteFunc(c.Targets(), func(t Target) bool {
-		if !named {
-			return !defaults.Has(t.Kind) && !b.o.Has("--all-targets")
-		}
-		byName := slices.Contains(b.o.Values(argv.Words("--"+t.Kind)), t.Name)
-		byKind := b.o.Has(argv.Words("--" + t.Kind + "s"))
-		implied := t.Kind == "lib" && b.o.Has("--lib --doc --tests") || t.Kind == "bin" && b.o.Has("--tests")
-		return !byName && !byKind && !implied
-	})
-}
-
-// sources returns the files of a target, and of the local libraries that it uses.
-func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing bool) []string {
-	files, _ := r.Sources(func(w *imports.Walk) {
-		seen := map[string]bool{}
-		var follow func(Crate, Target, bool, []string)
-		follow = func(c Crate, t Target, testing bool, features []string) {
-			if seen[t.Root] {
-				return
-			}
-			seen[t.Root] = true
-			used := followModules(w, t.Root, testing, b.cfg(r, c, features))
-			libraries := c.localDependencies(testing || t.Kind == "example")
-			libraries[""] = c.Dir
-			for _, name := range slices.Sorted(maps.Keys(libraries)) {
-				library, inherited := readCrate(r.Disk, libraries[name]), []string{"default"}
-				if name == "" {
-					inherited = features
-				}
-				for _, lib := range library.Targets() {
-					if lib.Kind == "lib" && used[cmp.Or(name, strings.ReplaceAll(lib.Name, "-", "_"))] {
-						follow(library, lib, false, inherited)
-					}
-				}
-			}
-		}
-		follow(crate, target, testing, b.features())
-	})
-	if script := crate.Dir + "/build.rs"; r.Disk.IsFile(script) {
-		files = append(files, script)
-	}
-	return files
-}
-
-// cfg returns the features and the facts about the system that #[cfg] can ask about.
-func (b cargoBuild) cfg(r *tool.Run, c Crate, features []string) []string {
-	family := "cfg:unix"
-	if r.Disk.Windows {
-		family = "cfg:windows"
-	}
-	return append(c.Features(features), family, "cfg:debug_assertions", "cfg:target_os"+strings.Replace(r.OS, "darwin", "macos", 1))
-}
-
-func (b cargoBuild) features() []string {
-	features := strings.FieldsFunc(strings.Join(b.o.Values("-F --features"), ","), func(r rune) bool { return r == ',' || r == ' ' })
-	if b.o.Has("--all-features") {
-		features = append(features, "*")
-	}
-	if !b.o.Has("--no-default-features") {
-		features = append(features, "default")
-	}
-	return features
-}
-
-// run takes the only program, or else the one that a crate names as its default.
-func (b cargoBuild) run(r *tool.Run) {
-	crates, programs := b.crates(r), 0
-	for _, crate := range crates {
-		programs += len(b.targets(crate, "bin"))
-	}
-	for _, crate := range crates {
-		for _, target := range b.targets(crate, "bin") {
-			if programs == 1 || target.Name == crate.Get("package", "default-run").Str() {
-				for _, file := range b.sources(r, crate, target, false) {
-					r.Ran(file, evidence.BuiltInto, target.Root)
-				}
-			}
-		}
-	}
-	if r.Disk.Nearest(b.dir, "Cargo.toml") == "" {
-		r.Ran(b.dir+"/src/main.rs", evidence.RunDirectly, "")
-	}
-}
-
-func (b cargoBuild) build(r *tool.Run) {
-	profile := strings.Replace(cmp.Or(b.o.Value("--profile"), "dev"), "dev", "debug", 1)
-	if b.o.Has("--release -r") {
-		profile = "release"
-	}
-	for _, crate := range b.crates(r) {
-		if script := crate.Dir + "/build.rs"; r.Said("Finished ") || r.Trace.ProvenSuccess(r.Step) == shell.Yes {
-			r.Ran(script, evidence.ToolConfig, "")
-		}
-		out := path.Join(r.Disk.Abs(crate.Workspace().Dir, cmp.Or(b.o.Value("--target-dir"), "target")), b.o.Value("--target"), profile)
-		for _, target := range b.targets(crate, "bin") {
-			if folder, runnable := map[string]string{"bin": "", "example": "examples"}[target.Kind]; runnable {
-				r.Built(path.Join(out, folder, target.Name), b.sources(r, crate, target, false)...)
-			}
-		}
-	}
-}
-
-// rustSources finds the target of a program in cargo's folder.
-func rustSources(r *tool.Run, program string) []string {
-	root, _, inTarget := strings.Cut(program, "/target/")
-	if !inTarget {
-		return nil
-	}
-	for _, crate := range readCrate(r.Disk, root).Members("members") {
-		for _, target := range crate.Targets() {
-			if target.Name == disk.Stem(program) && (target.Kind == "bin" || target.Kind == "example") {
-				return cargoBuild{}.sources(r, crate, target, false)
-			}
-		}
-	}
-	return nil
-}
-
 func rustc(c *tool.Call) {
 	o := argv.Grammar{Valued: "-o --edition -C -L -l --crate-type --crate-name --out-dir --cfg --emit --extern -W -A -D"}.Parse(c.Arguments)
 	if o.Has(argv.Informational+" -V --emit --explain") || len(o.Operands) == 0 {
@@ -242,7 +109,13 @@ func rustc(c *tool.Call) {
 	c.VetoIf(evidence.FailedToLoad, "error: aborting due to")
 	c.Spares(evidence.OnlyCompiled)
 	c.Builds(func(r *tool.Run) {
-		sources, _ := r.Sources(func(w *imports.Walk) { followModules(w, c.Path(o.Operands[0]), o.Has("--test"), nil) })
-		r.Built(c.Path(cmp.Or(o.Value("-o"), path.Join(o.Value("--out-dir"), disk.Stem(o.Operands[0])))), sources...)
+		root, testing := c.Path(o.Operands[0]), o.Has("--test")
+		program := c.Path(cmp.Or(o.Value("-o"), path.Join(o.Value("--out-dir"), disk.Stem(root))))
+		sources, _ := r.Sources(func(w *imports.Walk) { followModules(w, root, systemCfg(r).with(nil, testing)) })
+		if testing {
+			r.BuiltProgram(program, sources, sources, entry{testsIn: sources}.byName())
+		} else {
+			builtProgram(r, program, root, sources)
+		}
 	})
 }

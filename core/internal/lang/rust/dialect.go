@@ -9,14 +9,18 @@ import (
 
 var dialect = &scan.Dialect{
 	SlashComments: true, NestedComments: true, Characters: true, LongStrings: true,
-	Special: readRawString, SpecialStarts: "rbc",
+	Special: readRaw, SpecialStarts: "rbc",
 }
 
-// readRawString reads r"…" or r#"…"#, with any number of hashes, and their forms for bytes and C.
-func readRawString(s *scan.Scanner) bool {
+// readRaw reads r"…" or r#"…"#, with any number of hashes, their forms for bytes and C, and a name such as r#type.
+func readRaw(s *scan.Scanner) bool {
 	rest := s.Rest()
 	prefix := strings.IndexByte(rest[:min(2, len(rest))], 'r') + 1
 	hashes := len(rest[prefix:]) - len(strings.TrimLeft(rest[prefix:], "#"))
+	if strings.HasPrefix(rest, "r#") && len(rest) > len("r#") && scan.IsWordByte(rest[len("r#")]) {
+		s.Skip(len("r#"))
+		return true
+	}
 	if prefix == 0 || !strings.HasPrefix(rest[prefix+hashes:], `"`) {
 		return false
 	}

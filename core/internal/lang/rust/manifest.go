@@ -8,6 +8,7 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // Crate is a Cargo.toml.
@@ -50,6 +51,11 @@ func (c Crate) Members(key string) (crates []Crate) {
 	}
 	if c.Name != "" && key == "members" {
 		patterns = append(patterns, ".")
+		for _, d := range c.localDependencies(true, nil) { // those below a workspace are in it without being listed
+			if inside, below := c.view.Rel(c.Dir, d.dir); below && c.Get("workspace").Exists() {
+				patterns = slices.Insert(patterns, 0, inside)
+			}
+		}
 	}
 	for _, dir := range manifest.MemberDirs(c.view, c.Dir, patterns, "Cargo.toml") {
 		crates = append(crates, readCrate(c.view, dir))
@@ -84,29 +90,65 @@ func (c Crate) Targets() (targets []Target) {
 	return targets
 }
 
-// localDependencies returns the folders of path dependencies, by the name that code uses.
-func (c Crate) localDependencies(testing bool) map[string]string {
-	dirs := map[string]string{}
-	for _, section := range []string{"dependencies", "dev-dependencies"} {
-		for _, name := range c.Get(section).Keys() {
-			owner, dependency := c, c.Get(section, name)
-			if dependency.Get("workspace").Is(true) {
-				owner = c.Workspace()
-				dependency = owner.Get("workspace", "dependencies", name)
-			}
-			if dir := dependency.Get("path").Str(); dir != "" {
-				dirs[strings.ReplaceAll(name, "-", "_")] = c.view.Abs(owner.Dir, dir)
-			}
-		}
-		if !testing {
-			break
-		}
-	}
-	return dirs
+// dependency is a crate that another has by its path.
+type dependency struct {
+	dir      string
+	features []string
 }
 
-// Features returns the named features and all that they switch on.
+// localDependencies returns the path dependencies, by the name that code uses. The features are this crate's own.
+func (c Crate) localDependencies(testing bool, features []string) map[string]dependency {
+	tables := []manifest.Value{c.Value}
+	for _, system := range c.Get("target").Keys() {
+		tables = append(tables, c.Get("target", system))
+	}
+	var sections []manifest.Value
+	for _, table := range tables {
+		sections = append(sections, table.Get("dependencies"))
+		if testing {
+			sections = append(sections, table.Get("dev-dependencies"))
+		}
+	}
+	found := map[string]dependency{}
+	for _, section := range sections {
+		for _, name := range section.Keys() {
+			if d := c.dependency(name, section.Get(name), features); d.dir != "" {
+				found[strings.ReplaceAll(name, "-", "_")] = d
+			}
+		}
+	}
+	return found
+}
+
+// dependency reads one entry of a list of dependencies. Its dir is "" unless it has a path.
+func (c Crate) dependency(name string, entry manifest.Value, features []string) (d dependency) {
+	owner := c
+	d.features = entry.Get("features").Strings()
+	if entry.Get("workspace").Is(true) {
+		owner = c.Workspace()
+		entry = owner.Get("workspace", "dependencies", name)
+		d.features = append(d.features, entry.Get("features").Strings()...)
+	}
+	if !entry.Get("default-features").Is(false) {
+		d.features = append(d.features, "default")
+	}
+	for _, feature := range features {
+		if passedOn, found := substr.CutAnyPrefix(feature, name+"/", name+"?/"); found {
+			d.features = append(d.features, passedOn)
+		}
+	}
+	if dir := entry.Get("path").Str(); dir != "" {
+		d.dir = c.view.Abs(owner.Dir, dir)
+	}
+	return d
+}
+
+// Features returns the named features and all that they switch on. The name "*" stands for all.
 func (c Crate) Features(names []string) []string {
+	names = slices.Clone(names)
+	if slices.Contains(names, "*") {
+		names = append(names, c.Get("features").Keys()...)
+	}
 	for i := 0; i < len(names); i++ {
 		for _, implied := range c.Get("features", names[i]).Strings() {
 			if !slices.Contains(names, implied) {

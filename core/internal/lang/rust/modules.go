@@ -2,15 +2,20 @@ package rust
 
 import (
 	"path"
-	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
+// block is the code between two braces.
+type block struct {
+	dir string // where the files of its modules are
+	off bool   // #[cfg] leaves it out
+}
+
 // followModules follows the modules of a crate from its root file, and returns the words that its code uses.
-func followModules(w *imports.Walk, root string, testing bool, features []string) map[string]bool {
+func followModules(w *imports.Walk, root string, build cfg) map[string]bool {
 	words := map[string]bool{}
 	root = w.Disk.Real(root)
 	w.Follow(imports.Entries(root), func(file, source string) (m imports.Module) {
@@ -18,16 +23,12 @@ func followModules(w *imports.Walk, root string, testing bool, features []string
 		if file != root && path.Base(file) != "mod.rs" {
 			dir = path.Join(dir, disk.Stem(file))
 		}
-		type block struct {
-			dir string
-			off bool
-		}
 		open := []block{{dir: dir}}
-		next, explicit := open[0], ""
+		next, explicit := open[0], "" // for the item in hand: its block, and the file in its #[path]
 		for i, t := range tokens {
 			switch {
 			case tokens.Spells(i, "#", "[", "cfg", "("):
-				next.off = next.off || !cfgHolds(tokens[i+4:min(i+40, len(tokens))], testing, features)
+				next.off = next.off || !build.holds(tokens[i+4:])
 			case tokens.Spells(i, "#", "[", "path", "="):
 				explicit = tokens.At(i + 4).Text
 			case t.Is("mod") && tokens.At(i+2).Is("{"):
@@ -52,21 +53,6 @@ func followModules(w *imports.Walk, root string, testing bool, features []string
 		return m
 	})
 	return words
-}
-
-// cfgHolds evaluates the simple forms of #[cfg(…)]. In doubt, the code is taken to be left out.
-func cfgHolds(cfg scan.Tokens, testing bool, features []string) bool {
-	negated := cfg.Spells(0, "not", "(")
-	if negated {
-		cfg = cfg[2:]
-	}
-	switch {
-	case cfg.Spells(0, "test", ")"):
-		return testing != negated
-	case cfg.Spells(0, "feature", "="):
-		return (slices.Contains(features, cfg.At(2).Text) || slices.Contains(features, "*")) != negated
-	}
-	return slices.Contains(features, "cfg:"+cfg.At(0).Text+cfg.At(2).Text) != negated && !cfg.At(1).Is("(")
 }
 
 // mayNameCrate reports whether the word at i stands where the name of a crate or a module can.

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -113,8 +115,11 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 		}
 		return
 	}
-	own, _ := r.Sources(func(w *imports.Walk) { followModules(w, target.Root, true, b.cfg(r, crate, b.features())) })
+	build := systemCfg(r).with(crate.Features(b.features()), true)
+	own, _ := r.Sources(func(w *imports.Walk) { followModules(w, target.Root, build) })
 	modules, seeds := map[string]module{}, []string{}
+	// A test or a benchmark with no harness has a main.
+	start := entry{isMain: target.Kind != "bin", filters: b.filters(), examples: map[string][]string{}}
 	for _, file := range linked {
 		source, _ := r.Disk.Text(file)
 		modules[file] = readModule(file, source)
@@ -122,25 +127,46 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 		if !slices.Contains(own, file) {
 			continue
 		}
-		if unitTests && (modules[file].hasTests || isTestRoot) {
-			seeds = append(seeds, file)
+		if unitTests && (modules[file].hasTests || isTestRoot) && start.selects(file+source) {
+			seeds, start.testsIn = append(seeds, file), append(start.testsIn, file)
 		}
 		if examples := docExamples(source); docTests && examples != "" {
-			modules[file+" (doc)"] = module{uses: readModule(file, examples).uses}
+			start.examples[file] = readModule(file, examples).uses
+			modules[file+" (doc)"] = module{uses: start.examples[file]}
 			seeds = append(seeds, file+" (doc)")
 		}
 	}
+	if len(seeds) == 0 {
+		return
+	}
 	reached := named(modules, seeds)
 	for _, file := range linked {
+		if reached[file] {
+			b.startPrograms(r, crate, modules[file].programs)
+		}
+	}
+	for _, file := range r.Called(linked, start.byName()) {
 		// Linking is all the run that a module gets if it only gathers others, or if none of its functions changed.
 		t := r.Tracked(file)
 		noFunctionChanged := func() bool { return t != nil && t.Before != "" && len(r.ChangedIn(t)) == 0 }
 		linkingIsEnough := !modules[file].hasFunctions || noFunctionChanged() || path.Base(file) == "build.rs"
-		if reached[file] || linkingIsEnough && len(seeds) > 0 {
+		if reached[file] || linkingIsEnough {
 			r.Ran(file, evidence.BuiltInto, target.Root)
-			b.startPrograms(r, crate, modules[file].programs)
 		}
 	}
+}
+
+// harnessSwitches are options of the test harness that take no value, and leave the choice of tests alone.
+const harnessSwitches argv.Words = "--nocapture --no-capture --exact --show-output --include-ignored --test-threads=1 -q --quiet"
+
+// filters returns the words that choose tests by their names, or nil if they cannot be told from the values of options.
+func (b cargoBuild) filters() []string {
+	words := slices.DeleteFunc(slices.Clone(b.o.Operands[1:]), harnessSwitches.Has)
+	isUnclear := func(word string) bool { return strings.HasPrefix(word, "-") || !shell.Known(word) }
+	if !argv.Words("test t").Has(b.o.Operands[0]) || slices.ContainsFunc(words, isUnclear) {
+		return nil
+	}
+	return words
 }
 
 // startPrograms clears the crate's programs that a test starts.
@@ -151,9 +177,7 @@ func (b cargoBuild) startPrograms(r *tool.Run, crate Crate, names []string) {
 	for _, target := range crate.Targets() {
 		isNamed := slices.Contains(names, target.Name) || slices.Contains(names, "") && target.Name == crate.Name
 		if target.Kind == "bin" && isNamed {
-			for _, file := range b.sources(r, crate, target, false) {
-				r.Ran(file, evidence.BuiltInto, target.Root)
-			}
+			b.ranProgram(r, crate, target)
 		}
 	}
 }
