@@ -23,7 +23,7 @@ var Language = tool.Language{
 	Coverage:   gcov,
 	Outline:    outline,
 	Versioned:  "gcc g++ clang clang++",
-	Sources:    cSources,
+	Sources:    programSources,
 	Make:       generatedMake,
 	Programs:   programs,
 }

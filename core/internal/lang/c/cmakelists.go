@@ -4,100 +4,183 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
-// cmakeReader reads the CMakeLists.txt files of one project.
+// cmakeReader reads the CMakeLists.txt files of one project. It takes every branch of an if.
 type cmakeReader struct {
 	*project
-	view *disk.View
-	work int
+	view      *disk.View
+	functions map[string]cmakeFunction // and macros
+	depth     int
 }
+
+// statement is one call of a command, with its arguments as a list.
+type statement struct{ command, arguments string }
+
+type cmakeFunction struct {
+	parameters []string
+	body       []statement
+}
+
+// scope is the folder in hand, and its variables. A list is its items with ";" between them.
+type scope struct {
+	dir  string
+	vars map[string]string
+}
+
+// maxCMakeDepth bounds files, loops and functions within each other.
+const maxCMakeDepth = 64
 
 // readCMake reads the CMakeLists.txt in a folder, and those that it adds.
 func readCMake(view *disk.View, dir string) *project {
-	c := cmakeReader{project: newProject(dir), view: view}
-	c.read(dir, map[string]string{"CMAKE_SOURCE_DIR": dir, "PROJECT_SOURCE_DIR": dir})
+	c := cmakeReader{project: newProject(dir), view: view, functions: map[string]cmakeFunction{}}
+	c.readFolder(dir, map[string]string{"CMAKE_SOURCE_DIR": dir, "PROJECT_SOURCE_DIR": dir})
 	return c.project
 }
 
-func (c *cmakeReader) read(dir string, vars map[string]string) {
-	text, _ := manifest.Text(c.view, dir+"/CMakeLists.txt")
-	c.work += 1000 + len(text)/8
+func (c *cmakeReader) readFolder(dir string, vars map[string]string) {
+	vars["CMAKE_CURRENT_SOURCE_DIR"], vars["CMAKE_CURRENT_LIST_DIR"] = dir, dir
+	c.readFile(dir+"/CMakeLists.txt", scope{dir, vars})
+}
+
+func (c *cmakeReader) readFile(file string, s scope) {
+	text, _ := manifest.Text(c.view, file)
+	if !c.spend(workPerFile + len(text)/bytesPerWord) {
+		return
+	}
 	var code strings.Builder
 	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "#")
+		if comment := substr.IndexUnquoted(line, '#'); comment >= 0 {
+			line = line[:comment]
+		}
 		code.WriteString(line + " ")
 	}
-	vars["CMAKE_CURRENT_SOURCE_DIR"], vars["CMAKE_CURRENT_LIST_DIR"] = dir, dir
-	for statement := range strings.SplitSeq(code.String(), ")") {
-		name, rest, _ := strings.Cut(statement, "(")
-		args := strings.Fields(strings.ReplaceAll(manifest.Substitute(rest, "${", "}", func(name string) string { return vars[name] }), `"`, " "))
-		c.work += len(args) + 1
-		if c.work > maxWords {
+	var statements []statement
+	for call := range strings.SplitSeq(code.String(), ")") {
+		if command, arguments, isCall := strings.Cut(call, "("); isCall {
+			words := strings.Fields(strings.ReplaceAll(arguments, `"`, " "))
+			statements = append(statements, statement{strings.ToLower(strings.TrimSpace(command)), strings.Join(words, ";")})
+		}
+	}
+	c.run(statements, s)
+}
+
+// run follows a list of statements.
+func (c *cmakeReader) run(statements []statement, s scope) {
+	c.depth++
+	defer func() { c.depth-- }()
+	for len(statements) > 0 && c.depth <= maxCMakeDepth {
+		st := statements[0]
+		expanded := manifest.Substitute(st.arguments, "${", "}", func(name string) string { return s.vars[name] })
+		args := splitList(expanded)
+		body, rest := cutBlock(statements)
+		if !c.spend(1 + len(body) + len(expanded)/bytesPerWord) {
 			return
 		}
-		if len(args) > 0 && len(args[len(args)-1]) < 4096 {
-			c.command(strings.ToLower(strings.TrimSpace(name)), args, dir, vars)
+		statements = rest
+		function, isOwn := c.functions[st.command]
+		switch {
+		case isOwn:
+			c.call(function, args, s)
+		case len(args) == 0:
+		case st.command == "function" || st.command == "macro":
+			c.functions[strings.ToLower(args[0])] = cmakeFunction{args[1:], body}
+		case st.command == "foreach":
+			for _, item := range loopItems(args[1:], s) {
+				s.vars[args[0]] = item
+				c.run(body, s)
+			}
+		case st.command == "add_subdirectory":
+			c.readFolder(c.view.Abs(s.dir, args[0]), maps.Clone(s.vars))
+		case st.command == "include":
+			c.readFile(c.view.First(s.dir, args[0], "cmake/"+args[0]+".cmake"), s)
+		default:
+			c.assign(st.command, args, s)
+			c.declare(st.command, args, s.dir)
 		}
 	}
 }
 
-func (c *cmakeReader) command(name string, args []string, dir string, vars map[string]string) {
-	switch name {
-	case "project":
-		vars["PROJECT_NAME"] = args[0]
-	case "set":
-		vars[args[0]] = strings.Join(args[1:], " ")
-	case "list":
-		if args[0] == "APPEND" && len(args) > 2 && len(vars[args[1]]) < manifest.MaxExpansion {
-			vars[args[1]] += " " + strings.Join(args[2:], " ")
+func splitList(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ';' })
+}
+
+// cutBlock returns the body of the first statement, if that opens a loop or a function, and the statements after it.
+func cutBlock(statements []statement) (body, rest []statement) {
+	opening := statements[0].command
+	if !argv.Words("foreach function macro").Has(opening) {
+		return nil, statements[1:]
+	}
+	depth := 0
+	for i, st := range statements {
+		if st.command == opening {
+			depth++
+		} else if st.command == "end"+opening {
+			depth--
 		}
-	case "file":
-		if strings.HasPrefix(args[0], "GLOB") && len(args) > 2 {
-			var files []string
-			for _, pattern := range args[2:] {
-				pattern = c.view.Abs(dir, pattern)
-				if args[0] == "GLOB_RECURSE" {
-					pattern = path.Dir(pattern) + "/**/" + path.Base(pattern)
-				}
-				files = append(files, c.view.Glob(pattern)...)
+		if depth == 0 {
+			return statements[1:i], statements[i+1:]
+		}
+	}
+	return statements[1:], nil
+}
+
+// loopItems returns what a foreach goes over.
+func loopItems(args []string, s scope) (items []string) {
+	if argv.At(args, 0) != "IN" {
+		return args
+	}
+	if argv.At(args, 1) != "LISTS" {
+		return argv.From(args, 2)
+	}
+	for _, list := range args[2:] {
+		items = append(items, splitList(s.vars[list])...)
+	}
+	return items
+}
+
+// call follows one of the project's own functions or macros. Its variables are left in the caller's scope.
+func (c *cmakeReader) call(f cmakeFunction, args []string, s scope) {
+	for i, parameter := range f.parameters {
+		s.vars[parameter] = argv.At(args, i)
+	}
+	for i, arg := range args {
+		s.vars["ARGV"+strconv.Itoa(i)] = arg
+	}
+	s.vars["ARGV"], s.vars["ARGN"] = strings.Join(args, ";"), strings.Join(argv.From(args, len(f.parameters)), ";")
+	c.run(f.body, s)
+}
+
+// assign follows the commands that set a variable.
+func (c *cmakeReader) assign(command string, args []string, s scope) {
+	second, rest := argv.At(args, 1), argv.From(args, 2)
+	switch {
+	case command == "project":
+		s.vars["PROJECT_NAME"] = args[0]
+	case command == "set":
+		s.vars[args[0]] = strings.Join(args[1:], ";")
+	case command == "list" && args[0] == "APPEND" && len(s.vars[second]) < manifest.MaxExpansion:
+		s.vars[second] += ";" + strings.Join(rest, ";")
+	case command == "get_filename_component" && slices.Contains(rest, "NAME_WE"):
+		s.vars[args[0]] = disk.Stem(second)
+	case command == "aux_source_directory":
+		s.vars[second] = strings.Join(c.view.Files(c.view.Abs(s.dir, args[0])), ";")
+	case command == "file" && strings.HasPrefix(args[0], "GLOB"):
+		var files []string
+		for _, pattern := range rest {
+			pattern = c.view.Abs(s.dir, pattern)
+			if args[0] == "GLOB_RECURSE" {
+				pattern = path.Dir(pattern) + "/**/" + path.Base(pattern)
 			}
-			vars[args[1]] = strings.Join(files, " ")
+			files = append(files, c.view.Glob(pattern)...)
 		}
-	case "add_subdirectory":
-		c.read(c.view.Abs(dir, args[0]), maps.Clone(vars))
-	case "add_executable", "add_library", "target_sources", "target_link_libraries":
-		if c.targets[args[0]] == nil {
-			c.targets[args[0]] = &target{executable: name == "add_executable"}
-		}
-		target := c.targets[args[0]]
-		for _, arg := range args[1:] {
-			if name == "target_link_libraries" {
-				target.links = append(target.links, arg)
-			} else if path.Ext(arg) != "" {
-				target.sources = append(target.sources, c.view.Abs(dir, arg))
-			}
-		}
-	case "include_directories", "target_include_directories":
-		for _, arg := range args {
-			folder := c.view.Abs(dir, strings.TrimSuffix(strings.TrimPrefix(arg, "$<BUILD_INTERFACE:"), ">"))
-			c.addIncludeDir(c.view, folder)
-		}
-	case "add_definitions", "add_compile_definitions", "target_compile_definitions":
-		for _, arg := range args {
-			c.settings.defines = append(c.settings.defines, strings.TrimPrefix(arg, "-D"))
-		}
-	case "add_test":
-		if i := slices.Index(args, "COMMAND"); i > 1 && i+1 < len(args) {
-			c.tests = append(c.tests, test{args[1], strings.TrimSuffix(strings.TrimPrefix(args[i+1], "$<TARGET_FILE:"), ">")})
-		} else if len(args) > 1 {
-			c.tests = append(c.tests, test{args[0], args[1]})
-		}
-	case "gtest_discover_tests", "catch_discover_tests", "doctest_discover_tests":
-		c.tests = append(c.tests, test{args[0], args[0]})
+		s.vars[second] = strings.Join(files, ";")
 	}
 }

@@ -58,7 +58,7 @@ func mesonTests(r *tool.Run, b buildFolder, o argv.Options) {
 		case o.Has("--no-rebuild"):
 			p.ranTest(r, t, b.dir)
 		default:
-			for _, file := range withHeaders(r, p.sources(t.target), p.settings) {
+			for _, file := range called(r, withHeaders(r, p.sources(t.target), p.settings)) {
 				r.Ran(file, evidence.BuiltInto, t.target)
 			}
 		}
@@ -70,7 +70,6 @@ type mesonReader struct {
 	*project
 	view *disk.View
 	vars map[string]target
-	work int
 }
 
 const mesonLibraries argv.Words = "library static_library shared_library both_libraries"
@@ -87,7 +86,7 @@ func readMeson(view *disk.View, dir string) *project {
 
 func (m *mesonReader) read(dir string) {
 	text, _ := manifest.Text(m.view, dir+"/meson.build")
-	m.work += 1000
+	m.spend(workPerFile)
 	for tokens := scan.Split(text, &scan.HashComments); len(tokens) > 0 && m.work < maxWords; {
 		end := tokens.Closer(0) + 1
 		for end < len(tokens) && tokens[end].Line == tokens[end-1].Line {
@@ -104,7 +103,7 @@ func (m *mesonReader) statement(st scan.Tokens, dir string) {
 		m.read(m.view.Abs(dir, st.At(2).Text))
 	case st.Spells(0, "test", "("):
 		if program := argv.At(m.value(st[2:], dir, 0).links, 0); program != "" {
-			m.tests = append(m.tests, test{st.At(2).Text, program})
+			m.tests = append(m.tests, test{name: st.At(2).Text, target: program})
 		}
 	case st.Spells(1, "="):
 		m.vars[st[0].Text] = m.value(st[2:], dir, 0)
@@ -132,13 +131,19 @@ func (m *mesonReader) value(expr scan.Tokens, dir string, depth int) (v target) 
 			m.targets[name], v.links, i = &made, append(v.links, name), end
 		case t.Kind == scan.Literal && isSource(t.Text):
 			v.sources = append(v.sources, m.view.Abs(dir, t.Text))
-		case t.Kind == scan.Literal && slices.ContainsFunc(expr[max(i-maxMesonDepth, 0):i], func(t scan.Token) bool { return t.Is("include_directories") }):
+		case t.Kind == scan.Literal && listsIncludeDirs(expr[:i]):
 			m.addIncludeDir(m.view, m.view.Abs(dir, t.Text))
 		case t.Kind == scan.Word && !expr.At(i+1).Is(":"):
 			known := m.vars[t.Text]
 			v.sources, v.links = append(v.sources, known.sources...), append(v.links, known.links...)
-			m.work += 1 + len(known.sources) + len(known.links)
+			m.spend(1 + len(known.sources) + len(known.links))
 		}
 	}
 	return v
+}
+
+// listsIncludeDirs reports whether some tokens end in a call of include_directories, or in the first few of its arguments.
+func listsIncludeDirs(before scan.Tokens) bool {
+	const near = 8
+	return slices.ContainsFunc(before[max(len(before)-near, 0):], func(t scan.Token) bool { return t.Is("include_directories") })
 }

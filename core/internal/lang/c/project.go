@@ -3,15 +3,10 @@ package c
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -21,22 +16,37 @@ type project struct {
 	targets  map[string]*target
 	tests    []test
 	settings settings // of all targets together
+	work     int      // done in reading it, in words
 }
 
 // target is an executable or a library.
 type target struct {
 	executable     bool
+	program        string // its file's name, if that is not its own
 	sources, links []string
 }
 
 // test is a named run of a target.
-type test struct{ name, target string }
+type test struct {
+	name, target string
+	hasCases     bool // it stands for the tests that its program lists, whose names are in the sources
+}
 
 // Limits on a project.
 const (
 	maxWords       = 1_000_000
 	maxIncludeDirs = 256
+	maxLinked      = 128 // libraries of one target
 )
+
+// What reading counts as, in words.
+const workPerFile, bytesPerWord = 1000, 8
+
+// spend counts work, and reports whether reading may go on.
+func (p *project) spend(words int) bool {
+	p.work += words
+	return p.work < maxWords
+}
 
 func newProject(dir string) *project {
 	return &project{dir: dir, targets: map[string]*target{}, settings: settings{includeDirs: []string{dir + "/include"}}}
@@ -54,7 +64,7 @@ func (p *project) sources(name string) (sources []string) {
 		if target := p.targets[names[i]]; target != nil {
 			sources = append(sources, target.sources...)
 			for _, link := range target.links {
-				if len(names) < 128 && !slices.Contains(names, link) {
+				if p.targets[link] != nil && len(names) < maxLinked && !slices.Contains(names, link) {
 					names = append(names, link)
 				}
 			}
@@ -67,18 +77,25 @@ func (p *project) sources(name string) (sources []string) {
 // artefact is the name under which a target's build is recorded, wherever in the build folder it lands.
 func (p *project) artefact(name string) string { return p.dir + "/(cmake)/" + name }
 
-// build says that a step compiled the named executables, or all of them.
+// build says that a step compiled the named executables, or all of them. A "check" that is no program needs all.
 func (p *project) build(r *tool.Run, names []string) {
+	all := len(names) == 0 || slices.Contains(names, "check") && p.targets["check"] == nil
 	for _, name := range slices.Sorted(maps.Keys(p.targets)) {
-		if p.targets[name].executable && (len(names) == 0 || slices.Contains(names, name)) {
+		if p.targets[name].executable && (all || slices.Contains(names, name)) {
 			r.Built(p.artefact(name), withHeaders(r, p.sources(name), p.settings)...)
 		}
 	}
 }
 
-// ran says that a step ran a target's program.
+// ran says that a step ran a program, which has the name of its target or the one that the target gives it.
 func (p *project) ran(r *tool.Run, name, program string) {
-	for _, file := range withHeaders(r, p.sources(name), p.settings) {
+	for own, t := range p.targets {
+		if t.executable && t.program == name {
+			name = own
+			break
+		}
+	}
+	for _, file := range called(r, withHeaders(r, p.sources(name), p.settings)) {
 		r.RanBuilt(file, p.artefact(name), program)
 	}
 }
@@ -86,98 +103,4 @@ func (p *project) ran(r *tool.Run, name, program string) {
 // ranTest is ran for a test, whose program is somewhere in the build folder.
 func (p *project) ranTest(r *tool.Run, t test, build string) {
 	p.ran(r, t.target, cmp.Or(argv.At(r.Disk.Glob(build+"/**/"+t.target), 0), build))
-}
-
-// buildFolder is a folder that CMake or Meson has set up.
-type buildFolder struct {
-	dir, source string // source is "" if it is no such folder
-	isMeson     bool
-}
-
-// noteSetUp tells later steps of a build folder that a call sets up.
-func noteSetUp(c *tool.Call, build, source string) {
-	c.MakesDir(build)
-	c.Notes[c.Name+" "+build] = source
-}
-
-// findBuildFolder goes by the command's earlier steps, then by what the generator left, and then by the folder's name.
-func findBuildFolder(a *tool.Analysis, dir string) buildFolder {
-	if source := cmp.Or(a.Notes["cmake "+dir], a.Notes["meson "+dir]); source != "" {
-		return buildFolder{dir, source, a.Notes["cmake "+dir] == ""}
-	}
-	cache, _ := a.Disk.Text(dir + "/CMakeCache.txt")
-	if _, rest, ok := strings.Cut(cache, "CMAKE_HOME_DIRECTORY:INTERNAL="); ok {
-		source, _, _ := strings.Cut(rest, "\n")
-		return buildFolder{dir, a.Disk.Abs(dir, source), false}
-	}
-	if info, ok := a.Disk.Text(dir + "/meson-info/meson-info.json"); ok {
-		return buildFolder{dir, a.Disk.Abs(dir, gjson.Get(info, "directories.source").Str), true}
-	}
-	for at := range disk.Up(dir) {
-		if !strings.Contains(path.Base(at), "build") {
-			continue
-		}
-		if file := a.Disk.First(path.Dir(at), "CMakeLists.txt", "meson.build"); file != "" {
-			return buildFolder{dir, path.Dir(at), path.Base(file) == "meson.build"}
-		}
-	}
-	return buildFolder{dir: dir}
-}
-
-func (b buildFolder) read(view *disk.View) *project {
-	if b.isMeson {
-		return readMeson(view, b.source)
-	}
-	return readCMake(view, b.source)
-}
-
-// build describes a build of some targets. The generator's own target "test" runs the tests.
-func (b buildFolder) build(c *tool.Call, names []string) {
-	targets := slices.DeleteFunc(slices.Clone(names), argv.Words("all test").Has)
-	c.Checks(evidence.OnlyCompiled, b.source)
-	c.VetoIf(evidence.FailedToLoad, "ld returned 1 exit status", "CMake Error")
-	onlyTests := slices.Equal(names, []string{"test"})
-	if !onlyTests {
-		c.Builds(func(r *tool.Run) { b.read(r.Disk).build(r, targets) })
-	}
-	switch {
-	case !slices.Contains(names, "test"):
-	case b.isMeson:
-		c.As("meson", []string{"test", "-C", b.dir})
-	default:
-		c.As("ctest", []string{"--test-dir", b.dir})
-	}
-}
-
-func ninja(c *tool.Call) {
-	o := argv.Grammar{Valued: "-C -f -j -k -l -d -t -w", Cluster: true}.Parse(c.Arguments)
-	c.Complains("ninja: error", "ninja: fatal", "ninja: build stopped", "ninja: invalid")
-	if b := findBuildFolder(c.Analysis, c.Folder(o.Value("-C"))); b.source != "" && !o.Has(argv.Informational+" -h -n -t") {
-		b.build(c, o.Operands)
-	}
-}
-
-// generatedMake handles "make" in a CMake build folder.
-func generatedMake(c *tool.Call, dir string, targets []string) bool {
-	b := findBuildFolder(c.Analysis, dir)
-	generated := b.source != "" && !b.isMeson && c.Disk.First(dir, "CMakeLists.txt") == ""
-	if generated {
-		b.build(c, targets)
-	}
-	return generated
-}
-
-// cSources finds a program among the targets of a project, or beside a source of the same name.
-func cSources(r *tool.Run, program string) []string {
-	name := strings.TrimSuffix(path.Base(program), ".exe")
-	for dir := range disk.Up(path.Dir(program)) {
-		if b := findBuildFolder(r.Analysis, dir); b.source != "" {
-			b.read(r.Disk).ran(r, name, program)
-			return nil
-		}
-	}
-	if file := r.Disk.First(path.Dir(program), name+".c", name+".cpp", name+".cc", name+".cxx"); file != "" {
-		return withHeaders(r, []string{file}, settings{})
-	}
-	return nil
 }

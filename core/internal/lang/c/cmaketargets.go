@@ -1,0 +1,54 @@
+package c
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/portao-gate/portao/core/internal/argv"
+)
+
+// declare follows the commands that describe targets and tests.
+func (c *cmakeReader) declare(command string, args []string, dir string) {
+	name := args[0]
+	switch command {
+	case "add_executable", "add_library", "target_sources", "target_link_libraries":
+		if c.targets[name] == nil {
+			c.targets[name] = &target{executable: command == "add_executable"}
+		}
+		for _, arg := range args[1:] {
+			if isSource(arg) {
+				c.targets[name].sources = append(c.targets[name].sources, c.view.Abs(dir, arg))
+			} else { // a library, the target of an alias, or a keyword
+				c.targets[name].links = append(c.targets[name].links, operand(arg))
+			}
+		}
+	case "set_target_properties":
+		if i := slices.Index(args, "OUTPUT_NAME"); i > 0 && c.targets[name] != nil {
+			c.targets[name].program = argv.At(args, i+1)
+		}
+	case "include_directories", "target_include_directories":
+		for _, arg := range args {
+			c.addIncludeDir(c.view, c.view.Abs(dir, operand(arg)))
+		}
+	case "add_definitions", "add_compile_definitions", "target_compile_definitions":
+		for _, arg := range args {
+			c.settings.defines = append(c.settings.defines, strings.TrimPrefix(arg, "-D"))
+		}
+	case "add_test":
+		if i := slices.Index(args, "COMMAND"); i > 1 {
+			name, args = args[1], args[i:]
+		}
+		c.tests = append(c.tests, test{name: name, target: path.Base(operand(argv.At(args, 1)))})
+	case "gtest_discover_tests", "catch_discover_tests", "doctest_discover_tests":
+		c.tests = append(c.tests, test{name: name, target: name, hasCases: true})
+	}
+}
+
+// operand returns the name or folder in an expression such as $<TARGET_FILE:name>. Any other argument is left as it is.
+func operand(arg string) string {
+	if _, inside, found := strings.Cut(arg, ":"); found && strings.HasPrefix(arg, "$<") {
+		return strings.TrimSuffix(inside, ">")
+	}
+	return arg
+}
