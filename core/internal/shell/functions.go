@@ -2,6 +2,8 @@ package shell
 
 import (
 	"maps"
+	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -21,6 +23,10 @@ func (sh *shell) declareFunc(cmd *syntax.FuncDecl, f frame) {
 func funcVar(name string) string { return name + "()" }
 
 func (sh *shell) callFunc(args []string, f frame) cond {
+	if sh.called == nil {
+		sh.called = map[string]cond{}
+	}
+	sh.called[args[0]] = sh.or(sh.called[args[0]], f.when)
 	f.calls++
 	if f.calls > maxCalls {
 		return sh.fresh()
@@ -38,6 +44,18 @@ func (sh *shell) callFunc(args []string, f frame) cond {
 	maps.Copy(sh.vars, sh.locals)
 	sh.locals, sh.loops = locals, loops
 	return sh.pick(sure, ok, sh.fresh())
+}
+
+// MayCall reports whether a function of the shell's may have been called: by its name, by one that is computed,
+// or by a step that is handed the name.
+func (t *Trace) MayCall(function string) bool {
+	if t.certainty(always, t.called[function]) != No {
+		return true
+	}
+	return slices.ContainsFunc(t.Steps, func(step *Step) bool {
+		isComputed := len(step.Args) > 0 && !Known(step.Args[0]) && fits(function, strings.Split(step.Args[0], Unknown))
+		return isComputed || slices.Contains(step.Args, function)
+	})
 }
 
 // returning follows the body of a function or a sourced file, which "return" leaves.

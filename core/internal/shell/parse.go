@@ -66,23 +66,6 @@ func (sh *shell) source(text string, f frame) (cond, error) {
 	return sh.fresh(), err
 }
 
-// Minified returns a program without its comments and layout, and false if it cannot be read.
-func Minified(text string, bats bool) (string, bool) {
-	variant := syntax.LangBash
-	if bats {
-		variant = syntax.LangBats
-	}
-	stmts, err := parse(text, syntax.Variant(variant))
-	program := &syntax.File{Stmts: stmts}
-	// The printer recurses too.
-	if err != nil || !walk(program, func(syntax.Node) bool { return true }) {
-		return "", false
-	}
-	var code strings.Builder
-	err = syntax.NewPrinter(syntax.SingleLine(true)).Print(&code, program)
-	return strings.TrimSpace(code.String()), err == nil
-}
-
 // Comments returns the text of a command line's comments.
 func Comments(text string, powerShell bool) []string {
 	if !strings.Contains(text, "#") {

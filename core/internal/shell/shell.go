@@ -107,8 +107,9 @@ type Trace struct {
 	Err error
 
 	logic
-	known  cond // all the facts
-	proven cond // those that rest on no presumption
+	known  cond            // all the facts
+	proven cond            // those that rest on no presumption
+	called map[string]cond // when each of the shell's functions is
 }
 
 // Follow analyses a command.

@@ -2,12 +2,14 @@ package sh
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -50,35 +52,52 @@ func bats(c *tool.Call) {
 	for _, test := range tests {
 		text, _ := c.Disk.Text(test)
 		env := map[string]string{"BATS_TEST_DIRNAME": path.Dir(test), "BATS_TEST_FILENAME": test}
-		c.Script(batsScript(text), shell.Child{Env: env, FromFile: true, Unchecked: true})
+		c.Script(batsScript(text, o.Value("-f --filter")), shell.Child{Env: env, FromFile: true, Unchecked: true})
 	}
 	c.ShareProof()
 }
 
-// batsScript reduces a test file to a script of the lines that set a variable, load a file or run a command.
-// A command that a file runs many times is kept once.
-func batsScript(text string) string {
+// batsScript reduces a test file to a script of its commands. One that the file runs many times is kept once,
+// and tests whose names do not match the filter are left out.
+func batsScript(text, filter string) string {
 	var script strings.Builder
-	seen := map[string]bool{}
+	seen, selected := map[string]bool{}, true
 	for line := range strings.Lines(text) {
-		if _, body, found := strings.Cut(line, " { "); found { // a function or a test on one line
-			line = strings.TrimSuffix(strings.TrimSpace(body), "}")
+		if name, opensTest := strings.CutPrefix(line, "@test "); opensTest && filter != "" {
+			selected, _ = regexp.MatchString(filter, argv.At(scan.Strings(name, &scan.HashComments), 0))
 		}
-		line, runs := strings.CutPrefix(strings.TrimSpace(line), "run ")
-		if name, found := strings.CutPrefix(line, "load "); found {
-			line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(strings.Trim(name, `'"`), ".bash") + ".bash"
+		if !selected {
+			selected = strings.HasPrefix(line, "}")
+			continue
 		}
-		words := strings.Fields(strings.TrimPrefix(line, "export "))
-		key := strings.Join(words[:min(len(words), 2)], " ")
-		isAssignment := strings.Contains(argv.At(words, 0), "=")
-		namesScript := substr.ContainsAny(line, ".sh", ".bash")
-		if matters := runs || isAssignment || namesScript; seen[key] || !matters {
+		command, key := batsCommand(line)
+		if seen[key] {
 			continue
 		}
 		seen[key] = true
-		if code, complete := shell.Minified(line, false); complete && code != "" {
-			script.WriteString("{ " + strings.TrimSpace(code) + "\n} || true; set +e\n")
+		if code, _, complete := shell.Minified(command, false); complete && code != "" {
+			script.WriteString("{ " + code + "\n} || true; set +e\n")
 		}
 	}
 	return script.String()
+}
+
+// batsCommand returns the shell's command for a line, and a key that its repeats share.
+// The line counts as it is if it sets a variable, names a script, or uses "load" or "run".
+func batsCommand(line string) (command, key string) {
+	if _, body, found := strings.Cut(line, " { "); found { // a function or a test on one line
+		line = strings.TrimSuffix(strings.TrimSpace(body), "}")
+	}
+	line, runs := strings.CutPrefix(strings.TrimSpace(line), "run ")
+	if name, found := strings.CutPrefix(line, "load "); found {
+		line = `source "$BATS_TEST_DIRNAME"/` + strings.TrimSuffix(strings.Trim(name, `'"`), ".bash") + ".bash"
+	}
+	words := strings.Fields(strings.TrimPrefix(line, "export "))
+	first := argv.At(words, 0)
+	if runs || strings.Contains(first, "=") || substr.ContainsAny(line, ".sh", ".bash") {
+		return line, strings.Join(words[:min(len(words), 2)], " ")
+	}
+	// Any other may call a function, but may be under a condition.
+	command = `([ "$unknown" ] && ` + shell.Quote(first) + ` "$unknown" "$unknown")`
+	return command, command
 }

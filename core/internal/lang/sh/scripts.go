@@ -7,13 +7,14 @@ import (
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
+	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
 func posixShell(c *tool.Call) {
-	o := argv.Grammar{Valued: "-o -O --rcfile", Cluster: true, Leading: true}.Parse(c.Arguments)
+	o := argv.Grammar{Valued: "-o -O --rcfile", Cluster: true, Leading: true}.Parse(withoutUnsetting(c.Arguments))
 	child := shell.Child{Args: o.Operands}
 	for _, flag := range o.Flags {
 		if argv.Words("-e -o").Has(flag.Name) {
@@ -42,6 +43,17 @@ func posixShell(c *tool.Call) {
 	}
 }
 
+// withoutUnsetting drops the first arguments if they switch options off, as +x and "+o posix" do.
+func withoutUnsetting(args []string) []string {
+	for strings.HasPrefix(argv.At(args, 0), "+") {
+		if strings.EqualFold(args[0], "+o") {
+			args = args[1:]
+		}
+		args = argv.From(args, 1)
+	}
+	return args
+}
+
 func inlineShell(c *tool.Call, code string, child shell.Child) {
 	if strings.TrimSpace(code) == shell.Unknown {
 		c.PipedIn()
@@ -50,14 +62,15 @@ func inlineShell(c *tool.Call, code string, child shell.Child) {
 }
 
 func shellFile(c *tool.Call, file string, child shell.Child) {
-	ranShellFile(c, file)
+	noteScript(c, file)
+	c.Then(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
 	c.MayExecute()
 	text, readable := c.Disk.Text(file)
 	if !readable || c.Vetoed() {
 		return
 	}
 	// Outside Windows a shell takes a carriage return for part of the line's last word. The text has lost them, so a mark stands in.
-	if head, _ := c.Disk.Head(file, 256); strings.Contains(head, "\r\n") && !c.Disk.Windows {
+	if head, _ := c.Disk.Head(file, tool.ShebangSize); strings.Contains(head, "\r\n") && !c.Disk.Windows {
 		text = strings.ReplaceAll(text, "\n", "␍\n")
 	}
 	child.FromFile = !c.IsPatchInShell(file, text)
@@ -68,20 +81,35 @@ func shellFile(c *tool.Call, file string, child shell.Child) {
 	})
 }
 
-func ranShellFile(c *tool.Call, file string) {
+// noteScript notes what the disk and the output say of whether a script started.
+func noteScript(c *tool.Call, file string) {
 	c.NoteScript(file)
 	if base := path.Base(file); !c.Disk.IsFile(file) {
 		c.VetoIf(evidence.NotStarted, base+": No such file", "cannot open "+base)
 	} else if c.LinesWith(base+": line ") > 0 {
 		c.Showed(file, 1)
 	}
-	c.Then(func(r *tool.Run) { r.Ran(file, evidence.RunDirectly, "") })
+}
+
+// ranSourced clears a file that the agent sources itself. If a script does, a changed function must also be called.
+func ranSourced(r *tool.Run, file string) {
+	var changed []change.Function
+	if t := r.Tracked(file); t != nil && !r.Step.Typed && r.Start != shell.No {
+		changed = r.ChangedIn(t)
+	}
+	mayCall := func(f change.Function) bool { return r.Trace.MayCall(f.Name) }
+	if len(changed) == 0 || slices.ContainsFunc(changed, mayCall) {
+		r.Ran(file, evidence.RunDirectly, "")
+	} else {
+		r.Miss(file, evidence.NotCalled)
+	}
 }
 
 func source(c *tool.Call) {
 	name := argv.At(c.Arguments, 0)
 	file := c.Path(name)
-	ranShellFile(c, file)
+	noteScript(c, file)
+	c.Then(func(r *tool.Run) { ranSourced(r, file) })
 	if c.Said(name+": No such file", "no such file or directory: "+name) {
 		c.MayRefuse(name)
 	}
@@ -94,10 +122,12 @@ func source(c *tool.Call) {
 	}
 	// Files such as ~/.bashrc and .env only set the scene.
 	isSystemFile := strings.HasPrefix(file, "/etc/") || strings.Contains(file, "/etc/profile.d/")
-	if !isSource(file) || !c.InProject(file) && strings.Contains(file, "/.") || isSystemFile {
+	isPersonal := !c.InProject(file) && strings.Contains(file, "/.")
+	isLibrary := disk.Ext(file) == "" && c.InProject(file) && c.Disk.IsFile(file)
+	if isSystemFile || isPersonal || !isSource(file) && !isLibrary {
 		return
 	}
-	c.NeedsPrediction(true)
+	c.NeedsPrediction(isSource(file) || c.IsCode(file))
 	if text, ok := c.Disk.Text(file); ok {
 		c.In(nil).Body(file, tool.Task{}, func() { c.Source(text, c.Arguments) })
 	}

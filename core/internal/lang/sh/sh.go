@@ -35,14 +35,20 @@ var programs = []tool.Program{
 
 // outline keeps a script's #! line and its commands. The parser takes all bad bytes for the same.
 func outline(file, source string) change.Outline {
-	code, read := shell.Minified(source, disk.Ext(file) == ".bats")
+	code, functions, read := shell.Minified(source, disk.Ext(file) == ".bats")
 	if !read || !utf8.ValidString(source) {
 		return change.Verbatim(source)
 	}
 	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") && code != "" {
 		code = first + "\n" + code
 	}
-	return change.Verbatim(code)
+	o := change.Verbatim(code)
+	for _, f := range functions {
+		o.Functions = append(o.Functions, change.Function{
+			Name: f.Name, Offset: f.Offset, Line: f.Line, BodyLine: f.Line, EndLine: f.EndLine, Hash: change.Verbatim(f.Code).Code,
+		})
+	}
+	return o
 }
 
 // isSource reports whether a file is in the language.
