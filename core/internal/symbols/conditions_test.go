@@ -43,7 +43,7 @@ func keptOf(source string) (kept string) {
 	p := &Process{current: &file{Unit: Unit{Code: code}}, entries: map[string]bool{"": true}, input: input{asked: map[string]bool{}}}
 	p.heard = map[string]bool{}
 	for _, t := range code { // nothing was printed
-		p.heard[messageStart(t.Text)] = false
+		p.heard[fixedText(t)] = false
 	}
 	p.Start([]string{"add", "1", "--all"})
 	p.chooseBranches(code)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -40,12 +41,17 @@ func frameLines(r *tool.Run, file string) (lines []int) {
 	return lines
 }
 
+// firstAt returns the first word of some code that is on one of some lines, or -1.
+func firstAt(code scan.Tokens, lines []int) int {
+	if len(lines) == 0 {
+		return -1
+	}
+	return slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && slices.Contains(lines, t.Line) })
+}
+
 // blankAfter blanks what follows a failure at one of some lines: later statements, and the calls that wait for the one that failed.
 func (p *Process) blankAfter(code scan.Tokens, lines []int) {
-	if len(lines) == 0 {
-		return
-	}
-	start := slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && slices.Contains(lines, t.Line) })
+	start := firstAt(code, lines)
 	if start < 0 {
 		return
 	}
@@ -75,21 +81,53 @@ func (p *Process) hasFrame(name string) bool {
 	return slices.ContainsFunc([]string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}, p.said)
 }
 
-// blankUnthrown blanks the type of what is thrown, unless the output has it or its message, or a crash arose there.
+// Thrown is named, with the name of a class after it, by code that may throw one.
+const Thrown = "throw "
+
+// blankUnthrown blanks the type of what is thrown, unless the output shows it, or a crash arose there.
 // Code that expects an error names it too.
 func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 	for i, t := range code {
 		if !t.Is("throw") || slices.Contains(stack, t.Line) {
 			continue
 		}
-		thrown := i + 1
-		if isOneOf(code.At(thrown), "new const") {
-			thrown++
-		}
-		if code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) && !p.isPrinted(code.At(thrown+2)) {
+		if thrown := thrownAt(code, i); code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) && !p.raisedHere(code, i) {
+			p.Name(Thrown + code[thrown].Text)
 			code[thrown] = scan.Token{}
 		}
 	}
+}
+
+func thrownAt(code scan.Tokens, throw int) int {
+	if isOneOf(code.At(throw+1), "new const") {
+		return throw + 2
+	}
+	return throw + 1
+}
+
+// raisers are the words that raise an error with the message that they are given.
+const raisers argv.Words = "throw error require requireNotNull check checkNotNull usageException"
+
+// refusals are how Dart's package:args turns a command line down.
+var refusals = []string{"Could not find an option ", "Missing argument for ", " is not an allowed value for "}
+
+// raisedHere reports whether a token raises an error that the output shows: by its message, or else by its class or the message in that.
+func (p *Process) raisedHere(code scan.Tokens, i int) bool {
+	if code.Spells(i, "parse", "(") && isOneOf(code.At(i+2), commandLines) {
+		return slices.ContainsFunc(refusals, p.said)
+	}
+	if !isOneOf(code[i], raisers) || code.At(i-1).IsMark(".>") && code[i].Glued {
+		return false
+	}
+	statement := code[i:code.Find(i, ";,")]
+	if slices.ContainsFunc(statement, isMessage) || !code[i].Is("throw") {
+		return slices.ContainsFunc(statement, p.isPrinted)
+	}
+	thrown := code.At(thrownAt(code, i))
+	if c := p.classes[thrown.Text]; c != nil && slices.ContainsFunc(c.code, p.isPrinted) {
+		return true
+	}
+	return isCapitalised(thrown) && len(p.current.stack) == 0 && p.said(thrown.Text)
 }
 
 // said reports whether the output has a text. Long outputs are searched once for each.
@@ -100,32 +138,64 @@ func (p *Process) said(text string) bool {
 	return p.heard[text]
 }
 
-// isPrinted reports whether a token is a message of some length whose start is in the output.
-func (p *Process) isPrinted(t scan.Token) bool {
+// isPrinted reports whether a token is a message whose words are in the output.
+func (p *Process) isPrinted(t scan.Token) bool { return isMessage(t) && p.said(fixedText(t)) }
+
+// isMessage reports whether a token is a string with enough words to be known in an output.
+func isMessage(t scan.Token) bool {
 	const minMessage = 8
-	start := messageStart(t.Text)
-	return t.Kind != scan.Other && len(start) >= minMessage && strings.Contains(start, " ") && p.said(start)
+	text := fixedText(t)
+	return len(text) >= minMessage && strings.Contains(text, " ")
 }
 
-// messageStart returns a string up to its first escape or placeholder.
-func messageStart(text string) string { return text[:strings.IndexAny(text+"$", `$\{%`)] }
-
-// blankHandlers blanks each "catch", and Dart's "on Error {", where nothing shows a failure.
-func (p *Process) blankHandlers(code scan.Tokens) {
-	for i := 1; i < len(code); i++ {
-		if isOneOf(code[i], "catch on") && code[i-1].Is("}") && p.wentWell() {
-			open := code.Find(i, "{")
-			end := max(code.Closer(open), open)
-			clear(code[i:open])
-			clear(code[min(open+1, end):end])
-			i = end
+// fixedText returns the longest part of a string that has no escape or placeholder.
+func fixedText(t scan.Token) (longest string) {
+	for rest := t.Text; rest != "" && (t.Kind == scan.Literal || t.Kind == scan.Template); {
+		end := strings.IndexAny(rest, `$\{%`)
+		if end < 0 {
+			end = len(rest)
 		}
+		if end > len(longest) {
+			longest = rest[:end]
+		}
+		_, rest, _ = strings.Cut(rest[end:], " ")
+	}
+	return longest
+}
+
+// blankHandlers blanks each "catch", and Dart's "on Error {", where nothing shows a failure, or a program did not print what it says.
+func (p *Process) blankHandlers(code scan.Tokens) {
+	const minLabel = len("app: ")
+	hasText := func(t scan.Token) bool { return len(fixedText(t)) >= minLabel }
+	isSaid := func(t scan.Token) bool { return hasText(t) && p.said(fixedText(t)) }
+	for i := 1; i < len(code); i++ {
+		if !code[i-1].Is("}") || !isOneOf(code[i], "catch on") {
+			continue
+		}
+		open := code.Find(i, "{")
+		end := max(code.Closer(open), open)
+		body := code[min(open+1, end):end]
+		switch {
+		case p.isProgram && slices.ContainsFunc(body, isSaid):
+			continue
+		case p.isProgram && slices.ContainsFunc(body, hasText):
+			clear(body)
+		case p.wentWell():
+			p.Defer(body, func() bool { return p.hasRaised })
+		default:
+			continue
+		}
+		clear(code[i:open])
+		i = end
 	}
 }
 
 // wentWell reports whether a program, or the request that it answered, shows no sign of an error. Tests cause errors on purpose.
 func (p *Process) wentWell() bool {
 	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "sage:"}
+	if p.isProgram && argv.AnyIn(p.arguments, helpWords) {
+		return p.run.Outcome.Code == 0
+	}
 	isAnswered := p.Requests.made != nil && p.Requests.made.Status < 400
 	return (p.isProgram || isAnswered) && p.run.Outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
 }

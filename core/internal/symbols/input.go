@@ -22,6 +22,8 @@ type input struct {
 	spelt map[string]bool // the short strings in all the code that runs, in lower case
 }
 
+const helpWords argv.Words = "help --help -h"
+
 // Start says that the process is a program with some arguments.
 func (p *Process) Start(arguments []string) {
 	// What is not known may be any word, unless it is part of a path.
@@ -30,7 +32,7 @@ func (p *Process) Start(arguments []string) {
 		return
 	}
 	p.isProgram, p.arguments = true, arguments
-	if argv.AnyIn(arguments, "help --help -h") {
+	if argv.AnyIn(arguments, helpWords) {
 		return // a command is then only described
 	}
 	for _, arg := range arguments {
@@ -56,7 +58,11 @@ func (p *Process) isArgument(word string) bool {
 
 // isSpelt reports whether the code that runs has a string, or its tests have each word of it.
 func (p *Process) isSpelt(text string) bool {
-	return p.spelt[strings.ToLower(text)] || !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
+	return p.spelt[strings.ToLower(text)] || p.testsSpell(text)
+}
+
+func (p *Process) testsSpell(text string) bool {
+	return !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
 }
 
 // pieces returns the runs of letters and digits in a text, in lower case.
@@ -92,19 +98,16 @@ func (p *Process) noteInput(code scan.Tokens) {
 // commandMethods do the work of a class that is one of a program's commands.
 const commandMethods argv.Words = "run execute handle __invoke interact initialize Run RunAsync Execute ExecuteAsync"
 
-// commandsIn returns, for each class of a file that is a command with a name, the words that ask for it.
-func commandsIn(unit Unit) map[string][]string {
-	commands := map[string][]string{}
+// commandNames returns the words that ask for a class, if it is a command with a name.
+func commandNames(f *file, d Declaration) []string {
 	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && strings.HasSuffix(t.Text, "Command") }
-	for _, d := range unit.Declarations {
-		if d.Kind != Type || d.Owner != "" || !slices.ContainsFunc(d.Header(unit.Code), isCommand) {
-			continue
-		}
-		if names := CommandNames(d.span(unit.Code)); names != nil {
-			commands[d.Name] = append(names, d.Name)
-		}
+	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) {
+		return nil
 	}
-	return commands
+	if names := CommandNames(d.span(f.Code)); names != nil {
+		return append(names, d.Name)
+	}
+	return nil
 }
 
 // CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,

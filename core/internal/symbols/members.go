@@ -29,9 +29,11 @@ type Member struct {
 	Header      scan.Tokens
 	OwnerHeader scan.Tokens // that of the type around it
 	InTests     bool        // its file is part of the tests that run
+	// Foreign is set if its type derives from one that is not the project's, or may be mixed into one.
+	Foreign bool
 
 	outermost Declaration // the type around it at the top of the file
-	line      int
+	offset    int32       // of its first token
 }
 
 // Has reports whether some tokens hold one of the words or marks.
@@ -58,6 +60,7 @@ func IsAnnotated(header scan.Tokens) bool { return isOneOf(header.At(0), "@ [ #"
 
 // members returns the functions of a file, and the methods that it only declares.
 func members(file string, unit Unit) (found []Member) {
+	found = make([]Member, 0, len(unit.Declarations))
 	owners := map[string]scan.Tokens{}
 	var outermost Declaration
 	for _, d := range unit.Declarations {
@@ -70,7 +73,7 @@ func members(file string, unit Unit) (found []Member) {
 		case d.Kind == Function && (d.Last > d.Body || d.Owner != ""):
 			found = append(found, Member{
 				Declaration: d, File: file, Header: d.Header(unit.Code), OwnerHeader: owners[d.Owner],
-				outermost: outermost, line: unit.Code[d.First].Line,
+				outermost: outermost, offset: unit.Code[d.First].Offset,
 			})
 		}
 	}
@@ -84,66 +87,133 @@ func (p *Process) changedIn(file string) []change.Function {
 	return nil
 }
 
-// awaitCallers has each function of a file entered when its caller comes.
-func (p *Process) awaitCallers(f *file, functions []Member) {
-	type place struct {
-		name string
-		line int
-	}
-	changed := map[place]bool{}
-	for _, function := range p.changedIn(f.path) {
-		changed[place{function.Name, function.Line}] = true
-	}
-	commands := commandsIn(f.Unit)
-	for _, m := range functions {
-		p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
-		m.InTests = f.isTest
-		enter := p.entrance(f, m, changed[place{m.Name, m.line}])
-		p.once(p.firstUse(f, m.outermost), func() {
-			if names := commands[m.Owner]; names != nil && commandMethods.Has(m.Name) {
-				p.when(func() bool { return slices.ContainsFunc(names, p.Asked) }, enter)
-			} else {
-				p.await(m, enter)
+// function is a member that a process may enter.
+type function struct {
+	*Member
+	file                              *file
+	class                             *class // nil unless it is called on a value of the type around it
+	isStatic, isOverloaded, isChanged bool
+	entered                           bool
+}
+
+// awaitUses has each function of a file entered when its caller comes, and each lazy type and variable run when it is named.
+// It returns the declarations that wait so.
+func (p *Process) awaitUses(f *file, all []Member) (waiting []Declaration) {
+	functions := p.functionsOf(f, all)
+	for _, d := range f.Declarations {
+		if d.Owner != "" {
+			continue
+		}
+		whole := d
+		whole.Last = d.First + len(d.span(f.Code)) - 1
+		count := 0
+		for count < len(functions) && functions[count].First <= whole.Last {
+			count++
+		}
+		own, bodies := functions[:count], make([]Declaration, count)
+		functions = functions[count:]
+		for i := range own {
+			bodies[i] = own[i].Declaration
+		}
+		name := p.firstUse(f, d)
+		if name == "" {
+			waiting = append(waiting, bodies...)
+		} else {
+			waiting = append(waiting, whole)
+		}
+		if name == "" && count == 0 {
+			continue
+		}
+		p.once(name, func() {
+			p.next(func() { p.awaitCallers(own, commandNames(f, d)) }) // once its base types have been loaded
+			if name != "" {
+				p.next(func() { p.runs(f, f.running(whole.First, whole.Last+1, bodies), name) })
 			}
 		})
 	}
+	return waiting
 }
 
-// entrance returns a function that enters a member, the first time that it is called.
-func (p *Process) entrance(f *file, m Member, isChanged bool) func() {
-	entered := false
-	return func() {
-		if entered {
-			return
+func (p *Process) functionsOf(f *file, all []Member) []function {
+	functions, byName := make([]function, len(all)), map[string]*function{}
+	changed := map[int32]bool{}
+	for _, c := range p.changedIn(f.path) {
+		changed[int32(c.Offset)] = true
+	}
+	for i := range all {
+		m := &all[i]
+		m.InTests = f.isTest
+		functions[i] = function{Member: m, file: f, isChanged: changed[m.offset]}
+		if m.Last <= m.Body {
+			p.abstract[m.Name] = true
 		}
-		entered = true
-		blankName(m.Header, m.Name)
-		p.ready = append(p.ready, part{f, m.span(f.Code)})
-		if isChanged && !f.entered {
-			f.entered = true
-			if f.withheld != nil {
-				f.withheld()
-			}
+		if other := byName[m.Name]; other != nil && other.Owner == m.Owner {
+			other.isOverloaded, functions[i].isOverloaded = true, true
+		}
+		byName[m.Name] = &functions[i]
+	}
+	return functions
+}
+
+// awaitCallers takes the functions of a type, which is a command if there are words that ask for it.
+func (p *Process) awaitCallers(functions []function, command []string) {
+	for i := range functions {
+		f := &functions[i]
+		if command != nil && commandMethods.Has(f.Name) {
+			p.when(func() bool { return slices.ContainsFunc(command, p.Asked) }, func() { p.enter(f) })
+		} else {
+			p.await(f)
 		}
 	}
 }
 
-func (p *Process) await(m Member, enter func()) {
-	caller := p.caller(m)
-	switch r, isRoute := annotatedRoute(m); {
+func (p *Process) await(f *function) {
+	enter := func() { p.enter(f) }
+	p.place(f)
+	caller := p.caller(*f.Member)
+	switch r, isRoute := annotatedRoute(*f.Member); {
 	case isRoute:
 		p.when(func() bool { return p.isRequested(r) }, enter)
-	case caller == Unasked, caller == Starter && p.entries[m.File]:
-		enter()
+	case caller == Unasked, caller == Starter && p.entries[f.File]:
+		p.enter(f)
 	case caller == BaseType:
 		// By then the project's base types have been read, so a method that none of them declares is one that a library calls.
-		p.when(func() bool { return !p.abstract[m.Name] }, enter)
-	default:
-		for _, word := range argv.Words(caller).List() {
-			p.once(word, enter)
+		p.when(func() bool { return !p.abstract[f.Name] }, enter)
+	case caller != ByName:
+		for _, name := range argv.Words(caller).List() {
+			p.once(name, enter)
 		}
 	}
-	p.once(m.Name, enter)
+	name := f.Name
+	if name == "operator" {
+		name = operatorName(f.file.Code.At(f.First + slices.IndexFunc(f.Header, func(t scan.Token) bool { return t.Is(name) }) + 1))
+	}
+	p.awaitCall(name, f)
+}
+
+// enter runs a function, the first time that it is called.
+func (p *Process) enter(f *function) {
+	if f.entered {
+		return
+	}
+	f.entered = true
+	p.next(func() {
+		code, callee := f.file.running(f.First, f.Last+1, nil), f.Name
+		if callee == "__construct" {
+			callee = f.Owner
+		}
+		blankName(code[:min(len(f.Header), len(code))], f.Name)
+		p.runs(f.file, code, callee)
+		if f.Name == "toJson" { // the encoder goes on with the values in what it returns
+			p.note(f.Name, &use{place: place{f.file, f.Body}, findTypes: func() []string { return p.typesIn(f.file, f.Body, f.Last, 0) }})
+		}
+	})
+	if f.isChanged && !f.file.entered {
+		f.file.entered = true
+		if f.file.withheld != nil {
+			f.file.withheld()
+		}
+	}
 }
 
 // firstUse returns the word that running code must have for a top-level declaration to be in use, or "" if it needs none.
@@ -152,19 +222,10 @@ func (p *Process) firstUse(f *file, d Declaration) string {
 	// Code uses an extension without naming it, and a launcher the class with main.
 	isType := d.Kind == Type && !Has(header, "extension") && !p.entries[f.path]
 	isVariable := d.Kind == Statement && f.Code.At(d.Body).Is("=") && header.At(len(header)-1).Is(d.Name)
-	if f.Lazy && (isType || isVariable) {
+	if f.Syntax.Lazy && (isType || isVariable) {
 		return d.Name
 	}
 	return ""
-}
-
-// awaitUses takes each type and variable out of the code outside a file's functions, until it is named.
-func (p *Process) awaitUses(f *file, outside scan.Tokens) {
-	for _, d := range f.Declarations {
-		if word := p.firstUse(f, d); d.Owner == "" && word != "" {
-			p.once(word, p.setAside(f, d.span(outside)))
-		}
-	}
 }
 
 // blankName takes a name out of the header that declares it, where it is no use of a namesake.

@@ -10,7 +10,7 @@ import (
 )
 
 // Process follows one program or one run of tests. The code outside a file's functions runs when the file
-// is loaded, and a function runs once running code has its name. Types are not known, so any namesake will do.
+// is loaded, and a function runs once running code has its name, unless that is plainly a namesake's.
 //
 // Code that is known not to run is blanked, and code that waits for something, such as a request, is set aside until then.
 type Process struct {
@@ -24,27 +24,30 @@ type Process struct {
 	read   func(file, text string) Unit
 	caller func(Member) Caller
 	input
+	types
 
 	files   map[string]*file
 	entries map[string]bool // the files that the run starts from, or that a framework finds
 	current *file           // whose code is being followed
+	user    string          // the file whose function is loading others, if one is
 
-	named    map[string]bool     // the words of the code that runs
-	waiting  map[string][]func() // what happens once a word is among them
-	pending  []pending           // what waits for anything else
-	ready    []part              // has come to run, and has not been followed
-	abstract map[string]bool     // the project's own members that have no body
-	heard    map[string]bool     // whether the output has a text
+	words     map[string]*word
+	steps     []step          // what is still to be done, with the next last
+	hasRaised bool            // an error that the output shows has been reached
+	pending   []pending       // what waits for anything but a word
+	abstract  map[string]bool // the project's own members that have no body
+	heard     map[string]bool // whether the output has a text
 }
 
 // Unit is a file as a process sees it.
 type Unit struct {
-	Code scan.Tokens // the process may blank parts of it
+	Syntax *Syntax
+	Code   scan.Tokens
 	// Declarations are those of the code. With none, all of it runs when the file is loaded.
 	Declarations []Declaration
-	// Lazy is set if loading the file does not use its types and variables. Each runs once it is named.
-	Lazy bool
-	// Loads returns the files that some code loads. It is called first with what lies outside the functions.
+	// Prepare, if set, may blank parts of a function or a type before it runs.
+	Prepare func(code scan.Tokens)
+	// Loads returns the files that some statements load, and may blank parts of them. It is called first with what lies outside the functions.
 	Loads func(code scan.Tokens) []string
 }
 
@@ -52,15 +55,29 @@ type Unit struct {
 type file struct {
 	Unit
 	path     string
+	stack    []int  // its lines that an uncaught error passed through
 	isTest   bool   // it is part of the tests that run
 	entered  bool   // a changed function was
 	withheld func() // reports it, if it was loaded before then
 }
 
-// part is some of a file's code.
-type part struct {
-	*file
-	code scan.Tokens
+// running returns a copy of a file's tokens from first up to end, without some declarations, which are in order.
+// The copy may be blanked. Each token's Offset is its index in the file's Code.
+func (f *file) running(first, end int, without []Declaration) scan.Tokens {
+	size := end - first
+	for _, d := range without {
+		size -= d.Last + 1 - d.First
+	}
+	code := make(scan.Tokens, 0, max(size, 0))
+	for i := first; i < end; i++ {
+		if len(without) > 0 && i >= without[0].First {
+			i, without = max(i-1, without[0].Last), without[1:]
+			continue
+		}
+		code = append(code, f.Code[i])
+		code[len(code)-1].Offset = int32(i)
+	}
+	return code
 }
 
 type pending struct {
@@ -73,11 +90,15 @@ func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit,
 	p := &Process{
 		Stack: stackOfCrash(r),
 		run:   r, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
+		types: types{classes: map[string]*class{}, declared: map[string][]place{}},
 		files: map[string]*file{}, entries: map[string]bool{},
-		named: map[string]bool{}, waiting: map[string][]func(){}, abstract: map[string]bool{}, heard: map[string]bool{},
+		words: map[string]*word{}, abstract: map[string]bool{}, heard: map[string]bool{},
 	}
 	report := w.Loaded
 	w.Loaded = func(name string, why evidence.Reason, via string) {
+		if via == "" && p.user != "" {
+			why, via = evidence.ImportedBy, p.user
+		}
 		f := p.files[name]
 		if f == nil || f.entered || why == evidence.RunDirectly || len(p.changedIn(name)) == 0 {
 			report(name, why, via)
@@ -108,13 +129,15 @@ func (p *Process) Count() int { return len(p.files) }
 
 func (p *Process) follow(start imports.Module) {
 	p.walk.Follow(start, p.visit)
-	for p.release(); len(p.ready) > 0 && !p.walk.Done(); p.release() {
-		p.walk.FollowFor(evidence.ByConvention, p.followReady(), p.visit)
+	for !p.walk.Done() && (len(p.steps) > 0 || p.release()) {
+		next := p.steps[len(p.steps)-1]
+		p.steps = p.steps[:len(p.steps)-1]
+		next.do()
 	}
 }
 
-// release does what is pending and need wait no longer.
-func (p *Process) release() {
+// release does what is pending and need wait no longer, and reports whether that has led to more steps.
+func (p *Process) release() bool {
 	all := p.pending
 	p.pending = nil
 	for _, item := range all {
@@ -124,6 +147,7 @@ func (p *Process) release() {
 			p.pending = append(p.pending, item)
 		}
 	}
+	return len(p.steps) > 0
 }
 
 // when does something if a condition holds, each time that all else has been followed.
@@ -133,85 +157,61 @@ func (p *Process) when(until func() bool, then func()) {
 
 // Defer takes a span out of the code that is being followed, and runs it only if a condition comes to hold.
 func (p *Process) Defer(span scan.Tokens, until func() bool) {
-	p.when(until, p.setAside(p.current, span))
-}
-
-// setAside blanks a span of a file, and returns a function that runs it.
-func (p *Process) setAside(f *file, span scan.Tokens) func() {
-	code := slices.Clone(span)
+	f, code := p.current, slices.Clone(span)
 	clear(span)
-	return func() { p.ready = append(p.ready, part{f, code}) }
+	p.when(until, func() { p.next(func() { p.runs(f, code, "") }) })
 }
 
-// Name says that running code has a word, so that the functions of that name are entered.
-func (p *Process) Name(word string) {
-	if p.named[word] {
-		return
-	}
-	p.named[word] = true
-	for _, then := range p.waiting[word] {
-		then()
-	}
-	delete(p.waiting, word)
-}
-
-// Named reports whether running code has a word.
-func (p *Process) Named(word string) bool { return p.named[word] }
-
-// once does something now if running code has a word, or else when it does. The empty word is always there.
-func (p *Process) once(word string, then func()) {
-	if word == "" || p.named[word] {
-		then()
-	} else {
-		p.waiting[word] = append(p.waiting[word], then)
-	}
-}
-
-// visit sets a file's functions aside, and returns what the rest of it leads to.
+// visit sets a file's functions aside, and returns what the rest of it loads.
 func (p *Process) visit(name, text string) imports.Module {
-	f := &file{Unit: p.read(name, text), path: name, isTest: p.isTestCode(name)}
+	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name)}
 	p.files[name], f.entered = f, len(f.Declarations) == 0
-	functions, stack := members(name, f.Unit), p.Stack(name)
+	p.noteClasses(f)
+	functions := members(name, f.Unit)
 	if f.isTest {
 		functions = p.withoutIdleTests(f, functions)
 	}
-	p.blankUnthrown(f.Code, stack)
-	outside := slices.Clone(f.Code)
-	for _, m := range functions {
-		clear(m.span(outside))
-		p.blankAfter(m.span(f.Code), stack)
+	outside := f.running(0, len(f.Code), p.awaitUses(f, functions))
+	if firstAt(outside, f.stack) >= 0 {
+		p.steps = append(p.steps, shield())
 	}
-	p.awaitCallers(f, functions)
-	if f.Lazy {
-		p.awaitUses(f, outside)
-	}
-	p.blankAfter(outside, stack)
-	files := p.runs(part{f, outside})
-	return imports.Entries(append(files, p.followReady()...)...)
+	p.narrow(f, outside, "")
+	return imports.Entries(p.statements(f, outside)...)
 }
 
-// followReady returns the files that the entered functions load, and those that they call in turn.
-func (p *Process) followReady() (files []string) {
-	for len(p.ready) > 0 {
-		next := p.ready[0]
-		p.ready = p.ready[1:]
-		files = append(files, p.runs(next)...)
-	}
-	return files
+// runs follows a function, a type or a span. Callee is the name by which code calls it, if it has parameters.
+func (p *Process) runs(f *file, code scan.Tokens, callee string) {
+	p.narrow(f, code, callee)
+	p.inTurn(f, code, func(statements scan.Tokens) {
+		files := slices.DeleteFunc(p.statements(f, statements), p.Loaded)
+		if len(files) > 0 {
+			p.user = f.path
+			p.walk.Follow(imports.Entries(files...), p.visit)
+			p.user = ""
+		}
+	})
 }
 
-// runs notes what some code names and asks for, and returns the files that it loads.
-func (p *Process) runs(running part) []string {
-	code := running.code
-	p.current = running.file
+// narrow blanks or sets aside the parts of some code that this run does not come to.
+func (p *Process) narrow(f *file, code scan.Tokens, callee string) {
+	p.current = f
+	p.deferFallbacks(code, callee)
+	p.blankUnthrown(code, f.stack)
+	p.blankAfter(code, f.stack)
 	p.blankHandlers(code)
 	p.chooseBranches(code)
 	p.chooseArms(code)
 	p.deferRoutes(code)
-	files := running.Loads(code)
-	for word := range Words(code) {
-		p.Name(word)
+	if f.Prepare != nil {
+		f.Prepare(code)
 	}
+}
+
+// statements returns the files that some load. Their words are read next, once the types in those files are known.
+func (p *Process) statements(f *file, code scan.Tokens) []string {
+	p.current = f
+	files := f.Loads(code)
 	p.noteInput(code)
+	p.wordsInTurn(f, code)
 	return files
 }

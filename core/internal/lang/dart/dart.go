@@ -33,7 +33,7 @@ var programs = []tool.Program{
 
 var (
 	dialect = &scan.Dialect{SlashComments: true, NestedComments: true, Obeyed: setsVersion, Special: readString, SpecialStarts: `'"`}
-	syntax  = symbols.Syntax{Types: "class mixin enum extension"}
+	syntax  = symbols.Syntax{Types: "class mixin enum extension", Lazy: true, CallsImplicitly: true}
 )
 
 func outline(_, source string) change.Outline {

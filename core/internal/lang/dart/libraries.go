@@ -19,6 +19,7 @@ type linker struct {
 	disk     *disk.View
 	packages packages
 	forWeb   bool
+	crashed  bool // the program ended with an error, which Dart prints
 
 	exported  map[string]bool
 	offered   map[string][]string // exported files that have not been loaded, by the names that they declare
@@ -33,14 +34,11 @@ type source struct {
 
 func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
 	l := &linker{
-		disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb,
+		disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb, crashed: r.Said("Unhandled exception:"),
 		exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
 	}
-	l.Process = symbols.NewProcess(r, w, l.unit, caller)
+	l.Process = symbols.NewProcess(r, w, l.unit, l.caller)
 	l.Requests.Unseen = true
-	if r.Said("Unhandled exception:") {
-		l.Name(madeText)
-	}
 	return l
 }
 
@@ -56,7 +54,6 @@ func (l *linker) unit(file, _ string) symbols.Unit {
 			delete(l.offered, word)
 		}
 		blankTypes(code)
-		l.nameImplicitCalls(code)
 		return files
 	}
 	return s.Unit
@@ -88,7 +85,7 @@ func (l *linker) offer(files []string) (wanted []string) {
 
 func (l *linker) read(file string) source {
 	text, _ := l.disk.Text(file)
-	s := source{symbols.Unit{Code: scan.Split(text, dialect), Lazy: true}, map[string][]string{}}
+	s := source{symbols.Unit{Syntax: &syntax, Code: scan.Split(text, dialect)}, map[string][]string{}}
 	for _, d := range syntax.Declarations(s.Code) {
 		first := d.First
 		for first < d.Body && s.Code[first].Is("@") {

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -87,14 +88,9 @@ func selects(view *disk.View, filter, file string) bool {
 		return matches
 	}
 	text, _ := view.Text(file)
-	for line := range strings.Lines(text) {
-		_, rest, declares := strings.Cut(" "+line, " class ")
-		name := rest[:max(strings.IndexAny(rest, " :({<\r\n"), 0)]
-		if declares && name != "" && matchesFilter(filter, path.Join(path.Dir(file), name+".kt")) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(readSource(file, text).Declarations, func(d symbols.Declaration) bool {
+		return d.Kind == symbols.Type && d.Owner == "" && matchesFilter(filter, path.Join(path.Dir(file), d.Name+".kt"))
+	})
 }
 
 // matchesFilter reports whether a filter such as "CartTest#total", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.

@@ -64,6 +64,9 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 	if goesOn {
 		signs.Counted = append(tool.Marks{testTaskRan}, signs.Counted...)
 	}
+	if c.Shows(reportCounts) && !hasOldReports(c, dir) {
+		signs.Counted = slices.Concat(reportCounts, signs.Counted)
+	}
 	c.MustShow(&signs)
 	if c.Shows(tool.Marks{"actionable task"}) && !c.Shows(tool.Marks{"actionable task%s executed"}) {
 		c.RanNothing(evidence.Replayed)
@@ -103,6 +106,15 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 			follow()
 		}
 	})
+}
+
+// reportCounts are in the XML reports, which agents search once they have hidden Gradle's own output.
+var reportCounts = tool.Marks{`tests="%d"`}
+
+// hasOldReports reports whether those of a build are all from before the call, as they are after a compiler's error.
+func hasOldReports(c *tool.Call, dir string) bool {
+	reports := slices.Concat(c.Disk.Glob(dir+"/build/test-results/*/*.xml"), c.Disk.Glob(dir+"/*/build/test-results/*/*.xml"))
+	return len(reports) > 0 && !slices.ContainsFunc(reports, func(file string) bool { return c.Disk.ModTime(file).After(c.Outcome.Started) })
 }
 
 // inTestsOf reports whether a file is in a source set that a task tests: its own, as for integrationTest, or one of the usual ones.

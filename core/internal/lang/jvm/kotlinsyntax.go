@@ -16,7 +16,7 @@ var (
 		SlashComments: true, NestedComments: true, Characters: true,
 		EndsStatement: mayEndStatement, Special: kotlinQuotes, SpecialStarts: "\"`",
 	}
-	kotlinSyntax = symbols.Syntax{Types: "class interface object", Function: "fun"}
+	kotlinSyntax = symbols.Syntax{Types: "class interface object", Function: "fun", Lazy: true, CallsImplicitly: true, TypeFollows: true, ChangesThis: true}
 )
 
 func kotlinOutline(source string) change.Outline {
@@ -78,9 +78,13 @@ func kotlinCaller(m symbols.Member) symbols.Caller {
 	switch {
 	case m.Name == "main":
 		return symbols.Starter
-	case symbols.Has(m.Header, "operator"), symbols.IsAnnotated(m.Header):
+	case symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
-	case symbols.Has(m.Header, "override"):
+	case argv.Words("toString plus minus times div rem").Has(m.Name): // the process sees where these are called
+		return symbols.ByName
+	case symbols.Has(m.Header, "operator"), m.Name == "equals", m.Name == "hashCode":
+		return symbols.Unasked
+	case symbols.Has(m.Header, "override") && m.Foreign:
 		return symbols.BaseType
 	}
 	return symbols.ByName

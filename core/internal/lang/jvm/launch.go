@@ -29,18 +29,19 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 	var loaded []string
 	read := func(file, text string) symbols.Unit {
 		source, isNew := readSource(file, text), true
-		errors := errorTypes(source)
-		return symbols.Unit{Code: source.Code, Declarations: source.Declarations, Lazy: true, Loads: func(code scan.Tokens) []string {
-			if len(source.Declarations) > 0 {
-				blankVariables(code)
-			}
+		unit := symbols.Unit{Syntax: &javaSyntax, Code: source.Code, Declarations: source.Declarations}
+		if len(source.Declarations) > 0 {
+			unit.Syntax, unit.Prepare = &kotlinSyntax, blankVariables
+		}
+		unit.Loads = func(code scan.Tokens) []string {
 			if isNew {
 				loaded, isNew = append(loaded, file), false
 				nameImports(p, source)
-				code = slices.Concat(code, errors)
+				code = slices.Concat(code, errorTypes(source))
 			}
 			return named(index, file, &source, code)
-		}}
+		}
+		return unit
 	}
 	sources, _ := r.Sources(func(w *imports.Walk) {
 		p = symbols.NewProcess(r, w, read, kotlinCaller)
@@ -74,6 +75,7 @@ func errorTypes(source symbols.Source) (names scan.Tokens) {
 // nameImports names what a source uses under another name, and the classes whose members it imports.
 func nameImports(p *symbols.Process, source symbols.Source) {
 	for short, dotted := range source.Imports {
+		p.Alias(short, dotted[strings.LastIndexByte(dotted, '.')+1:])
 		for name := range strings.SplitSeq(strings.TrimSuffix(dotted, "."+short), ".") {
 			if name != strings.ToLower(name) || !strings.HasSuffix(dotted, "."+short) {
 				p.Name(name)

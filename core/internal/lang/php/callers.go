@@ -11,8 +11,8 @@ import (
 
 // This file says who calls a function, where frameworks do so without naming it.
 
-// unasked are the methods that frameworks call on classes with no base: middleware, listeners, policies and the like.
-const unasked argv.Words = "run handle terminate subscribe compose restored before viewAny view create update delete"
+// unasked are the methods that frameworks call on classes with no base: middleware, listeners and the like.
+const unasked argv.Words = "run handle terminate subscribe compose restored before"
 
 // observed returns the calls on a model that lead to a method of its observer, or ByName for any other method.
 func observed(method string) symbols.Caller {
@@ -33,16 +33,21 @@ func observed(method string) symbols.Caller {
 // isOwnMethodOfModel reports whether a method of an Eloquent model is a scope, a relation or the like, which code calls by its name.
 func isOwnMethodOfModel(m symbols.Member) bool {
 	isHook := substr.HasAnyPrefix(m.Name, "get", "set", "boot", "new", "to", "resolve", "route", "should", "prun", "search", "register", "slug")
-	isPlainModel := symbols.Has(m.OwnerHeader, "Model") && !symbols.Has(m.OwnerHeader, "implements")
+	isPlainModel := symbols.Has(m.OwnerHeader, "Model Authenticatable") && !symbols.Has(m.OwnerHeader, "implements")
 	return isPlainModel && (strings.HasPrefix(m.Name, "scope") || !isHook && !symbols.Has(m.Header, "protected Attribute"))
 }
 
 func (p *process) caller(m symbols.Member) symbols.Caller {
-	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
+	inherits := m.Foreign || symbols.IsAnnotated(m.OwnerHeader)
 	isClosure := m.Name == syntax.Function
 	// Laravel's routes name their actions.
 	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
+	if caller, known := p.laravelCaller(m); known {
+		return caller
+	}
 	switch {
+	case p.callsNothing && p.providesData(m):
+		return symbols.Unasked
 	case p.callsNothing:
 		return symbols.ByName
 	case m.InTests && isHelper(m):
@@ -57,6 +62,47 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return container
 	}
 	return observed(m.Name)
+}
+
+// laravelCaller returns who calls a method that Laravel calls only for some purpose, if it is one.
+func (p *process) laravelCaller(m symbols.Member) (caller symbols.Caller, known bool) {
+	isIn := func(dir string) bool { return strings.HasPrefix(m.File, p.project+"/app/"+dir) }
+	attribute, isAccessor := strings.CutSuffix(m.Name, "Attribute")
+	switch {
+	case !p.isLaravel || p.callsNothing || strings.HasPrefix(m.Name, "__"):
+		return "", false
+	case isAccessor && len(attribute) > len("get") && substr.HasAnyPrefix(attribute, "get", "set"):
+		return symbols.Caller(snake(attribute[3:]) + " " + quoted(snake(attribute[3:]))), true
+	case m.Header.Spells(len(m.Header)-2, ":", "Attribute"):
+		return symbols.Caller(snake(m.Name) + " " + quoted(snake(m.Name))), true
+	case isIn("Policies/") && m.Name != "before":
+		return "authorizeResource", true
+	case isIn("Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list"):
+		return "Schedule", true
+	case isIn("Jobs/") && (m.Name == "failed" || p.isFaked("Queue") || p.isFaked("Bus")):
+		return "dispatchSync dispatchNow", true
+	case isIn("Mail/") && p.isFaked("Mail"), isIn("Notifications/") && p.isFaked("Notification") && m.Name != "via":
+		return "render assertSeeInHtml assertSeeInText", true
+	}
+	return "", false
+}
+
+// snake turns "FullName" into "full_name".
+func snake(name string) string {
+	var b strings.Builder
+	for i, r := range name {
+		if i > 0 && 'A' <= r && r <= 'Z' {
+			b.WriteByte('_')
+		}
+		b.WriteRune(r)
+	}
+	return strings.ToLower(b.String())
+}
+
+// providesData reports whether a method gives a test its data, which PHPUnit asks for before it applies a filter.
+func (p *process) providesData(m symbols.Member) bool {
+	text, _ := p.run.Disk.Text(m.File)
+	return substr.ContainsAny(text, "@dataProvider "+m.Name, "DataProvider('"+m.Name+"'")
 }
 
 // isHelper reports whether a method of a class of tests is there for the tests to call, and not for PHPUnit or a framework.
@@ -82,19 +128,4 @@ func callsByComputedName(tokens scan.Tokens) bool {
 		}
 	}
 	return false
-}
-
-// noteBinding reads "bind(Mailer::class, SmtpMailer::class)" at a token, which loads neither until the first is asked for.
-// It returns the index of the last token that it has read, which is i if there is no such binding.
-func (p *process) noteBinding(s *source, i int) int {
-	contract, comma := s.name(i + 2)
-	class, end := s.name(comma + 4)
-	isBinding := s.tokens.Spells(comma, ":", ":", "class", ",") && s.tokens.Spells(end, ":", ":", "class")
-	contract = s.class(contract)
-	// A framework asks for its own contracts unseen.
-	if !isBinding || p.classes[contract] || p.autoloader.find(contract) == "" {
-		return i
-	}
-	p.bindings[contract] = s.class(class)
-	return end + 2
 }

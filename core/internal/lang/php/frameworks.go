@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -13,21 +14,24 @@ import (
 
 // framework is what a process asks of one.
 type framework struct {
-	tests    []string          // the files of those that run
-	seeds    bool              // a command or a test runs the default seeder
-	bindings map[string]string // the class that the container builds for each of the project's interfaces
+	tests     []string // the files of those that run
+	seeds     bool     // a command or a test runs the default seeder
+	isLaravel bool
+	served    int // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
+
+	fakes map[string][]string // the files of tests that put a stand-in in the place of each facade or class
 
 	registered  []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
+	controllers []string // the files of those that routes name
 	injectable  []string // the types of parameters, which a container builds once there is one
 	injected    []string // those that it has just built
-	forRequests []string // classes that are loaded at the first request
 }
 
 // conventional returns the files that a framework loads, given what has been loaded so far.
 func (p *process) conventional() []string {
 	view, root := p.run.Disk, p.project
 	switch {
-	case p.calls.Loaded(root+"/bootstrap/app.php") && view.IsFile(root+"/artisan"), p.classes["Illuminate/Foundation/Testing/TestCase"]:
+	case p.calls.Loaded(root+"/bootstrap/app.php") && p.isLaravel, p.classes["Illuminate/Foundation/Testing/TestCase"]:
 		return append(p.startContainer(), p.laravel()...)
 	case p.calls.Loaded(root+"/src/Kernel.php") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
 		return append(p.startContainer(), p.symfony()...)
@@ -47,7 +51,9 @@ const container = "(container)"
 func (p *process) startContainer() (files []string) {
 	p.calls.Name(container)
 	for _, class := range p.injectable {
-		files = append(files, p.class(class)...)
+		if !p.isFaked(class) {
+			files = append(files, p.class(class)...)
+		}
 	}
 	p.injected, p.injectable = p.injectable, nil
 	return files
@@ -80,12 +86,7 @@ func (p *process) namedByString(s *source, i int) []string {
 	if s.tokens.At(i - 1).Is("(") {
 		function = s.tokens.At(i - 2).Text
 	}
-	// A string may name methods, as in [Cart::class, 'total'], 'CartController@show' or with('lines.product:id').
-	if !strings.Contains(text, " ") {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.", r) }) {
-			p.calls.Name(word)
-		}
-	}
+	p.nameMethods(s, i)
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)
@@ -93,10 +94,36 @@ func (p *process) namedByString(s *source, i int) []string {
 		p.calls.Ask(argv.At(strings.Fields(text), 0))
 	case className(text) != "" && !mockers.Has(function):
 		return p.class(className(text))
-	case function == "route" && p.tests != nil && p.run.InTestFolder(s.file):
+	case function == "route" && p.isTest(s.file):
 		p.calls.Requests.Add(text)
 	}
 	return nil
+}
+
+func (p *process) isTest(file string) bool { return p.tests != nil && p.run.InTestFolder(file) }
+
+// nameMethods names those that the string at a token may, as in [Cart::class, 'total'], 'CartController@show' or with('lines.product:id').
+func (p *process) nameMethods(s *source, i int) {
+	tokens, text := s.tokens, s.tokens[i].Text
+	if strings.Contains(text, " ") {
+		return
+	}
+	if tokens.Spells(i-4, ":", ":", "class", ",") && !tokens.At(i-5).Is("self") && !tokens.At(i-5).Is("static") && tokens.At(i+1).Is("]") {
+		p.calls.Call(tokens.At(i-5).Text, text)
+		return
+	}
+	// In Laravel, most keys and first arguments are the names of tables, columns and views, which relations share.
+	callee := tokens.At(enclosingCall(tokens, i)).Text
+	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "array_", "call") || substr.ContainsAny(callee, "Has", "Have", "Relation", "Loaded", "DataProvider") ||
+		authorizers.Has(callee) || callee == "middleware"
+	isData := p.isLaravel && (tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">")) && (!takesMethods || strings.HasPrefix(callee, "assert"))
+	p.calls.Name(quoted(text))
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.,", r) }) {
+		p.calls.Name(quoted(word))
+		if !isData && !strings.Contains(text, "exists:") && !strings.Contains(text, "unique:") {
+			p.calls.Name(word)
+		}
+	}
 }
 
 // className returns the class that a text such as App\Models\User spells in full, or "".

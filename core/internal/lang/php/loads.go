@@ -6,6 +6,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -18,8 +19,9 @@ const includes argv.Words = "require require_once include include_once"
 func (p *process) unit(file, text string) symbols.Unit {
 	s := readSource(file, text)
 	p.hasEnded = p.hasEnded || p.failures.broken[file]
+	s.hasLoop = strings.Contains(text, "foreach") && substr.ContainsAny(text, "=> $class)", "=> $className)", "as $class)")
 	p.computesNames[file] = callsByComputedName(s.tokens)
-	return symbols.Unit{Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
+	return symbols.Unit{Syntax: &syntax, Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
 		files := append(p.templates(file, text), p.loads(s)...)
 		text = "" // a template is read once
@@ -29,14 +31,18 @@ func (p *process) unit(file, text string) symbols.Unit {
 
 // loads returns the files that the tokens of a source load.
 func (p *process) loads(s *source) (files []string) {
-	skipped := p.unrouted(s)
+	hasRoutes := p.isRoutes(s.file)
 	conditional := conditionals(s.tokens)
 	depth, topDepth := 0, 0 // open braces, and how many a namespace accounts for
 	for i := 0; i < len(s.tokens); i++ {
+		if hasRoutes && s.tokens.Spells(i, "Route", ":") { // by now its imports have been read
+			p.blankRoutes(s, i, len(s.tokens), "", 0)
+			hasRoutes = false
+		}
 		t := s.tokens[i]
 		depth += t.Nesting()
 		switch {
-		case skipped[i]:
+		case t.Kind == scan.Mark && !t.Is(`\`), p.deferRegistered(s, i):
 		case t.Kind == scan.Literal || t.Kind == scan.Template:
 			files = append(files, p.namedByString(s, i)...)
 		case t.Kind != scan.Word && !t.Is(`\`):
@@ -45,7 +51,7 @@ func (p *process) loads(s *source) (files []string) {
 			s.namespace, next = s.name(i + 1)
 			i, topDepth = next-1, s.tokens.At(next).Nesting()
 		case t.Is("use") && depth == topDepth && !s.tokens.At(i+1).Is("("):
-			i = s.use(i + 1)
+			i = s.use(i+1, p.calls.Alias)
 		case includes.Has(t.Text):
 			if target, _ := p.value(s, i+1, 0); target != "" && !conditional[i] {
 				files = append(files, p.include(s, target)...)
@@ -56,6 +62,8 @@ func (p *process) loads(s *source) (files []string) {
 			i = s.tokens.Find(i, ";")
 		case s.tokens.Spells(i, "Schema", ":", ":"):
 			s.tokens[min(i+3, len(s.tokens)-1)] = scan.Token{} // its create is no model's
+		case t.Is("$dontReport") || t.Is("dontReport") || substr.HasAnyPrefix(t.Text, "assertRedirect", "assertNotPushed", "assertNotSent", "assertNotDispatched"):
+			clear(s.tokens[i:s.tokens.Find(i+1, ";-")]) // these neither load a class nor ask for a page
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:
@@ -107,9 +115,10 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.calls.Name("scope" + studly(path.Base(name))) // as Eloquent calls it
 		p.seeds = p.seeds || name == "seed" && tokens.At(next+1).Is(")")
 	}
+	if p.isTest(s.file) {
+		p.noteExpectation(s, i)
+	}
 	switch {
-	case argv.Words("bind singleton scoped").Has(name) && tokens.At(next).Is("("):
-		return nil, p.noteBinding(s, i)
 	case name == "" || tokens.At(i-1).Is("const"):
 		if tokens.At(i+1).Is("=") && !tokens.At(i+2).Is("=") {
 			p.values[t.Text], _ = p.value(s, i+2, 0)
@@ -120,10 +129,11 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		// A loader of the project's own may find any class in it.
 		p.autoloader.projects[""] = true
 		p.autoloader.unread = append(p.autoloader.unread, p.project)
-	case p.waitsForRequest(s, name, next):
-		p.forRequests = append(p.forRequests, s.class(name))
+	case s.file == p.project+"/bootstrap/app.php" && tokens.Spells(next, ":", ":", "class") && p.deferKernel(tokens[i:next+3], s.class(name)):
 	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$':
-		p.injectable = append(p.injectable, s.class(name))
+		if opener := tokens.At(enclosingCall(tokens, i)); p.isRoutes(s.file) || !argv.Words("fn function catch").Has(opener.Text) {
+			p.injectable = append(p.injectable, s.class(name))
+		}
 	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):
 		p.registered = append(p.registered, p.autoloader.find(s.class(name)))
 	case loadsClass(s, i, next):
@@ -137,13 +147,13 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	return files, max(next-1, i)
 }
 
-// class returns the file of a class, and of those that are bound to it, the first time that it is named.
-func (p *process) class(name string) (files []string) {
-	for ; name != "" && !p.classes[name]; name = p.bindings[name] {
-		p.classes[name] = true
-		files = append(files, p.findOrAwait(name)...)
+// class returns the file of a class, the first time that it is named.
+func (p *process) class(name string) []string {
+	if p.classes[name] {
+		return nil
 	}
-	return files
+	p.classes[name] = true
+	return p.findOrAwait(name)
 }
 
 // mockers make a stand-in for the class that they are given, which is loaded while none of its code runs.

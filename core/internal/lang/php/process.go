@@ -34,8 +34,9 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		values:     map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
-		framework: framework{bindings: map[string]string{}},
+		framework: framework{fakes: map[string][]string{}},
 	}
+	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
 	p.walk.Done = func() bool { return p.hasEnded || r.Done() }
 	p.walk.Loaded = func(file string, why evidence.Reason, via string) {
 		if !p.hasEnded {

@@ -1,11 +1,14 @@
 package php
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file is Laravel's routes and views.
@@ -25,49 +28,84 @@ func (p *process) isRoutes(file string) bool { return p.run.Disk.Within(p.projec
 // verbs register a route, whose path is their first argument.
 const verbs argv.Words = "get post put patch delete options any view resource apiResource singleton"
 
-// unrouted marks the routes that no test asks for. Registering one loads neither its controller nor its view.
-func (p *process) unrouted(s *source) []bool {
-	tokens, marked := s.tokens, make([]bool, len(s.tokens))
-	if !p.isRoutes(s.file) {
-		return marked
-	}
-	type group struct {
-		prefix string
-		end    int
-	}
-	groups := []group{{end: len(tokens)}}
-	for i := 0; i < len(tokens); i++ {
-		for i > groups[len(groups)-1].end {
-			groups = groups[:len(groups)-1]
-		}
-		if !tokens.At(i+1).Is("(") || tokens.At(i+2).Kind != scan.Literal {
-			continue
-		}
-		route := scan.Extend(groups[len(groups)-1].prefix, "/"+tokens[i+2].Text)
-		if tokens[i].Is("prefix") && len(groups) < maxCallDepth {
-			groups = append(groups, group{route, tokens.Find(i, ";")})
-		} else if verbs.Has(tokens[i].Text) {
+// routed is named, with the stem of a file of routes after it, once one of them is asked for.
+const routed = "routes/"
+
+// blankRoutes blanks the routes between two tokens that nothing asks for, and what the groups around only those apply to them.
+// It counts the routes, and those that are asked for.
+func (p *process) blankRoutes(s *source, from, to int, prefix string, depth int) (routes, asked int) {
+	tokens, start, own := s.tokens, from, prefix
+	for i := from; i < to; i++ {
+		t, path := tokens[i], tokens.At(i+2)
+		switch isCall := tokens.At(i + 1).Is("("); {
+		case t.IsMark(";{}"):
+			start, own = i+1, prefix
+		case isCall && t.Is("prefix") && path.Kind == scan.Literal:
+			own = scan.Extend(own, "/"+path.Text)
+		case isCall && t.Is("group") && depth < maxCallDepth:
+			end := tokens.Closer(i + 1)
+			body := min(tokens.Find(i+2, "{"), end)
+			inside, askedInside := p.blankRoutes(s, body, end, own, depth+1)
+			if inside > 0 && askedInside == 0 {
+				clear(tokens[start:i])
+			}
+			routes, asked, i = routes+inside, asked+askedInside, end
+		case isCall && verbs.Has(t.Text) && path.Kind == scan.Literal && tokens.At(start).Is("Route"):
 			end := tokens.Find(i, ";")
-			isAsked := p.calls.Requests.MayUse(tokens[i].Text) && p.isAskedFor(route, tokens[i:end])
-			if isAsked {
-				p.nameActions(tokens[i].Text)
+			routes++
+			if p.takeRoute(s, i, end, scan.Extend(own, "/"+path.Text)) {
+				asked++
+			} else {
+				clear(tokens[start:end])
 			}
-			for ; i < end; i++ {
-				marked[i] = !isAsked
-			}
+			i = end - 1
 		}
 	}
-	return marked
+	return routes, asked
 }
 
-// nameActions names those of a route for a whole resource, by the verbs that may have been used.
-func (p *process) nameActions(routeVerb string) {
-	if !argv.Words("resource apiResource singleton").Has(routeVerb) {
-		return
+// takeRoute reads the route that a verb at a token registers, and reports whether it is asked for.
+func (p *process) takeRoute(s *source, verb, end int, route string) bool {
+	tokens := s.tokens
+	isResource := argv.Words("resource apiResource singleton").Has(tokens[verb].Text)
+	invokable, _ := s.classConstant(verb + 4)
+	action, _ := s.classConstant(verb + 5)
+	if controller := cmp.Or(invokable, action); controller != "" {
+		p.controllers = append(p.controllers, p.autoloader.find(controller))
 	}
-	for _, pair := range strings.Fields("get:index get:show get:create get:edit post:store put:update patch:update delete:destroy") {
-		if verb, action, _ := strings.Cut(pair, ":"); p.calls.Requests.MayUse(verb) {
-			p.calls.Name(action)
+	if invokable != "" && !isResource { // Laravel checks that it has __invoke
+		p.registered = append(p.registered, p.autoloader.find(invokable))
+	}
+	if !p.calls.Requests.MayUse(tokens[verb].Text) || !p.isAskedFor(route, tokens[verb:end]) {
+		return false
+	}
+	p.calls.Name(routed + disk.Stem(s.file))
+	if isResource {
+		p.callActions(path.Base(invokable), route, tokens[verb].Is("singleton"))
+	}
+	clear(tokens[verb+2 : verb+3])
+	for i := verb + 3; i < end && isResource; i++ { // those in only(['index'])
+		if tokens[i].Kind == scan.Literal && !tokens.At(enclosingCall(tokens, i)).Is("middleware") {
+			tokens[i] = scan.Token{}
+		}
+	}
+	return true
+}
+
+// callActions calls those of a route for a whole resource, by the verbs and the paths that may have been used.
+func (p *process) callActions(controller, route string, isSingle bool) {
+	q := &p.calls.Requests
+	list, item := q.ReachEnd(route), isSingle || q.ReachItem(route)
+	for _, a := range []struct {
+		name, verb string
+		isReached  bool
+	}{
+		{"index", "get", list}, {"store", "post", list}, {"create", "get", q.Reach(route + "/create")},
+		{"show", "get", item}, {"edit", "get", q.Reach(route + "/{id}/edit")},
+		{"update", "put", item}, {"update", "patch", item}, {"destroy", "delete", item},
+	} {
+		if q.MayUse(a.verb) && (a.isReached || q.Reach(path.Base(route)+"."+a.name)) {
+			p.calls.Call(controller, a.name)
 		}
 	}
 }
@@ -84,17 +122,23 @@ func (p *process) isAskedFor(route string, statement scan.Tokens) bool {
 
 // view returns the template of a name such as "pages.home".
 func (p *process) view(name string) []string {
+	p.calls.Name(quoted(name))
 	name = "resources/views/" + strings.ReplaceAll(name, ".", "/")
 	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
 }
 
-// templates returns the views, components and classes that a Blade template uses. Any of its words may call a function.
+// templates returns the views, components and classes that a Blade template uses. It names the words that are not prose.
 func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
+	at := 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
-		p.calls.Name(word)
+		start := at + strings.Index(text[at:], word)
+		at = start + len(word)
+		if substr.HasAnySuffix(text[:start], "->", "::", "'", `"`, "@") || strings.HasPrefix(text[at:], "(") {
+			p.calls.Name(word)
+		}
 		if class := className(word); class != "" {
 			files = append(files, p.class(class)...)
 		}

@@ -26,6 +26,7 @@ var builtInServer = tool.Framework{
 		}
 		p := newProcess(r, path.Dir(file), evidence.Served)
 		p.calls.Requests.Made(request)
+		p.served = cmp.Or(request.Status, -1)
 		p.load(file)
 	},
 }

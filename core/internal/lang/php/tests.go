@@ -45,9 +45,6 @@ func phpunit(c *tool.Call) {
 	c.Tests()
 	c.Measures(func() tool.Measure { return tool.Measure{Reports: readConfig(c.Disk, c.Dir, o).reports} })
 	c.MustShow(&testSigns)
-	if c.Said("Assertions: 0, Errors: ") { // Laravel boots before each test, and none starts if that fails
-		c.VetoIf(evidence.FailedToLoad, "/Foundation/Bootstrap/")
-	}
 	c.Runs(func(r *tool.Run) {
 		config := readConfig(r.Disk, c.Dir, o)
 		if o.Has("--bootstrap") {
@@ -57,6 +54,9 @@ func phpunit(c *tool.Call) {
 			followTests(r, c.Dir, config, tests, o)
 		}
 		switch {
+		case len(o.Operands) > 1 && takesOnePath(r, c.Dir):
+			o.Operands = o.Operands[:1]
+			fallthrough
 		case len(o.Operands) > 0:
 			follow(r.Selected(c.Paths(c.Dir, o.Operands), hasSuffix(cmp.Or(o.Value("--test-suffix"), "Test.php"))))
 		case o.Has("--testsuite --exclude-testsuite"):
@@ -131,6 +131,13 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
+	if booted, failed := p.failedBoot(); failed {
+		p.loadOnly(tests...)
+		for _, file := range p.compiled(booted) {
+			r.Loaded(file, evidence.ByConvention, "")
+		}
+		return
+	}
 	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), o.Value("--filter"))
 	if o.Has("--exclude-filter") {
 		filter = append(filter, "!"+strings.ReplaceAll(o.Value("--exclude-filter"), "|", "&!"))
@@ -146,11 +153,24 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 	p.load(p.tests...)
 	// A filter is applied once all are loaded.
 	if len(p.tests) < len(tests) {
-		loader := newProcess(r, dir, evidence.ByConvention)
-		loader.callsNothing = true
-		loader.autoloader.addComposer(p.project)
-		loader.calls.Load(loader.compiled(tests)...)
+		newProcess(r, dir, evidence.ByConvention).loadOnly(tests...)
 	}
+}
+
+// loadOnly loads files for what they declare.
+func (p *process) loadOnly(files ...string) {
+	p.callsNothing = true
+	p.autoloader.addComposer(p.project)
+	p.calls.Load(p.compiled(files)...)
+}
+
+// takesOnePath reports whether the runner is PHPUnit before version 10, which ignores all but the first.
+func takesOnePath(r *tool.Run, dir string) bool {
+	required := readComposer(r.Disk, r.ProjectDir(dir)).Get("require-dev.phpunit/phpunit").Str
+	isOld := func(version string) bool {
+		return strings.HasPrefix(strings.TrimLeft(required, "^~"), version) && !strings.Contains(required, "|")
+	}
+	return r.Said("PHPUnit 8.", "PHPUnit 9.") || isOld("8.") || isOld("9.")
 }
 
 // isForOtherTests reports whether the statement at a token is Pest's `uses(…)->in('Feature')`, for folders that have no test that runs.
