@@ -59,11 +59,13 @@ func TestPowerShell(t *testing.T) {
 			`Set-Location app; py .\calc.py`, `cd app && python calc.py 2>&1 | Select-Object -Last 5`, `& .\app\calc.py`,
 			`& "C:\Program Files\Python312\python.exe" app\calc.py`, `$env:X = '1'; python app/calc.py > $null`,
 			"Push-Location -Path 'app'\r\npython calc.py # note\r\nPop-Location", `$out = python app\calc.py`,
+			`$out=python app\calc.py`, "$env:PYTHONPATH='app'; @'\nimport calc\n'@ | python -",
 		},
 		"app/calc.py": {
 			`Get-Content app\calc.py`, `Write-Host "python app\calc.py"`, `if ($false) { python app\calc.py }`, `python $file`,
 			`function f { python app\calc.py }`, `# python app\calc.py`, `Get-Content app\calc.py | python`, `exit; python app\calc.py`,
 			`python app\calc.py; Set-Content -Path app\calc.py -Value 'x'`, `Set-Location $dir; python app\calc.py`,
+			`$file = "app\calc.py"; Get-Content $file`, `$file='.\app\calc.py'`, `"app\calc.py" | Out-Host`,
 		},
 	} {
 		for _, command := range commands {
@@ -77,4 +79,22 @@ func TestPowerShell(t *testing.T) {
 	p.Run(run{Command: `py app\calc.py`, Exit: 1, Fields: fields{"tool_name": "PowerShell"},
 		Output: "py: The term 'py' is not recognized as a name of a cmdlet, function, script file, or executable program."})
 	p.Holds("app/calc.py")
+}
+
+func TestPowerShellEditsAndMoves(t *testing.T) {
+	for command, made := range map[string]string{
+		`New-Item -ItemType File -Path app\new.py -Value 'f()'`: "app/new.py",
+		`[System.IO.File]::WriteAllText("app\new.py", $text)`:   "app/new.py",
+		`Rename-Item app\calc.py sum.py`:                        "app/sum.py",
+		`mv -Destination app\sum.py -Path app\calc.py`:          "app/sum.py",
+	} {
+		p := windows(t)
+		p.Run(run{Command: command, Fields: fields{"tool_name": "PowerShell"}, During: func() {
+			p.Write(made, "f()")
+			p.Remove("app/calc.py")
+		}})
+		if !strings.Contains(p.Held(), made) {
+			t.Errorf("%s: holds %q, and not %s", command, p.Held(), made)
+		}
+	}
 }

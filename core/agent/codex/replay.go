@@ -3,13 +3,13 @@ package codex
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/portao-gate/portao/core/agent"
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
@@ -188,18 +188,9 @@ func pathOfURL(text string) string {
 	if !isURL {
 		return text
 	}
-	var decoded []byte
-	for i := 0; i < len(name); i++ {
-		c := name[i]
-		if c == '%' && i+2 < len(name) {
-			if code, err := strconv.ParseUint(name[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(code), i+2
-			}
-		}
-		decoded = append(decoded, c)
+	name = disk.UnescapeURL(name)
+	if strings.Index(name, ":") == len("/C") { // a drive
+		return name[1:]
 	}
-	if len(decoded) > 2 && decoded[2] == ':' { // /C:/project
-		decoded = decoded[1:]
-	}
-	return string(decoded)
+	return name
 }

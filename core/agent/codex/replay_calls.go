@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/portao-gate/portao/core/agent"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -102,12 +101,11 @@ func (r *reader) commandOf(input gjson.Result) (command string, powerShell bool)
 	if len(words) > 1 && isPowerShell(words[0].Str) {
 		return words[len(words)-1].Str, true
 	}
-	var quoted []string
-	for _, word := range words {
-		text, _ := syntax.Quote(word.Str, syntax.LangBash) // it fails only for a zero byte
-		quoted = append(quoted, text)
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Str
 	}
-	return strings.Join(quoted, " "), false
+	return shell.Join(texts), false
 }
 
 // readResult reads the text that the model got. It reports false for a refusal, an abort or a failed patch.

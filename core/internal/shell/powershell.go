@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // fromPowerShell rewrites PowerShell's everyday commands as bash: lists, pipes, calls,
@@ -18,12 +20,18 @@ func fromPowerShell(text string) string {
 	return p.out.String()
 }
 
+// psReader reads PowerShell, and writes bash.
 type psReader struct {
-	text    string
-	words   []string // of the current command
-	targets string   // its redirections, as bash
-	doubt   bool
-	out     strings.Builder
+	text string // what is left to read
+	out  strings.Builder
+	// inDoubt is set from the first construct that is not followed.
+	inDoubt bool
+
+	// Of the command in hand.
+	words        []string
+	redirections string // as bash
+	isCalled     bool   // "&" makes a string the name of a program
+	exported     string // the variable of the environment that it is assigned to
 }
 
 func (p *psReader) skip(prefix string) (ok bool) {
@@ -40,31 +48,67 @@ func (p *psReader) token() {
 	}
 	for _, op := range []string{"*>>", "2>>", ">>", "*>", "2>", ">"} {
 		if p.skip(op) {
-			op = strings.Replace(op, "*", "&", 1)
-			if p.skip("&1") {
-				p.targets += " 2>&1"
-				return
-			}
-			p.text = strings.TrimLeft(p.text, " \t")
-			p.targets += " " + op + " " + Quote(p.word())
+			p.redirect(strings.Replace(op, "*", "&", 1))
 			return
 		}
 	}
+	atStart := len(p.words) == 0
 	switch {
-	case p.skip(" "), p.skip("\t"), p.skip("`\n"), p.skip("&"):
+	case p.skip(" "), p.skip("\t"), p.skip("`\n"), atStart && p.skipAssignment():
+	case p.skip("&"):
+		p.isCalled = true
 	case p.skip("#"):
 		comment, rest, _ := strings.Cut(p.text, "\n")
 		p.endCommand("\n")
 		p.out.WriteString("#" + comment + "\n")
 		p.text = rest
-	case strings.ContainsAny(p.text[:1], "(){}<"):
-		p.doubt, p.text = true, p.text[1:]
+	case writesByMethod(p.words) && p.skip("("):
+		p.inDoubt = true
+		file, _, _ := strings.Cut(p.word(), ",")
+		p.words = []string{"set-content", file}
 		p.endCommand("\n")
+	case strings.ContainsAny(p.text[:1], "(){}<"):
+		p.inDoubt, p.text = true, p.text[1:]
+		p.endCommand("\n")
+	case atStart && !p.isCalled && strings.ContainsAny(p.text[:1], `'"@$`): // a value, which runs nothing
+		p.words = []string{"echo", p.word()}
 	default:
 		p.words = append(p.words, p.word())
 	}
 }
 
+func (p *psReader) redirect(op string) {
+	if p.skip("&1") {
+		p.redirections += " 2>&1"
+		return
+	}
+	p.text = strings.TrimLeft(p.text, " \t")
+	p.redirections += " " + op + " " + Quote(p.word())
+}
+
+// skipAssignment reads "$name =" or "$env:NAME =". What follows it is a value or a command.
+func (p *psReader) skipAssignment() bool {
+	const longestName = 256
+	target, _, found := strings.Cut(p.text[:min(len(p.text), longestName)], "=")
+	name, isVariable := strings.CutPrefix(strings.TrimRight(target, " \t"), "$")
+	scope, exported, _ := strings.Cut(name, ":")
+	switch {
+	case !found || !isVariable:
+		return false
+	case strings.EqualFold(scope, "env") && syntax.ValidName(exported):
+		p.exported = exported
+	case !syntax.ValidName(name):
+		return false
+	}
+	return p.skip(target + "=")
+}
+
+// writesByMethod reports whether a command so far is a method such as [IO.File]::WriteAllText.
+func writesByMethod(words []string) bool {
+	return len(words) == 1 && substr.ContainsAny(strings.ToLower(words[0]), "io.file]::writeall", "io.file]::appendall")
+}
+
+// word reads a here-string, or a word with its quotes. A variable in it is not known.
 func (p *psReader) word() string {
 	if len(p.text) > 2 && p.text[0] == '@' && (p.text[1] == '\'' || p.text[1] == '"') {
 		body, rest, _ := strings.Cut(p.text[2:], "\n"+p.text[1:2]+"@")
@@ -75,8 +119,11 @@ func (p *psReader) word() string {
 	var quote byte
 	i := 0
 	for ; i < len(p.text) && (quote != 0 || !strings.Contains(" \t\n;|&(){}<>", p.text[i:i+1])); i++ {
-		switch c := p.text[i]; {
-		case c == quote && strings.HasPrefix(p.text[i+1:], string(quote)), c == '`' && quote != '\'' && i+1 < len(p.text):
+		c := p.text[i]
+		isDoubled := c == quote && strings.HasPrefix(p.text[i+1:], string(quote))
+		isEscape := c == '`' && quote != '\'' && i+1 < len(p.text)
+		switch {
+		case isDoubled || isEscape:
 			i++
 			word.WriteByte(p.text[i])
 		case c == quote:
@@ -85,75 +132,36 @@ func (p *psReader) word() string {
 			quote = c
 		case c == '$' && quote != '\'':
 			word.WriteString(Unknown)
+			for i+1 < len(p.text) && syntax.ValidName("_"+p.text[i+1:i+2]) {
+				i++
+			}
 		default:
 			word.WriteByte(c)
 		}
 	}
+	written := p.text[:i]
 	p.text = p.text[i:]
-	if strings.EqualFold(word.String(), Unknown+"null") {
+	if strings.EqualFold(written, "$null") {
 		return "/dev/null"
 	}
 	return word.String()
 }
 
-// cmdlets maps PowerShell's names to the programs that do the same.
-var cmdlets = [][2]string{
-	{"set-location sl chdir cd", "cd"}, {"push-location", "pushd"}, {"pop-location", "popd"},
-	{"write-output write-host echo", "echo"}, {"set-content sc out-file tee-object", "tee"}, {"add-content ac", "tee -a"},
-	{"move-item move mi rename-item ren", "mv"}, {"copy-item copy cpi", "cp"}, {"remove-item del ri", "rm"},
-	{"select-object select", "tail"}, {"get-content gc type", "cat"}, {"exit return throw break", "exit"},
-}
-
 func (p *psReader) endCommand(op string) {
-	words, targets := p.words, p.targets
-	p.words, p.targets = nil, ""
-	if len(words) == 0 {
+	command := ""
+	switch {
+	case len(p.words) == 0:
+	case p.exported != "" && (len(p.words) == 1 || len(p.words) == 2 && p.words[0] == "echo"):
+		command = "export " + p.exported + "=" + Quote(p.words[len(p.words)-1])
+	default:
+		command = asProgram(p.words) + p.redirections
+	}
+	p.words, p.redirections, p.isCalled, p.exported = nil, "", false, ""
+	if command == "" {
 		return
 	}
-	if p.doubt {
-		p.out.WriteString(`{ [ "$unknown" ] && `)
+	if p.inDoubt {
+		command = `{ [ "$unknown" ] && ` + command + "; }"
 	}
-	p.out.WriteString(psCommand(words) + targets)
-	if p.doubt {
-		p.out.WriteString("; }")
-	}
-	p.out.WriteString(" " + op + " ")
-}
-
-func psCommand(words []string) string {
-	if variable, ok := strings.CutPrefix(words[0], Unknown); ok {
-		name, value, _ := strings.Cut(strings.Join(append([]string{variable}, words[1:]...), "\x00"), "=")
-		values := strings.Split(strings.Trim(value, "\x00"), "\x00")
-		if name, ok := strings.CutPrefix(strings.Trim(name, "\x00"), "env:"); ok && len(values) == 1 && syntax.ValidName(name) {
-			return "export " + name + "=" + Quote(values[0])
-		}
-		return Join(values) // "$result = python x.py" runs the command
-	}
-	for _, row := range cmdlets {
-		if strings.Contains(" "+row[0]+" ", " "+strings.ToLower(words[0])+" ") {
-			return row[1] + " " + Join(psOperands(row[1], words[1:]))
-		}
-	}
-	return Join(words)
-}
-
-// psOperands keeps a cmdlet's paths, and drops its named parameters.
-func psOperands(program string, args []string) []string {
-	var operands []string
-	for i := 0; i < len(args); i++ {
-		switch strings.ToLower(args[i]) {
-		case "-value", "-encoding", "-erroraction", "-last", "-first":
-			i++
-		case "-recurse":
-			operands = append(operands, "-r")
-		default:
-			if !strings.HasPrefix(args[i], "-") {
-				operands = append(operands, args[i])
-			}
-		}
-	}
-	if strings.HasPrefix(program, "tee") {
-		return operands[:min(len(operands), 1)]
-	}
-	return operands
+	p.out.WriteString(command + " " + op + " ")
 }
