@@ -142,6 +142,17 @@ func TestGitLeavesUntrackedFiles(t *testing.T) {
 	p.Holds("old.py")
 }
 
+// Whatever an index holds, a file that git leaves alone keeps its mark.
+func FuzzGitIndex(f *testing.F) {
+	f.Add(gitIndex("a.py", "lib/b.py"))
+	f.Fuzz(func(t *testing.T, index string) {
+		p := hosttest.New(t, map[string]string{".git/index": index})
+		p.Edit("a.py")
+		p.Ran("git stash; git stash pop")
+		p.Holds("a.py")
+	})
+}
+
 func TestShellEditsNeedTheDisk(t *testing.T) {
 	for _, command := range []string{
 		"grep -rl old . | xargs sed -i s/old/new/", "sed -i '' s/old/new/ $(git grep -l old)", "find . -name '*.py' -exec sed -i s/old/new/ {} +",

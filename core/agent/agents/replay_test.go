@@ -2,6 +2,8 @@ package agents_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -160,4 +162,18 @@ func TestReplayOfCodexCalls(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
 	}
+}
+
+// FuzzReplay starts from pieces of real transcripts, and from a script of Codex's. No line may panic.
+func FuzzReplay(f *testing.F) {
+	names, _ := filepath.Glob("../../../testdata/transcripts/*")
+	for _, name := range names {
+		data, _ := os.ReadFile(name)
+		for lines := range slices.Chunk(strings.Split(string(data), "\n"), 6) {
+			f.Add(strings.Join(lines, "\n"))
+		}
+	}
+	f.Add(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","input":"await tools.exec_command({cmd: \"x\", n: 1})"}}
+{"type":"response_item","payload":{"type":"custom_tool_call_output","output":"Script completed\nOutput:\n5"}}`)
+	f.Fuzz(func(_ *testing.T, transcript string) { replayed(strings.Split(transcript, "\n")) })
 }

@@ -28,8 +28,10 @@ func TestEachProgramHasOneRow(t *testing.T) {
 // None may panic, and none may clear a file that nothing names or imports, in a language with no suites.
 func TestAnyArguments(t *testing.T) {
 	sources, _ := filepath.Glob("*/*.go")
-	general, _ := filepath.Glob("../[tu][an]*/*.go") // tasks and unix
-	sources = append(sources, general...)
+	for _, folder := range []string{"tasks", "unix", "containers", "serve"} {
+		general, _ := filepath.Glob("../" + folder + "/*.go")
+		sources = append(sources, general...)
+	}
 	word, random := regexp.MustCompile(`[" ](-{0,2}[A-Za-z:.+;][\w:.-]*)`), rand.New(rand.NewPCG(1, 2))
 	var vocabularies [][]string
 	for _, name := range slices.DeleteFunc(sources, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {

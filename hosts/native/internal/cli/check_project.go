@@ -75,10 +75,13 @@ func checkIgnored(gate *core.Gate) (checks []check) {
 
 func checkFiles(gate *core.Gate, names []string) (checks []check) {
 	for _, name := range names {
-		file := gate.Disk.Real(gate.Disk.Abs(gate.Disk.Abs("/", gate.Env.Dir), name))
-		if why := gate.Skips(file); why != "" {
+		file := gate.Disk.Real(gate.Disk.Abs(currentFolder(gate), name))
+		switch why := gate.Skips(file); {
+		case gate.Disk.IsDir(file):
+			checks = append(checks, check{failed, "file", name + " is a folder", "Name a file in it."})
+		case why != "":
 			checks = append(checks, check{failed, "file", gate.Name(file) + " is not tracked: " + why, "Set that key in " + core.ConfigName + "."})
-		} else {
+		default:
 			checks = append(checks, check{passed, "file", gate.Name(file) + " is tracked", ""})
 		}
 	}

@@ -45,7 +45,7 @@ from standard input.`,
 			command = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
 		}
 		gate := registeredGate()
-		report := gate.Explain(command, gate.Env.Dir, int(*status), *powerShell, latestState(gate))
+		report := gate.Explain(command, currentFolder(gate), int(*status), *powerShell, latestState(gate))
 		warnOfConfig(cmd, gate)
 		return show(cmd, *asJSON, report, func(p printer) { printExplanation(p, gate, report) })
 	}

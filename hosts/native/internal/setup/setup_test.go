@@ -157,3 +157,16 @@ func named(name string) *Agent {
 	all := Agents()
 	return all[slices.IndexFunc(all, func(a *Agent) bool { return a.Name == name })]
 }
+
+// FuzzSettings demands that any settings which can be read take the hook, and come back to the byte.
+func FuzzSettings(f *testing.F) {
+	f.Add(uint8(0), `{"a": [1], "hooks": {"Stop": [{"hooks": [`+kitEntry+`]}]}}`)
+	f.Add(uint8(2), `{"version": 1, "hooks": {"agentStop": [{"bash": "mine"}]}}`)
+	f.Add(uint8(3), "\ufeff// top\r\n{\r\n\t\"hooks\": { /* none */ }\r\n}")
+	f.Fuzz(func(t *testing.T, agent uint8, text string) {
+		target := saved(t, Agents()[int(agent)%len(Agents())], text)
+		if settings, err := Read(target); err == nil && settings.Unloadable() == nil {
+			roundTrip(t, target)
+		}
+	})
+}
