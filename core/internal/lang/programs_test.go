@@ -24,38 +24,50 @@ func TestEachProgramHasOneRow(t *testing.T) {
 	}
 }
 
-// TestAnyArguments gives each program random arguments, drawn from the words in its tool's source.
+// TestAnyArguments gives each program random arguments, drawn from the words in each source of a folder that names it.
 // None may panic, and none may clear a file that nothing names or imports, in a language with no suites.
 func TestAnyArguments(t *testing.T) {
-	sources, _ := filepath.Glob("*/*.go")
-	for _, folder := range []string{"tasks", "unix", "containers", "serve"} {
-		general, _ := filepath.Glob("../" + folder + "/*.go")
-		sources = append(sources, general...)
+	folders, _ := filepath.Glob("*")
+	random, tried := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
+	p := hosttest.New(t, map[string]string{"a.py": "", "a.ts": "", "go.mod": "module m", "package.json": "{}", "Cargo.toml": "", "/elsewhere/x.sh": ""})
+	for _, folder := range append(folders, "../tasks", "../unix", "../containers", "../serve") {
+		vocabularies := vocabulariesOf(folder)
+		all := slices.Concat(vocabularies...)
+		for _, name := range slices.DeleteFunc(programNames(), func(name string) bool { return !slices.Contains(all, name) }) {
+			tried[name] = true
+			for _, words := range slices.Repeat(vocabularies, 3) {
+				explain(t, p, shell.Join(append([]string{name}, drawArguments(random, words)...))+" | cat")
+			}
+		}
 	}
-	word, random := regexp.MustCompile(`[" ](-{0,2}[A-Za-z:.+;][\w:.-]*)`), rand.New(rand.NewPCG(1, 2))
-	var vocabularies [][]string
+	if len(tried) != len(programNames()) {
+		t.Errorf("never tried %q", slices.DeleteFunc(programNames(), func(name string) bool { return tried[name] }))
+	}
+}
+
+// vocabulariesOf returns the words in the strings of each source in a folder.
+func vocabulariesOf(folder string) (vocabularies [][]string) {
+	sources, _ := filepath.Glob(folder + "/*.go")
+	literal := regexp.MustCompile(`"[^"\n]*"`)
 	for _, name := range slices.DeleteFunc(sources, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		source, _ := os.ReadFile(name)
-		words := []string{"", "-", "--", ".", "/", "a.py", "a.ts", "./...", "{}", "x=y", "@", "a:b", shell.Unknown}
-		for _, literal := range regexp.MustCompile(`"[^"\n]*"`).FindAllString(string(source), -1) {
-			for _, match := range word.FindAllStringSubmatch(literal, -1) {
-				words = append(words, match[1])
-			}
-		}
-		vocabularies = append(vocabularies, words)
+		literals := strings.Join(literal.FindAllString(string(source), -1), " ")
+		vocabularies = append(vocabularies, strings.Fields(strings.ReplaceAll(literals, `"`, " ")))
 	}
-	p := hosttest.New(t, map[string]string{"a.py": "", "a.ts": "", "go.mod": "module m", "package.json": "{}", "Cargo.toml": "", "/elsewhere/x.sh": ""})
-	for _, name := range programNames() {
-		for _, words := range vocabularies {
-			for range 2 {
-				args := []string{name}
-				for range random.IntN(5) {
-					args = append(args, words[random.IntN([]int{13, len(words), len(words)}[random.IntN(3)])])
-				}
-				explain(t, p, shell.Join(args)+" | cat")
-			}
+	return vocabularies
+}
+
+// drawArguments returns up to four, of which about one in three is odd, and the rest are among some words.
+func drawArguments(random *rand.Rand, words []string) (args []string) {
+	odd := []string{"", "-", "--", ".", "/", "a.py", "a.ts", "./...", "{}", "x=y", "@", "a:b", shell.Unknown}
+	for range random.IntN(5) {
+		from := words
+		if len(words) == 0 || random.IntN(3) == 0 {
+			from = odd
 		}
+		args = append(args, from[random.IntN(len(from))])
 	}
+	return args
 }
 
 func explain(t *testing.T, p *hosttest.Project, command string) {
