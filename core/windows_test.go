@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/portao-gate/portao/core/agent/agents"
 	"github.com/portao-gate/portao/hosts/hosttest"
 )
 
@@ -96,5 +97,13 @@ func TestPowerShellEditsAndMoves(t *testing.T) {
 		if !strings.Contains(p.Held(), made) {
 			t.Errorf("%s: holds %q, and not %s", command, p.Held(), made)
 		}
+	}
+}
+
+// Its start is the one event of Codex's that has no turn.
+func TestCodexIsKnownByItsTranscriptsName(t *testing.T) {
+	ev, err := agents.Decode(`{"hook_event_name": "SessionStart", "transcript_path": "C:\\Users\\u\\rollout-1.jsonl"}`, func(string) string { return "" })
+	if err != nil || ev.Agent.Name != "codex" {
+		t.Errorf("got %+v, %v", ev, err)
 	}
 }

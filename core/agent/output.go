@@ -7,16 +7,16 @@ import (
 	"github.com/portao-gate/portao/core/internal/shell"
 )
 
-// maxOutput is the least output at which a client starts leaving some out.
-const maxOutput = 9000
+// No client cuts an output shorter than neverCut. Below cutUnsaid, one that does says "truncated".
+const neverCut, cutUnsaid = 9000, 27_000
 
 // savedEnds is how much is read from each end of output that a client saved in a file.
 const savedEnds = 2 << 20
 
 // Ended records a command's result.
 func (ev *Event) Ended(ending shell.Ending, code int, output string) {
-	short := len(output) < maxOutput
-	uncut := len(output) < 3*maxOutput && !strings.Contains(output, "truncated")
+	short := len(output) < neverCut
+	uncut := len(output) < cutUnsaid && !strings.Contains(output, "truncated")
 	ev.Outcome = shell.Outcome{Ending: ending, Code: code, Output: output, Whole: ranToItsEnd(ending) && (short || uncut)}
 }
 

@@ -15,9 +15,7 @@ import (
 
 func recognise(p agent.Payload) bool { return p.Has("hook_event_name") }
 
-func isShell(tool string) bool {
-	return tool == "Bash" || tool == "Monitor" || tool == "PowerShell"
-}
+func isShell(tool string) bool { return slices.Contains(shells, tool) }
 
 func isEditor(tool string) bool {
 	return tool == "Write" || tool == "Edit" || tool == "MultiEdit"
@@ -103,11 +101,9 @@ func decodeResult(p agent.Payload, ev *agent.Event, failed bool) {
 // textBefore returns what a file held before an edit, or nil if the response does not say.
 func textBefore(input, response gjson.Result) *string {
 	original := response.Get("originalFile")
-	switch {
-	case original.Str != "":
-	case original.Type == gjson.String && input.Get("old_string").Str == "":
-	case original.Exists() && response.Get("type").Str == "create":
-	default:
+	wasEmpty := original.Type == gjson.String && input.Get("old_string").Str == ""
+	isNew := original.Exists() && response.Get("type").Str == "create"
+	if original.Str == "" && !wasEmpty && !isNew {
 		return nil
 	}
 	return &original.Str

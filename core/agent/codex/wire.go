@@ -9,7 +9,8 @@ import (
 )
 
 func recognise(p agent.Payload) bool {
-	return p.Has("turn_id") || strings.HasPrefix(path.Base(p["transcript_path"].Str), "rollout-")
+	transcript := path.Base(strings.ReplaceAll(p["transcript_path"].Str, `\`, "/"))
+	return p.Has("turn_id") || strings.HasPrefix(transcript, "rollout-")
 }
 
 func decode(p agent.Payload, ev *agent.Event, _ agent.Getenv) {

@@ -39,12 +39,42 @@ func Script(c *tool.Call, source func() (text, base string)) {
 		}
 		// One that failed in a test of its own still made its requests.
 		answered := client{prints: !r.Said(errorWords...)}.wasAnswered(r) || r.Said(failedChecks...) && !r.Said(unreachable...)
+		screen := screenOf(text)
 		for _, request := range requestsIn(text, base) {
-			request.Browser = browser
+			request.Browser, request.Screen = browser, screen
 			deliver(r, exchange{Request: request, answered: answered, follows: true, unrouted: r.Said(noSuchRoute...)}, 0)
 		}
 		overhear(r, browser)
 	})
+}
+
+// actsOnPage are in a script that does more than look, or that may leave that to another of the project's files.
+var actsOnPage = []string{
+	"click", "Click", ".tap(", ".press", ".fill(", ".type(", "check(", ".select", ".hover(", ".drag", ".focus(", "keyboard", "mouse", "dispatch",
+	"valuate", "eval(", "InputFiles", "input_files", `"./`, `'./`, `"../`, `'../`,
+}
+
+// screenOf returns the routes that a script showed, if it only looks at pages whose addresses it spells out. Otherwise it returns nil.
+func screenOf(script string) *web.Screen {
+	visits := strings.Split(script, ".goto(")[1:]
+	if len(visits) == 0 || substr.ContainsAny(script, actsOnPage...) {
+		return nil
+	}
+	screen := &web.Screen{}
+	for _, rest := range visits {
+		argument := strings.TrimSpace(rest[:strings.IndexAny(rest+")", ",)")])
+		address := strings.Trim(argument, `"'`)
+		if len(address) != len(argument)-len(`""`) || strings.ContainsAny(address, `"'?`) {
+			return nil
+		}
+		address = strings.Replace(address, "#", "/", 1) // a route may follow it
+		if request, isWhole := web.Parse(address); isWhole {
+			screen.Routes = append(screen.Routes, request.Route)
+		} else {
+			screen.Routes = append(screen.Routes, web.NewRoute(address))
+		}
+	}
+	return screen
 }
 
 // requestsIn reads the local addresses among a script's strings.

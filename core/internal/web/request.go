@@ -20,7 +20,7 @@ type Request struct {
 	Screen *Screen
 }
 
-// Screen is what one call of a browser's tool did with a page.
+// Screen is what a script, or one call of a browser's tool, did with a page.
 type Screen struct {
 	Routes []Route // that the page showed, each with the route in its fragment, as in /#/cart
 	Used   bool    // it clicked or typed, and did not only look
