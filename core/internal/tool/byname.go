@@ -15,19 +15,23 @@ import (
 type ByName struct {
 	Dialect   *scan.Dialect
 	Functions func(scan.Tokens) []change.Span
-	// Starts returns the names that a file puts in use by being part of the program: those that its code outside
-	// functions uses, and those of the functions that nobody has to name. Its tokens lack the functions' bodies.
+	// Implicit is names that are in use whatever the sources say. One that ends in "*" stands for all that start so.
+	Implicit []string
+	// Starts is given a file's tokens, less its functions' bodies. Of the names in those, it returns the ones that are
+	// in use: all but those that are only declared, unless they are of functions that nobody has to name.
 	Starts func(file string, outside scan.Tokens) []string
 }
 
-// NamesIn returns the names that a token uses. One that ends in "*" is the start of a name whose rest is computed.
+// NamesIn returns the names that a token uses. One that ends in "*" is the start of a name that a string or a macro completes.
 func NamesIn(t scan.Token) []string {
 	if t.Kind == scan.Word {
 		return []string{t.Text}
 	}
 	names := strings.FieldsFunc(t.Text, func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) })
-	if last := len(names) - 1; t.Kind == scan.Template && last >= 0 && strings.HasSuffix(t.Text, "_") {
-		names[last] += "*"
+	for _, name := range names {
+		if (t.Kind == scan.Template || t.Kind == scan.Directive) && len(name) > 1 && strings.HasSuffix(name, "_") {
+			names = append(names, name+"*")
+		}
 	}
 	return names
 }
@@ -61,63 +65,22 @@ func (r *Run) BuiltProgram(artefact string, built, program []string, n ByName) {
 
 // splitByCalls sets apart the dirty files whose changed functions a program does not lead to.
 func (r *Run) splitByCalls(program []string, n ByName) (called, uncalled []string) {
-	var used map[string]bool // worked out only if some function changed
+	var search *nameSearch // made only if some function changed
 	for _, file := range program {
-		var changed []change.Function
+		var changed []string
 		if t := r.Tracked(file); t != nil && !t.cleared {
-			changed = r.ChangedIn(t)
+			for _, f := range r.ChangedIn(t) {
+				changed = append(changed, f.Name)
+			}
 		}
-		if len(changed) > 0 && used == nil {
-			used = r.namesUsed(program, n)
+		if len(changed) > 0 && search == nil {
+			search = r.newNameSearch(program, n)
 		}
-		if len(changed) == 0 || slices.ContainsFunc(changed, func(f change.Function) bool { return used[f.Name] }) {
+		if len(changed) == 0 || search.leadsTo(changed) {
 			called = append(called, file)
 		} else {
 			uncalled = append(uncalled, file)
 		}
 	}
 	return called, uncalled
-}
-
-// namesUsed returns the names that a program's running code has.
-func (r *Run) namesUsed(program []string, n ByName) map[string]bool {
-	bodies := map[string][]scan.Tokens{}
-	var pending []string
-	for _, file := range program {
-		source, _ := r.Disk.Text(file)
-		tokens := r.Tokens.Split(source, n.Dialect)
-		var outside scan.Tokens
-		from := 0
-		for _, f := range n.Functions(tokens) {
-			bodies[f.Name] = append(bodies[f.Name], tokens[f.First:f.Last+1])
-			outside, from = append(outside, tokens[from:max(from, min(f.Body, f.Last))]...), f.Last
-			if f.Name == "" || !scan.IsWordByte(f.Name[0]) { // an operator
-				pending = append(pending, f.Name)
-			}
-		}
-		pending = append(pending, n.Starts(file, append(outside, tokens[from:]...))...)
-	}
-	used := map[string]bool{}
-	for len(pending) > 0 {
-		name := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if used[name] {
-			continue
-		}
-		used[name] = true
-		if start, isComputed := strings.CutSuffix(name, "*"); isComputed && start != "" {
-			r.compared += len(bodies)
-			for other := range bodies {
-				if r.compared <= maxCompared && strings.HasPrefix(other, start) {
-					pending = append(pending, other)
-				}
-			}
-		}
-		for _, body := range bodies[name] {
-			for _, t := range body {
-				pending = append(pending, NamesIn(t)...)
-			}
-		}
-	}
-	return used
 }

@@ -17,3 +17,12 @@ func Shared[T any](r *Run, name string) *T {
 	}
 	return r.shared[key].(*T)
 }
+
+// SharedMap is Shared for a map, which starts empty.
+func SharedMap[V any](r *Run, name string) map[string]V {
+	shared := Shared[map[string]V](r, name)
+	if *shared == nil {
+		*shared = map[string]V{}
+	}
+	return *shared
+}

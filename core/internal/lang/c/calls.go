@@ -11,7 +11,9 @@ import (
 )
 
 // byName follows the functions of a program.
-var byName = tool.ByName{Dialect: dialect, Functions: change.BracedFunctions, Starts: starts}
+func byName() tool.ByName {
+	return tool.ByName{Dialect: dialect, Functions: change.BracedFunctions, Implicit: implicitFunctions.List(), Starts: starts}
+}
 
 // implicitFunctions are called by the system, a test framework or C++'s library, with no code of the project's naming them.
 const implicitFunctions argv.Words = "main wmain WinMain LLVMFuzzer* test* setUp tearDown SetUp* TearDown* PrintTo __wrap_* " +
@@ -21,13 +23,11 @@ const implicitFunctions argv.Words = "main wmain WinMain LLVMFuzzer* test* setUp
 const handingOver argv.Words = "override final virtual constructor destructor"
 
 // starts returns the names that a file uses outside its functions, other than to declare one.
-func starts(_ string, outside scan.Tokens) []string {
-	names := implicitFunctions.List()
+func starts(_ string, outside scan.Tokens) (names []string) {
 	declared, isValue, handsOver, depth := "", false, false, 0 // of the statement in hand
 	for i, t := range outside {
 		switch {
-		case t.Kind == scan.Directive:
-			names = append(names, namesInDirective(t)...)
+		case t.Kind == scan.Directive && !strings.HasPrefix(t.Text, "#define"):
 		case t.IsMark(";{}"):
 			if handsOver {
 				names = append(names, declared)
@@ -54,20 +54,6 @@ func declaresFunction(tokens scan.Tokens, i int) bool {
 	return name.Kind == scan.Word && tokens.Spells(i+1, "(") && followsType && name.Text != strings.ToUpper(name.Text)
 }
 
-// namesInDirective returns the names that a macro may use, also by pasting something onto their start.
-func namesInDirective(t scan.Token) []string {
-	if !strings.HasPrefix(t.Text, "#define") {
-		return nil
-	}
-	names := tool.NamesIn(t)
-	for _, name := range names {
-		if strings.HasSuffix(name, "_") && strings.Contains(t.Text, "##") {
-			names = append(names, name+"*")
-		}
-	}
-	return names
-}
-
 // mainFiles returns those of some sources that define main. Starting the program is all that they need.
 func mainFiles(r *tool.Run, sources []string) []string {
 	return slices.DeleteFunc(slices.Clone(sources), func(file string) bool {
@@ -82,5 +68,5 @@ func mainFiles(r *tool.Run, sources []string) []string {
 
 // called returns the files of a program, less those whose change it does not lead to.
 func called(r *tool.Run, files []string) []string {
-	return slices.Concat(r.Called(files, byName), mainFiles(r, files))
+	return slices.Concat(r.Called(files, byName()), mainFiles(r, files))
 }

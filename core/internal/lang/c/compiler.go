@@ -64,14 +64,11 @@ func joined(o argv.Options, option string) (values []string) {
 
 // link says that the step made an object, a library or a program from some sources and earlier results.
 func link(r *tool.Run, output string, inputs []string, s settings, isProgram bool) {
-	sourcesOf := tool.Shared[map[string][]string](r, "c sources") // of the results of this command, where all are known
-	if *sourcesOf == nil {
-		*sourcesOf = map[string][]string{}
-	}
+	sourcesOf := tool.SharedMap[[]string](r, "c sources") // of the results of this command, where all are known
 	var built, all []string
 	allKnown := true
 	for _, input := range inputs {
-		sources, known := (*sourcesOf)[input]
+		sources, known := sourcesOf[input]
 		if isSource(input) {
 			sources, known = withHeaders(r, []string{input}, s), true
 			built = append(built, sources...)
@@ -82,10 +79,10 @@ func link(r *tool.Run, output string, inputs []string, s settings, isProgram boo
 	slices.Sort(all)
 	all = slices.Compact(all)
 	if allKnown {
-		(*sourcesOf)[output] = all
+		sourcesOf[output] = all
 	}
 	if allKnown && isProgram {
-		r.BuiltProgram(output, built, all, byName)
+		r.BuiltProgram(output, built, all, byName())
 		built = mainFiles(r, built)
 	}
 	r.Built(output, built...)

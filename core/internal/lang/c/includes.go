@@ -84,9 +84,8 @@ func (p *preprocessor) read(file string, depth int) {
 		return
 	}
 	p.seen[file], p.files = true, append(p.files, file)
-	source, _ := p.run.Disk.Text(file)
 	open := []branch{{taken: true}}
-	for _, line := range directives(source) {
+	for _, line := range p.directivesOf(file) {
 		top, rest := &open[len(open)-1], line[1:]
 		switch name := line[0].Text; {
 		case name == "if" || name == "ifdef" || name == "ifndef":
@@ -108,6 +107,16 @@ func (p *preprocessor) read(file string, depth int) {
 	}
 }
 
+// directivesOf reads a file once for all of a command's programs.
+func (p *preprocessor) directivesOf(file string) []scan.Tokens {
+	known := tool.SharedMap[[]scan.Tokens](p.run, "c directives")
+	if _, isRead := known[file]; !isRead {
+		source, _ := p.run.Disk.Text(file)
+		known[file] = directives(source)
+	}
+	return known[file]
+}
+
 // directives returns the tokens after the # of each directive.
 func directives(source string) (lines []scan.Tokens) {
 	tokens := scan.Split(source, &scan.CLike)
@@ -120,7 +129,7 @@ func directives(source string) (lines []scan.Tokens) {
 			end++
 		}
 		if end > i+1 {
-			lines = append(lines, tokens[i+1:end])
+			lines = append(lines, slices.Clone(tokens[i+1:end]))
 		}
 	}
 	return lines

@@ -24,23 +24,22 @@ const templateExtensions argv.Words = ".erb .haml .slim .jbuilder .builder"
 
 // byName follows the methods of what the process has loaded.
 func (p *process) byName() tool.ByName {
-	starts, own := implicitMethods.List(), map[string]bool{}
+	implicit, own := implicitMethods.List(), map[string]bool{}
 	for _, t := range scan.Split(p.inline, dialect) {
-		starts = append(starts, tool.NamesIn(t)...)
+		implicit = append(implicit, tool.NamesIn(t)...)
 	}
 	files, _ := p.Disk.Walk(p.run.ProjectDir(p.dir), tool.MaxSearched)
 	for _, file := range files {
 		if templateExtensions.Has(disk.Ext(file)) {
 			text, _ := p.Disk.Text(file)
-			starts = append(starts, tool.NamesIn(scan.Invented(scan.Literal, text, 0))...)
+			implicit = append(implicit, tool.NamesIn(scan.Invented(scan.Literal, text, 0))...)
 		}
 	}
 	for _, file := range p.loaded {
 		own[plain(disk.Stem(file))] = true
 	}
-	return tool.ByName{Dialect: dialect, Functions: methods, Starts: func(file string, outside scan.Tokens) []string {
-		names, callsAll := starts, p.mayCallAll(file, own)
-		starts = nil
+	return tool.ByName{Dialect: dialect, Functions: methods, Implicit: implicit, Starts: func(file string, outside scan.Tokens) (names []string) {
+		callsAll := p.mayCallAll(file, own)
 		for i, t := range outside {
 			if callsAll || !isDefined(outside, i) {
 				names = append(names, tool.NamesIn(t)...)

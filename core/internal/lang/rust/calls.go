@@ -19,12 +19,12 @@ type entry struct {
 	isMain bool
 	// testsIn is the files whose tests run, and filters the names that choose among those.
 	testsIn, filters []string
-	examples         map[string][]string // by file, the names that its documentation's tests use
+	examples         []string // the names that its documentation's tests use
 }
 
 // byName follows the functions of a program from its entry.
 func (e entry) byName() tool.ByName {
-	return tool.ByName{Dialect: dialect, Functions: change.BracedFunctions, Starts: e.starts}
+	return tool.ByName{Dialect: dialect, Functions: change.BracedFunctions, Implicit: e.examples, Starts: e.starts}
 }
 
 func (e entry) starts(file string, outside scan.Tokens) (names []string) {
@@ -62,7 +62,7 @@ func (e entry) starts(file string, outside scan.Tokens) (names []string) {
 			names = append(names, tool.NamesIn(t)...)
 		}
 	}
-	return append(names, e.examples[file]...)
+	return names
 }
 
 // calls reports whether a function runs by its name or its attributes alone. The modules are those that may be around it.

@@ -19,7 +19,7 @@ func followModules(w *imports.Walk, root string, build cfg) map[string]bool {
 	words := map[string]bool{}
 	root = w.Disk.Real(root)
 	w.Follow(imports.Entries(root), func(file, source string) (m imports.Module) {
-		tokens, dir := scan.Split(source, dialect), path.Dir(file)
+		tokens, dir := w.Tokens.Split(source, dialect), path.Dir(file)
 		if file != root && path.Base(file) != "mod.rs" {
 			dir = path.Join(dir, disk.Stem(file))
 		}

@@ -57,6 +57,7 @@ func readModule(file, source string) (m module) {
 			}
 		}
 	}
+	m.uses = slices.Compact(slices.Sorted(slices.Values(m.uses)))
 	return m
 }
 

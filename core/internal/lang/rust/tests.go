@@ -117,22 +117,27 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 	}
 	build := systemCfg(r).with(crate.Features(b.features()), true)
 	own, _ := r.Sources(func(w *imports.Walk) { followModules(w, target.Root, build) })
+	read := tool.SharedMap[module](r, "rust modules")
 	modules, seeds := map[string]module{}, []string{}
 	// A test or a benchmark with no harness has a main.
-	start := entry{isMain: target.Kind != "bin", filters: b.filters(), examples: map[string][]string{}}
+	start := entry{isMain: target.Kind != "bin", filters: b.filters()}
 	for _, file := range linked {
 		source, _ := r.Disk.Text(file)
-		modules[file] = readModule(file, source)
+		if _, isRead := read[file]; !isRead {
+			read[file] = readModule(file, source)
+		}
+		modules[file] = read[file]
 		isTestRoot := file == r.Disk.Real(target.Root) && target.Kind != "lib" && target.Kind != "bin"
 		if !slices.Contains(own, file) {
 			continue
 		}
-		if unitTests && (modules[file].hasTests || isTestRoot) && start.selects(file+source) {
+		isSelected := start.selects(file) || start.selects(source)
+		if unitTests && isSelected && (modules[file].hasTests || isTestRoot) {
 			seeds, start.testsIn = append(seeds, file), append(start.testsIn, file)
 		}
 		if examples := docExamples(source); docTests && examples != "" {
-			start.examples[file] = readModule(file, examples).uses
-			modules[file+" (doc)"] = module{uses: start.examples[file]}
+			uses := readModule(file, examples).uses
+			modules[file+" (doc)"], start.examples = module{uses: uses}, append(start.examples, uses...)
 			seeds = append(seeds, file+" (doc)")
 		}
 	}
