@@ -25,6 +25,14 @@ const (
 	fromLoading Doubt = 40
 )
 
+// What is taken off a chain whose tests are likely to go deep.
+const (
+	forChangedTest  Doubt = 70 // it was written along with the change
+	perLateDoubling Doubt = 20 // each time that the calls from tests double past manyUses
+	maxCredit       Doubt = 100
+	manyUses              = 128
+)
+
 // Where a call is written.
 const (
 	perCall     Doubt = 1

@@ -34,6 +34,8 @@ type Graph struct {
 	AwaitsCall func() bool
 	// IsDirty says which files are likeliest to hold what is of interest, or to lead to it.
 	IsDirty func(file string) bool
+	// IsChanged reports whether a function of a dirty file is one that changed.
+	IsChanged func(*Symbol) bool
 
 	files     map[string]*File
 	words     [roles]map[string]*Symbol

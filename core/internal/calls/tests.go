@@ -53,7 +53,7 @@ func (g *Graph) prepare(s *Symbol, times int32, depth int) (improves bool) {
 			l.to.pending += uses
 		case !g.repeating:
 			l.to.uses = min(l.to.uses+uses, maxUses)
-			improves = improves || !l.to.reached || g.entry(l.to)+l.doubt < l.to.doubt
+			improves = improves || !l.to.reached || g.entry(l.to)-g.credit(l.to)+l.doubt < l.to.doubt
 		}
 	}
 	for _, helper := range helpers {
@@ -66,7 +66,7 @@ func (g *Graph) prepare(s *Symbol, times int32, depth int) (improves bool) {
 	return improves
 }
 
-// maxUses is more than enough for a symbol's entry to be certain.
+// maxUses is where more uses of a symbol stop counting.
 const maxUses = 1 << 10
 
 func (s *Symbol) isTestCode() bool { return s.File != nil && s.File.IsTest }
@@ -82,6 +82,15 @@ func (g *Graph) entry(s *Symbol) Doubt {
 	}
 	doublings := Doubt(bits.Len(uint(max(s.uses, 1))) - 1)
 	return max(fromOneTest-doublings*perDoubling, 0)
+}
+
+// credit returns what is taken off the chains that start where the test in hand comes to a symbol.
+func (g *Graph) credit(s *Symbol) Doubt {
+	credit := perLateDoubling * Doubt(bits.Len(uint(s.uses/(2*manyUses))))
+	if g.testIsChanged {
+		credit += forChangedTest
+	}
+	return min(credit, maxCredit)
 }
 
 // isMocked reports whether a mock stands in for a symbol. A test that names the symbol itself may still have the real one.

@@ -10,15 +10,16 @@ import (
 
 // together is what the tests that are followed together have reached.
 type together struct {
-	testing    bool // they are being followed now
-	repeating  bool // they are also followed at another time, which is when their uses count
-	tests      tests
-	subject    string // what their file is named after
-	nearChange bool   // they have reached something in a dirty file
-	byTests    []*Symbol
-	functions  int     // how many of the project's own
-	doubtful   []chain // those just past the limit
-	lenient    bool    // those are being followed too
+	testing       bool // they are being followed now
+	repeating     bool // they are also followed at another time, which is when their uses count
+	tests         tests
+	subject       string // what their file is named after
+	testIsChanged bool   // the one in hand is
+	nearChange    bool   // they have reached something in a dirty file
+	byTests       []*Symbol
+	functions     int     // how many of the project's own
+	doubtful      []chain // those just past the limit
+	lenient       bool    // those are being followed too
 
 	// Tests that came near a change: the latest file's, and those before whose uses later ones have added to.
 	latest, outdated []tests
@@ -39,7 +40,7 @@ func (g *Graph) Together(run func()) {
 	g.byTests, g.tests, g.functions, g.nearChange = g.byTests[:0], nil, 0, false
 	g.testing = true
 	run()
-	g.testing = false
+	g.testing, g.testIsChanged = false, false
 	if g.repeating {
 		return
 	}
@@ -55,8 +56,8 @@ func (g *Graph) noteTest(roots []*Symbol) {
 		return
 	}
 	g.tests = append(g.tests, roots)
-	if file := roots[len(roots)-1].File; file != nil {
-		g.subject = file.subject
+	if test := roots[len(roots)-1]; test.File != nil {
+		g.subject, g.testIsChanged = test.File.subject, test.File.isDirty && (test.Kind != Function || g.IsChanged(test))
 	}
 }
 

@@ -38,6 +38,7 @@ type waiter struct {
 
 // reach notes a chain to a symbol, if it is the least doubtful so far.
 func (g *Graph) reach(s *Symbol, doubt Doubt, from *Symbol) {
+	doubt = max(doubt, -maxCredit)
 	isBetter := doubt <= limit+slack && (!s.reached || doubt < s.doubt)
 	if !isBetter || s.Kind == Package || g.isMocked(s, from) {
 		return
@@ -119,7 +120,7 @@ func (g *Graph) follow(s *Symbol) {
 	g.current = s
 	for _, l := range g.linksOf(s) {
 		if l.needs == nil || l.needs.reached {
-			g.reach(l.to, max(s.doubt, g.leastDoubt(s, l))+l.doubt, s)
+			g.reach(l.to, g.doubtBefore(s, l)+l.doubt, s)
 		}
 	}
 	for _, w := range s.waiting {
@@ -132,24 +133,24 @@ func (g *Graph) follow(s *Symbol) {
 	}
 }
 
-// leastDoubt returns the doubt from which a link starts, however sure its symbol is.
-func (g *Graph) leastDoubt(from *Symbol, l link) Doubt {
+// doubtBefore returns the doubt from which a symbol's link starts.
+func (g *Graph) doubtBefore(from *Symbol, l link) Doubt {
 	switch {
 	case l.needs != nil:
-		return g.needed(from, l.needs)
+		return max(from.doubt, g.needed(from, l.needs))
 	case from.isTestCode() && !l.to.isTestCode():
-		return g.entry(l.to)
+		return max(from.doubt, g.entry(l.to)) - g.credit(l.to)
 	case from.Kind == Module && l.to.Kind == Function && !from.isTestCode():
-		return g.entry(nil)
+		return max(from.doubt, g.entry(nil))
 	}
-	return Certain
+	return from.doubt
 }
 
 // needed returns the doubt that a link takes from the symbol that it needs.
 // Where a test itself makes a value for an interface, it means the calls of its methods to come, however far off they are.
 func (g *Graph) needed(from, needs *Symbol) Doubt {
 	if g.Exact && from.Kind == Type && from.from != nil && from.from.isTestCode() {
-		return needs.doubt / 2
+		return min(needs.doubt, needs.doubt/2)
 	}
 	return needs.doubt
 }

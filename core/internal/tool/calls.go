@@ -82,7 +82,7 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 	g := &calls.Graph{
 		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
-		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty,
+		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty, IsChanged: r.IsChanged,
 		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
 		OnlyLooked: r.Screen != nil && !r.Screen.Used,
 	}
