@@ -94,7 +94,7 @@ func (r *Reader) setting(keyword, block int) *Symbol {
 	} else if r.Tokens[first].Is("(") {
 		first, last = first+1, last-1
 	}
-	if first >= last || r.Tokens[first].Kind != scan.Word || r.chainEnd(first) != last+1 || r.Tokens[last].Is("length") {
+	if first >= last || r.Tokens[first].Kind != scan.Word || r.ChainEnd(first) != last+1 || r.Tokens[last].Is("length") {
 		return nil
 	}
 	return r.option(r.Tokens[last].Text)
@@ -113,7 +113,7 @@ func (r *Reader) valueAt(i int) *Symbol {
 			return r.word(plain, words[len(words)-1])
 		}
 	case scan.Word:
-		end := r.chainEnd(i)
+		end := r.ChainEnd(i)
 		if r.isCalledAt(end) {
 			return nil
 		}
@@ -136,6 +136,8 @@ func (r *Reader) saysValue(as role, text string, first, end int) {
 		r.Link(r.word(as, text), 0)
 	case r.function.Kind == Function && !r.Symbol.AtLoad && !compared:
 		r.Link(r.word(as, text), saidInCode)
+	case r.function.Kind == Value && as == plain && r.Load != nil && r.Tokens.At(first-1).IsMark(":="):
+		r.Link(r.word(defaultValue, text), 0)
 	}
 }
 

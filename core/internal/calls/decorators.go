@@ -14,7 +14,7 @@ import (
 func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) {
 	for ; r.isDecoratorAt(first); first = r.decoratorEnd(first) {
 		decorator, end := r.resolve(first + 1)
-		open := r.chainEnd(first + 1)
+		open := r.ChainEnd(first + 1)
 		verb := r.Tokens[open-1].Text
 		if isFunction(decorator) && end == open {
 			r.Link(decorator, 0)
@@ -84,7 +84,7 @@ func (r *Reader) isDecoratorAt(i int) bool {
 
 // decoratorEnd returns the index that follows the decorator at i.
 func (r *Reader) decoratorEnd(i int) int {
-	i = r.chainEnd(i + 1)
+	i = r.ChainEnd(i + 1)
 	if r.Tokens.At(i).Is("(") {
 		i = r.Tokens.Closer(i) + 1
 	}

@@ -23,6 +23,7 @@ const (
 	perDoubling Doubt = 8  // is taken off each time that the calls from tests double
 	fromCommand Doubt = 45
 	fromLoading Doubt = 40
+	fromSubject Doubt = 70 // only the name of the tests leads there
 )
 
 // What is taken off a chain whose tests are likely to go deep.
@@ -93,7 +94,10 @@ const (
 const (
 	perImport      Doubt = 45
 	byComputedName Doubt = 20
-	perProgram     Doubt = 5 // a test starts it
+	// ByEntryPoint is for what a project declares for a loader of plugins, and ByDottedName for what a string spells out.
+	ByEntryPoint Doubt = 10
+	ByDottedName Doubt = 20
+	perProgram   Doubt = 5 // a test starts it
 	// importLimit is the most doubt at which code counts as loading a file at all.
 	importLimit = limit - perImport
 )

@@ -69,7 +69,7 @@ func (r *Reader) findFields(kind *Symbol) {
 	for _, m := range kind.Members {
 		setsUp := strings.HasSuffix(m.Name, "init__") || strings.HasPrefix(strings.ToLower(m.Name), "setup")
 		if setsUp && !r.Exact && m.File.Tokens.At(m.Body).Kind == scan.Folded {
-			body := r.bodyOf(m)
+			body := r.BodyOf(m)
 			read(body, 0, len(body)-1)
 		}
 	}

@@ -29,7 +29,7 @@ func (r *Reader) header(f change.Span) {
 
 // decorator reads the decorator whose name is at i, and returns its last token.
 func (r *Reader) decorator(i int) int {
-	last := r.chainEnd(i) - 1
+	last := r.ChainEnd(i) - 1
 	r.parametrised = r.parametrised || r.Tokens[last].Is("parametrize")
 	if r.Tokens.At(last + 1).Is("(") {
 		last = r.Tokens.Closer(last + 1)
@@ -69,8 +69,8 @@ func (r *Reader) readBody(f *Symbol) {
 	r.read(0, len(r.Tokens)-1)
 }
 
-// bodyOf returns the tokens of a function's body, which it keeps.
-func (g *Graph) bodyOf(f *Symbol) scan.Tokens {
+// BodyOf returns the tokens of a function's body, which it keeps.
+func (g *Graph) BodyOf(f *Symbol) scan.Tokens {
 	body := f.File.Tokens.At(f.Body)
 	if body.Kind != scan.Folded {
 		return f.File.Tokens[f.Body : f.Last+1]

@@ -34,6 +34,8 @@ type Graph struct {
 	AwaitsCall func() bool
 	// IsDirty says which files are likeliest to hold what is of interest, or to lead to it.
 	IsDirty func(file string) bool
+	// Awaiting returns the dirty files of a subject that have been loaded, and wait for a call.
+	Awaiting func(subject string) []string
 	// IsChanged reports whether a function of a dirty file is one that changed.
 	IsChanged func(*Symbol) bool
 
@@ -75,7 +77,7 @@ func (g *Graph) Source(name, source string) *File {
 	if g.files == nil {
 		g.files = map[string]*File{}
 	}
-	f := &File{Path: name, Source: source, isDirty: g.IsDirty(name), subject: subjectOf(name)}
+	f := &File{Path: name, Source: source, isDirty: g.IsDirty(name), subject: SubjectOf(name)}
 	g.files[name] = f
 	g.Parse(f)
 	f.Top = &Symbol{Kind: Module, File: f, AtLoad: !f.IsTest, Span: change.Span{Name: path.Base(name), Last: len(f.Tokens) - 1}}

@@ -116,7 +116,7 @@ func (r *Reader) holders(i int) []*Symbol {
 // tablesOf returns the top-level variables that a function stores something into, itself or through a helper.
 func (r *Reader) tablesOf(f *Symbol, depth int) (tables []*Symbol) {
 	r = r.in(f.File)
-	r.Tokens = r.bodyOf(f)
+	r.Tokens = r.BodyOf(f)
 	for i, t := range r.Tokens {
 		stores, callsHelper := r.storesInto(i), depth == 0 && r.Tokens.At(i+1).Is("(")
 		if t.Kind != scan.Word || r.isMember(i) || !stores && !callsHelper {

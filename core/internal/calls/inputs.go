@@ -27,6 +27,9 @@ func (r *Reader) literal(i int) {
 	case r.Tokens.At(i-4).Is("getattr") || r.Tokens.At(i-1).Is("[") && r.Tokens.Spells(i+1, "]", "("):
 		r.Link(r.word(memberName, text), 0)
 	}
+	if r.Spells != nil && (r.function.Kind == Value || !r.Symbol.AtLoad) {
+		r.Spells(r, text)
+	}
 	for each := range wordsIn(text) {
 		r.saysValue(plain, each, i, i+1)
 	}

@@ -33,38 +33,55 @@ func (r *Reader) Loads(load func()) {
 }
 
 // LoadsAny says that the token in hand may import any of some files by a computed name. Code that lists them imports them all.
-func (r *Reader) LoadsAny(files []string, load func(file string)) {
+func (r *Reader) LoadsAny(files []string) {
 	doubt := byComputedName
-	if len(files) > 0 && r.listsFolder() {
+	if len(files) > 0 && r.ListsFolder() {
 		doubt = 0
 	}
 	for _, file := range files {
-		r.linkComputedLoad(disk.Stem(file), file, doubt, func() { load(file) })
+		r.Link(r.LoadsIfNamed(disk.Stem(file), file), doubt)
 	}
 }
 
-// LoadsIfNamed says that the token in hand may import a file by a computed name, and then use it.
-func (r *Reader) LoadsIfNamed(name, file string, load func()) {
-	r.linkComputedLoad(name, file, byComputedName, load)
-}
+// LoadsListed says that the token in hand may import a file that a table lists under a name.
+func (r *Reader) LoadsListed(name, file string) { r.Link(r.LoadsIfNamed(name, file), byComputedName) }
 
-func (r *Reader) linkComputedLoad(name, file string, doubt Doubt, load func()) {
+// LoadsIfNamed says that the token in hand imports a file and uses it, if running code gives its name. It returns the symbol for that.
+func (r *Reader) LoadsIfNamed(name, file string) *Symbol {
 	loads := &Symbol{Kind: branch}
-	loads.load = func() {
-		load()
-		var whole *Symbol
-		if r.Default != nil {
-			whole = r.Default(file)
-		}
-		for _, s := range r.Graph.File(file).Symbols {
-			if s.Kind == Type || s == whole {
-				r.reach(s, loads.doubt+asValue, loads)
-			}
-		}
-	}
-	loads.links = r.linksByName(file, nil)
+	loads.load = func() { r.useUnknownPartOf(file, loads) }
 	for text := range wordsIn(name) {
 		r.LinkIf(r.word(plain, text), loads, whenLabelled)
+		r.LinkIf(r.word(defaultValue, text), loads, whenLabelled)
+	}
+	return loads
+}
+
+// useUnknownPartOf loads a file for code that does not say what it takes: a class, what the file exports as a whole, or a member by its name.
+func (g *Graph) useUnknownPartOf(file string, by *Symbol) {
+	g.Load(file)
+	var whole *Symbol
+	if g.Default != nil {
+		whole = g.Default(file)
+	}
+	for _, s := range g.File(file).Symbols {
+		if s.Kind == Type || s == whole {
+			g.reach(s, by.doubt+asValue, by)
+		}
+	}
+	g.reach(&Symbol{Kind: branch, progress: progress{links: g.linksByName(file, nil)}}, by.doubt, by)
+}
+
+// LoadsPart says that the token in hand may import a file, and use what that defines by a name.
+func (r *Reader) LoadsPart(file, name string, doubt Doubt) {
+	loads := &Symbol{Kind: branch}
+	loads.load = func() {
+		if part := r.Graph.File(file).Find(name); part != nil && part.File != nil {
+			r.Load(file)
+			r.reach(part, loads.doubt+asValue, loads)
+		} else if name == "" {
+			r.useUnknownPartOf(file, loads)
+		}
 	}
 	r.Link(loads, doubt)
 }
@@ -72,10 +89,10 @@ func (r *Reader) linkComputedLoad(name, file string, doubt Doubt, load func()) {
 // UsesMembersOf says that the token in hand gives a module to a variable, so that only names tell which members are used.
 func (r *Reader) UsesMembersOf(file string) { r.Symbol.links = r.linksByName(file, r.Symbol.links) }
 
-func (r *Reader) linksByName(file string, links []link) []link {
-	for _, s := range r.Graph.File(file).Symbols {
+func (g *Graph) linksByName(file string, links []link) []link {
+	for _, s := range g.File(file).Symbols {
 		if s.Receiver == "" && s.Name != "" {
-			links = append(links, link{to: s, needs: r.word(memberName, s.Name), doubt: byName})
+			links = append(links, link{to: s, needs: g.word(memberName, s.Name), doubt: byName})
 		}
 	}
 	return links

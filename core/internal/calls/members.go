@@ -206,8 +206,8 @@ func (r *Reader) nextMember(i int) int {
 	return i + 1
 }
 
-// chainEnd returns the index that follows "a.b.c" at i.
-func (r *Reader) chainEnd(i int) int {
+// ChainEnd returns the index that follows "a.b.c" at i.
+func (r *Reader) ChainEnd(i int) int {
 	for next := r.nextMember(i + 1); next > 0; next = r.nextMember(i + 1) {
 		i = next
 	}
@@ -234,7 +234,7 @@ func (r *Reader) handsOver(kind *Symbol, i int) {
 	if r.Tokens.At(i - 1).Is("&") {
 		i--
 	}
-	isOnlyAField := r.nextMember(i+1) > 0 && !r.isCalledAt(r.chainEnd(i))
+	isOnlyAField := r.nextMember(i+1) > 0 && !r.isCalledAt(r.ChainEnd(i))
 	if isOnlyAField || !r.Tokens.At(i-1).IsMark("(,") {
 		return
 	}

@@ -1,6 +1,10 @@
 package calls
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/portao-gate/portao/core/internal/scan"
+)
 
 // This file finds what names mean.
 
@@ -25,7 +29,10 @@ func (r *Reader) resolve(i int) (*Symbol, int) {
 // Through follows the members at i, for as long as they are those of a module.
 func (r *Reader) Through(s *Symbol, i int) (*Symbol, int) {
 	for s != nil && s.Lookup != nil {
-		next := r.nextMember(i)
+		next, end := r.nextMember(i), 0
+		if key := r.Tokens.At(i + 1); r.Tokens.At(i).Is("[") && r.Tokens.At(i+2).Is("]") && (key.Kind == scan.Literal || isNumber(key)) {
+			next, end = i+1, i+3
+		}
 		if next == 0 {
 			if whole := s.Lookup(""); whole != nil {
 				s = whole
@@ -36,7 +43,7 @@ func (r *Reader) Through(s *Symbol, i int) (*Symbol, int) {
 		if member == nil {
 			return s.Lookup(""), i
 		}
-		s, i = member, next+1
+		s, i = member, max(next+1, end)
 	}
 	return s, i
 }
@@ -81,7 +88,7 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 	case s == nil:
 		return end
 	case s == External:
-		end = r.chainEnd(end - 1)
+		end = r.ChainEnd(end - 1)
 		if r.isCalledAt(end) {
 			r.returns(External, end)
 			if end > first+3 && !r.Exact { // a library's object may hold one of the project's
@@ -106,7 +113,7 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 	case s.Kind == Type && r.Tokens.At(end).Is("("):
 		r.returns(s, end)
 	case s.Kind == Value || r.nextMember(end) > 0:
-		r.saysValue(constantName, r.Tokens[r.chainEnd(end-1)-1].Text, first, r.chainEnd(end-1))
+		r.saysValue(constantName, r.Tokens[r.ChainEnd(end-1)-1].Text, first, r.ChainEnd(end-1))
 	}
 	r.use(s, first, end)
 	if s.Kind == Value && len(s.Members) == 0 {

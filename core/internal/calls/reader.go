@@ -23,6 +23,10 @@ type Grammar struct {
 	Closure func(tokens scan.Tokens, i int) (change.Span, bool)
 	// Special reads what the language writes in a way of its own, at a word. It returns where to go on, or i to leave it.
 	Special func(r *Reader, i int) int
+	// Load imports a file as running code would. It is nil where all is linked beforehand.
+	Load func(file string)
+	// Spells is given each string outside tests, which may spell out a name in another file. It may be nil.
+	Spells func(r *Reader, text string)
 	// Default returns what a module exports as a whole, or nil. It may itself be nil.
 	Default func(file string) *Symbol
 	// Program returns what starting the program that the string at i names would run. It is asked of tests that can start one.

@@ -86,7 +86,7 @@ func (r *Reader) usesSubclassesOf(name string) { r.Link(r.word(baseName, name), 
 func (r *Reader) Defines(class *Symbol) {
 	tokens, i := r.Tokens, class.First
 	for ; r.isDecoratorAt(i); i = r.decoratorEnd(i) {
-		if decorator, end := r.resolve(i + 1); isFunction(decorator) && end == r.chainEnd(i+1) {
+		if decorator, end := r.resolve(i + 1); isFunction(decorator) && end == r.ChainEnd(i+1) {
 			r.linkStored(decorator, end, class)
 		}
 	}
@@ -105,7 +105,7 @@ func (r *Reader) keepsSubclasses(m *Symbol) bool {
 		return false
 	}
 	in := r.in(m.File)
-	in.Tokens = in.bodyOf(m)
+	in.Tokens = in.BodyOf(m)
 	for i := range in.Tokens {
 		if in.storesInto(i) {
 			return true
@@ -114,8 +114,8 @@ func (r *Reader) keepsSubclasses(m *Symbol) bool {
 	return false
 }
 
-// listsFolder reports whether the code in hand asks which files there are.
-func (r *Reader) listsFolder() bool {
+// ListsFolder reports whether the code in hand asks which files there are.
+func (r *Reader) ListsFolder() bool {
 	return slices.ContainsFunc(r.Tokens, func(t scan.Token) bool {
 		switch t.Text {
 		case "readdir", "readdirSync", "glob", "globSync", "listdir", "scandir", "iterdir", "iter_modules", "walk_packages":

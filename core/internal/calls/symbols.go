@@ -100,7 +100,7 @@ type File struct {
 
 	names   map[string]*Symbol
 	isDirty bool
-	subject string // see subjectOf
+	subject string // see SubjectOf
 }
 
 // index links the file's symbols to it and to each other.

@@ -1,11 +1,5 @@
 package calls
 
-import (
-	"strings"
-
-	"github.com/portao-gate/portao/core/disk"
-)
-
 // This file follows the tests of one file together, and apart from those of other files.
 
 // together is what the tests that are followed together have reached.
@@ -40,6 +34,9 @@ func (g *Graph) Together(run func()) {
 	g.byTests, g.tests, g.functions, g.nearChange = g.byTests[:0], nil, 0, false
 	g.testing = true
 	run()
+	if !g.repeating {
+		g.enterMissedSubjects()
+	}
 	g.testing, g.testIsChanged = false, false
 	if g.repeating {
 		return
@@ -59,17 +56,6 @@ func (g *Graph) noteTest(roots []*Symbol) {
 	if test := roots[len(roots)-1]; test.File != nil {
 		g.subject, g.testIsChanged = test.File.subject, test.File.isDirty && (test.Kind != Function || g.IsChanged(test))
 	}
-}
-
-// isSubject reports whether the tests in hand are named after a symbol's file, and so mean to run all that is in it.
-func (g *Graph) isSubject(s *Symbol) bool {
-	return g.testing && s.File != nil && s.File.subject == g.subject
-}
-
-// subjectOf returns a file's name without the marks of a test: "cart" for cart.go, cart_test.go, test_cart.py and Cart.spec.ts.
-func subjectOf(file string) string {
-	name, _, _ := strings.Cut(strings.ToLower(disk.Stem(file)), ".")
-	return strings.TrimSuffix(strings.TrimPrefix(name, "test_"), "_test")
 }
 
 // Skim is Together for the few tests of a file that are likeliest to reach a change, and then RunLoaded for the dirty files alone.

@@ -17,6 +17,7 @@ type role uint8
 
 const (
 	plain          role = iota // it is in a string
+	defaultValue               // it is a string that a variable in use, or a key of one, is set to
 	argument                   // a test passes it as it would on a command line
 	pathPart                   // a test asks a server for it; "" is the root
 	memberName                 // it follows a dot

@@ -44,7 +44,8 @@ func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 	}
 	run := r.functionsOf(t)
 	if !run.loaded {
-		run.loaded, r.awaiting = true, append(r.awaiting, t)
+		run.loaded = true
+		r.await(t)
 	}
 	if run.called == nil {
 		run.called = r.calledInOutput(t)
@@ -54,6 +55,14 @@ func (r *Run) Loaded(file string, why evidence.Reason, via string) {
 	} else {
 		r.Miss(file, evidence.NotCalled)
 	}
+}
+
+func (r *Run) await(t *Tracked) {
+	if r.awaitingBySubject == nil {
+		r.awaitingBySubject = map[string][]string{}
+	}
+	subject := calls.SubjectOf(t.File)
+	r.awaiting, r.awaitingBySubject[subject] = append(r.awaiting, t), append(r.awaitingBySubject[subject], t.File)
 }
 
 // AwaitsCall reports whether a dirty file has been loaded, and only a call can still clear it.
@@ -82,7 +91,7 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 	g := &calls.Graph{
 		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
-		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty, IsChanged: r.IsChanged,
+		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty, IsChanged: r.IsChanged, Awaiting: func(subject string) []string { return r.awaitingBySubject[subject] },
 		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
 		OnlyLooked: r.Screen != nil && !r.Screen.Used,
 	}

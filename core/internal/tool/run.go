@@ -17,18 +17,19 @@ type Run struct {
 	Lang  *Language       // nil for all
 	Setting
 
-	index         int             // of the step
-	veto          evidence.Reason // why it ran nothing, even if it started
-	left          int             // dirty files of the language that it has not settled
-	counted       bool            // left has been worked out
-	foundTests    *bool           // a whole suite has come to a file on disk, in any language
-	mayHaveFailed bool            // it is a build whose errors would not have been seen
-	functions     map[*Tracked]*functionsRun
-	awaiting      []*Tracked // loaded, with changed functions; some may have been settled since
-	sought        []*Tracked // see soughtFiles
-	unfollowed    []func()   // see FollowLater
-	lastly        []func()   // after that
-	finally       []func()
+	index             int             // of the step
+	veto              evidence.Reason // why it ran nothing, even if it started
+	left              int             // dirty files of the language that it has not settled
+	counted           bool            // left has been worked out
+	foundTests        *bool           // a whole suite has come to a file on disk, in any language
+	mayHaveFailed     bool            // it is a build whose errors would not have been seen
+	functions         map[*Tracked]*functionsRun
+	awaiting          []*Tracked          // loaded, with changed functions; some may have been settled since
+	awaitingBySubject map[string][]string // the same files, by what their tests would be named after
+	sought            []*Tracked          // see soughtFiles
+	unfollowed        []func()            // see FollowLater
+	lastly            []func()            // after that
+	finally           []func()
 }
 
 // In returns the same step in a language.

@@ -180,6 +180,8 @@ func special(r *calls.Reader, i int) int {
 		return i + 1 // these are frequent, and name nothing
 	}
 	switch {
+	case r.File.IsTest && opensWithSkip(r.Tokens, i):
+		return r.Tokens.Closer(i-1) + 1
 	case r.Symbol.Kind == calls.Module && argv.Words("package import type const").Has(t.Text):
 		return r.Tokens.Find(i, ";")
 	case r.Symbol.Kind == calls.Type && r.Tokens.At(i-1).Kind == scan.Layout && next.Kind != scan.Layout && !next.Is("."):

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
@@ -95,4 +96,9 @@ func isSelected(s *calls.Symbol, flags argv.Options) bool {
 	skip := flags.Value("-skip")
 	skipped := skip != "" && !strings.Contains(skip, "/") && matches(skip, s.Name)
 	return substr.HasAnyPrefix(s.Name, "Test", "Example", "Fuzz") && matches(flags.Value("-run --run"), s.Name) && !skipped
+}
+
+// opensWithSkip reports whether the word at i starts a subtest, and skips it.
+func opensWithSkip(tokens scan.Tokens, i int) bool {
+	return tokens.At(i+1).Is(".") && strings.HasPrefix(tokens.At(i+2).Text, "Skip") && tokens.Spells(i-5, "testing", ".", "T", ")", "{")
 }

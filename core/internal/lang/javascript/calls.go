@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"github.com/portao-gate/portao/core/internal/calls"
+	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -10,6 +11,7 @@ import (
 func (j *JavaScript) grammar() calls.Grammar {
 	return calls.Grammar{
 		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
+		Load:    func(file string) { j.load(evidence.ImportedInFunction, file) },
 		Default: func(file string) *calls.Symbol { return j.export(file, "") },
 	}
 }

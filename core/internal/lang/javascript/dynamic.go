@@ -130,7 +130,7 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 			modules = append(modules, file)
 		}
 	}
-	r.LoadsAny(modules, func(file string) { j.load(evidence.ImportedInFunction, file) })
+	r.LoadsAny(modules)
 }
 
 // load imports a file from inside a function, or starts it.

@@ -98,15 +98,15 @@ func (d *declarer) statement(i int) int {
 	if end := typeStatementEnd(tokens, i); end > i {
 		return end
 	}
-	switch t := tokens[i]; {
+	switch t, key := tokens[i], exportsEnd(tokens, i); {
 	case tokens.Spells(i, "export", "default"):
 		return d.value("default", i, i+2, ";")
 	case tokens.Spells(i, "module", ".", "exports", "=") && !tokens.At(i+4).Is("="):
 		return d.value("default", i, i+4, ";")
-	case tokens.Spells(i, "module", ".", "exports", ".") && tokens.At(i+5).Is("="):
-		return d.value(tokens[i+4].Text, i, i+6, ";")
-	case tokens.Spells(i, "exports", ".") && tokens.At(i+3).Is("="):
-		return d.value(tokens[i+2].Text, i, i+4, ";")
+	case key > i && tokens.At(key).Is(".") && tokens.At(key+2).Is("="):
+		return d.value(tokens[key+1].Text, i, key+3, ";")
+	case key > i && tokens.At(key).Is("[") && tokens.At(key+1).Kind == scan.Literal && tokens.Spells(key+2, "]", "="):
+		return d.value(tokens[key+1].Text, i, key+4, ";")
 	case !t.Is("const") && !t.Is("let") && !t.Is("var"):
 		return i + 1
 	}

@@ -11,7 +11,10 @@ import (
 // This file tells package calls how Python writes names and blocks.
 
 func (p *Python) grammar() calls.Grammar {
-	return calls.Grammar{Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program}
+	return calls.Grammar{
+		Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program,
+		Load: func(file string) { p.load(p.withPackages(file)...) }, Spells: p.spelledClass,
+	}
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {
@@ -39,6 +42,12 @@ func (p *Python) special(r *calls.Reader, i int) int {
 	tokens := r.Tokens
 	if tokens.Spells(i-3, ".", "register", "(") && strings.Contains(r.File.Source, "from django.contrib import admin") {
 		return tokens.Find(i, ",") // listing a model in Django's admin calls none of its methods
+	}
+	switch callee := r.ChainEnd(i) - 1; tokens[callee].Text {
+	case "import_module", "__import__", "spec_from_file_location":
+		return p.dynamicImport(r, callee)
+	case "entry_points", "iter_entry_points", "load_setuptools_entrypoints", "ExtensionManager", "NamedExtensionManager", "DriverManager":
+		r.Shares("entry points", p.loadEntryPoints)
 	}
 	switch tokens[i].Text {
 	case "import", "from":
@@ -82,8 +91,6 @@ func (p *Python) special(r *calls.Reader, i int) int {
 		return i + 2
 	case "isinstance", "issubclass", "callable", "hasattr":
 		return tokens.Find(i+2, ",")
-	case "importlib", "import_module", "__import__":
-		return p.dynamicImport(r, i)
 	case "patch", "mocker", "monkeypatch", "mock":
 		if r.File.IsTest {
 			return p.readMock(r, i)

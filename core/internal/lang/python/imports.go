@@ -37,7 +37,7 @@ func (p *Python) scan(file, source string) imports.Module {
 func mayLoadLater(tokens scan.Tokens) bool {
 	for i, t := range tokens {
 		inBlock := t.Column > 0 && (t.Is("import") || t.Is("from")) && tokens.At(i-1).IsMark("{:;}")
-		byName := t.Is("importlib") || t.Is("import_module") || t.Is("__import__")
+		byName := t.Is("importlib") || t.Is("import_module") || t.Is("__import__") || t.Is("stevedore") || t.Is("pluggy")
 		if inBlock || byName || t.Kind == scan.Folded && strings.Contains(t.Text, "import") {
 			return true
 		}

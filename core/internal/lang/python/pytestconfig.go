@@ -122,20 +122,3 @@ func fnmatch(pattern, name string) bool {
 	const inPlaceOfSlash = "\x00"
 	return disk.Match(strings.ReplaceAll(pattern, "/", inPlaceOfSlash), strings.ReplaceAll(name, "/", inPlaceOfSlash))
 }
-
-// installedPlugins returns the modules that a project declares as its own pytest plugins.
-func installedPlugins(view *disk.View, project string) (modules []string) {
-	root, _ := manifest.TOML(view, project+"/pyproject.toml")
-	for _, table := range []manifest.Value{root.Get("project", "entry-points", "pytest11"), root.Get("tool", "poetry", "plugins", "pytest11")} {
-		for _, name := range table.Keys() {
-			module, _, _ := strings.Cut(table.Get(name).Str(), ":")
-			modules = append(modules, module)
-		}
-	}
-	for line := range strings.Lines(manifest.INI(view, project+"/setup.cfg").Get("options.entry_points", "pytest11").Str()) {
-		if _, module, found := strings.Cut(line, "="); found {
-			modules = append(modules, strings.TrimSpace(module))
-		}
-	}
-	return modules
-}

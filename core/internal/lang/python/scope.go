@@ -81,7 +81,7 @@ func (p *Python) bound(file string, b binding) *calls.Symbol {
 		submodule = b.module + b.member
 	}
 	if own != "" && p.moduleFile(file, submodule) == "" {
-		return nil
+		return p.lazyMember(p.graph.File(own), b.member)
 	}
 	return p.module(file, submodule)
 }
@@ -89,6 +89,9 @@ func (p *Python) bound(file string, b binding) *calls.Symbol {
 // module returns a module as a name for its members.
 func (p *Python) module(file, name string) *calls.Symbol {
 	top, _, _ := strings.Cut(name, ".")
+	if top == "importlib" { // what it returns may be the project's own
+		return nil
+	}
 	own := p.moduleFile(file, name)
 	hasNamespace := func(root string) bool { return p.Disk.IsDir(root + "/" + strings.ReplaceAll(name, ".", "/")) }
 	if top != "" && own == "" && !slices.ContainsFunc(p.Path, hasNamespace) {
