@@ -32,16 +32,14 @@ var programs = []tool.Program{
 	{Names: "rspec", Tool: tool.Does(rspec)},
 	{Names: "rake", Tool: tool.Does(rake)},
 	{Names: "rails", Tool: tool.Does(rails)},
-	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec", Launcher: bundler}},
+	{Names: "bundle bundler rbenv", Tool: tool.Wrapper{Needs: "exec", Launcher: tool.Launcher{
+		Errors: tool.Marks{
+			"Could not locate Gemfile", "^bundler: command not found", "Run `bundle install`", "Bundler::GemNotFound", "^Your Ruby version is",
+			"There was an error parsing `Gemfile`", "/bundler/setup.rb:%d:in ",
+		},
+	}}},
 	{Names: "rubocop standardrb", Tool: tool.Spares(evidence.OnlyChecked)},
 	{Names: "gem", Tool: tool.Spares(evidence.OnlyRead)},
-}
-
-var bundler = tool.Launcher{
-	Errors: tool.Marks{
-		"Could not locate Gemfile", "^bundler: command not found", "Run `bundle install`", "Bundler::GemNotFound", "^Your Ruby version is",
-		"There was an error parsing `Gemfile`", "/bundler/setup.rb:%d:in ",
-	},
 }
 
 // isSource reports whether a file is in the language.
