@@ -10,7 +10,7 @@ import (
 
 // class is a type, with any namesakes.
 type class struct {
-	code           scan.Tokens // nil if it is a library's, or has not been loaded
+	code           scan.Tokens // from its header on; nil if it is a library's, or has not been loaded
 	bases, derived []*class
 	// isVague is set if it does not say which methods a value has: a trait, an extension, an alias or a facade.
 	isVague bool
@@ -39,7 +39,7 @@ func (p *Process) noteClasses(f *file) {
 		switch {
 		case d.Kind == Type:
 			c := p.class(d.Name)
-			c.code = d.span(f.Code)
+			c.code = f.Code[d.First:]
 			c.isVague = c.isVague || Has(header, "trait mixin extension Facade")
 			for _, name := range baseNames(header, d.Name) {
 				if name == d.Name { // a library's namesake

@@ -124,7 +124,7 @@ func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 		return slices.ContainsFunc(statement, p.isPrinted)
 	}
 	thrown := code.At(thrownAt(code, i))
-	if c := p.classes[thrown.Text]; c != nil && slices.ContainsFunc(c.code, p.isPrinted) {
+	if c := p.classes[thrown.Text]; c != nil && slices.ContainsFunc(c.code[:min(c.code.Closer(c.code.Find(0, "{;"))+1, len(c.code))], p.isPrinted) {
 		return true
 	}
 	return isCapitalised(thrown) && len(p.current.stack) == 0 && p.said(thrown.Text)

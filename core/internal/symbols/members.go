@@ -97,24 +97,26 @@ type function struct {
 }
 
 // awaitUses has each function of a file entered when its caller comes, and each lazy type and variable run when it is named.
-// It returns the declarations that wait so.
-func (p *Process) awaitUses(f *file, all []Member) (waiting []Declaration) {
-	functions := p.functionsOf(f, all)
-	for _, d := range f.Declarations {
+// It returns the spans that wait so.
+func (p *Process) awaitUses(f *file, all []Member) (waiting []span) {
+	functions, spans := p.functionsOf(f, all), make([]span, len(all))
+	for i := range all {
+		spans[i] = span{all[i].First, all[i].Last}
+	}
+	for at, d := range f.Declarations {
 		if d.Owner != "" {
 			continue
 		}
-		whole := d
-		whole.Last = d.First + len(d.span(f.Code)) - 1
+		whole := span{d.First, len(f.Code) - 1} // with its members
+		if next := slices.IndexFunc(f.Declarations[at+1:], func(d Declaration) bool { return d.Owner == "" }); next >= 0 {
+			whole.Last = f.Declarations[at+1+next].First - 1
+		}
 		count := 0
 		for count < len(functions) && functions[count].First <= whole.Last {
 			count++
 		}
-		own, bodies := functions[:count], make([]Declaration, count)
-		functions = functions[count:]
-		for i := range own {
-			bodies[i] = own[i].Declaration
-		}
+		own, bodies := functions[:count], spans[:count]
+		functions, spans = functions[count:], spans[count:]
 		name := p.firstUse(f, d)
 		if name == "" {
 			waiting = append(waiting, bodies...)

@@ -61,9 +61,12 @@ type file struct {
 	withheld func() // reports it, if it was loaded before then
 }
 
-// running returns a copy of a file's tokens from first up to end, without some declarations, which are in order.
+// span is a run of tokens.
+type span struct{ First, Last int }
+
+// running returns a copy of a file's tokens from first up to end, without some spans, which are in order.
 // The copy may be blanked. Each token's Offset is its index in the file's Code.
-func (f *file) running(first, end int, without []Declaration) scan.Tokens {
+func (f *file) running(first, end int, without []span) scan.Tokens {
 	size := end - first
 	for _, d := range without {
 		size -= d.Last + 1 - d.First

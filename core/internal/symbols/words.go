@@ -91,7 +91,12 @@ func (p *Process) awaitCall(name string, f *function) {
 
 func (p *Process) isCalled(name string, f *function) bool {
 	w := p.word(name)
-	return w.byAnyone || slices.ContainsFunc(w.uses, func(u *use) bool { return p.calls(u, f) })
+	for i := len(w.uses) - 1; i >= 0 && !w.byAnyone; i-- { // the latest is the likeliest, since it loaded the function's file
+		if p.calls(w.uses[i], f) {
+			return true
+		}
+	}
+	return w.byAnyone
 }
 
 // calls reports whether a use of its name may be a call of a function.

@@ -31,7 +31,6 @@ func (known sourceFiles) assemblies(r *tool.Run, main *project) *assemblies {
 	var scanner scan.Scanner
 	for _, p := range main.withReferences(r.Disk) {
 		for _, file := range p.sources(r) {
-			file = r.Disk.Real(file)
 			if known[file] == nil {
 				text, _ := r.Disk.Text(file)
 				known[file], _ = readSource(file, scanner.Scan(text, dialect))

@@ -23,6 +23,9 @@ type project struct {
 	usings            []string // namespaces that every source sees
 	included, removed []string // patterns of sources, beyond those in its folder
 	onlyIncluded      bool
+
+	files  []string            // its sources, once they have been listed
+	others map[string]*project // those that have been read with it, by file. Projects of tests share most of their references
 }
 
 // implicitUsings are those of the SDKs. Projects put their own extension methods there, so that callers need no "using".
@@ -39,7 +42,7 @@ func isTestPackage(name string) bool {
 
 // readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.
 func readProject(view *disk.View, file string) *project {
-	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file), usings: implicitUsings.List()}
+	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file), usings: implicitUsings.List(), others: map[string]*project{}}
 	if isProgramFile(view, file) {
 		p.readDirectives(view)
 		return p
@@ -114,7 +117,10 @@ func resolve(view *disk.View, dir, name string) string {
 // sources returns the files that a project compiles.
 func (p *project) sources(r *tool.Run) []string {
 	if isProgramFile(r.Disk, p.file) {
-		return []string{p.file}
+		return []string{r.Disk.Real(p.file)}
+	}
+	if p.files != nil {
+		return p.files
 	}
 	var files []string
 	if !p.onlyIncluded {
@@ -126,7 +132,10 @@ func (p *project) sources(r *tool.Run) []string {
 	for _, pattern := range p.included {
 		files = append(files, r.Selected([]string{pattern}, r.Lang.Has)...)
 	}
-	return files
+	for _, file := range files {
+		p.files = append(p.files, r.Disk.Real(file))
+	}
+	return p.files
 }
 
 // maxProjects bounds the projects that one refers to, directly or not.
@@ -137,9 +146,13 @@ func (p *project) withReferences(view *disk.View) []*project {
 	all, seen := []*project{p}, map[string]bool{p.file: true}
 	for i := 0; i < len(all); i++ {
 		for _, file := range all[i].references {
-			if !seen[file] && len(all) < maxProjects {
-				seen[file], all = true, append(all, readProject(view, file))
+			if seen[file] || len(all) >= maxProjects {
+				continue
 			}
+			if p.others[file] == nil {
+				p.others[file] = readProject(view, file)
+			}
+			seen[file], all = true, append(all, p.others[file])
 		}
 	}
 	return all
@@ -173,7 +186,9 @@ func projectFiles(view *disk.View, target string) (files []string) {
 // readProjects reads those that a target stands for.
 func readProjects(view *disk.View, target string) (projects []*project) {
 	for _, file := range projectFiles(view, target) {
-		projects = append(projects, readProject(view, file))
+		p := readProject(view, file)
+		projects = append(projects, p)
+		p.others, projects[0].others[file] = projects[0].others, p
 	}
 	return projects
 }

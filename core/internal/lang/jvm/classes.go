@@ -15,10 +15,28 @@ import (
 )
 
 // newIndex returns the names of the sources, in Java or Kotlin, in any module of the working tree that has some files.
-func newIndex(r *tool.Run, files []string) *symbols.Index {
-	index := &symbols.Index{Disk: r.Disk, Read: readSource, Prefer: inOwnModule}
+// It also returns a readSource that does not read again what the index has just read.
+func newIndex(r *tool.Run, files []string) (*symbols.Index, func(file, text string) symbols.Source) {
+	const maxKept = 500_000 // tokens
+	kept, size := map[string]symbols.Source{}, 0
+	index := &symbols.Index{Disk: r.Disk, Prefer: inOwnModule, Read: func(file, text string) symbols.Source {
+		source := readSource(file, text)
+		size += len(source.Code)
+		if size <= maxKept {
+			kept[file] = source
+		}
+		return source
+	}}
+	read := func(file, text string) symbols.Source {
+		source, isKept := kept[file]
+		delete(kept, file) // its reader may change it
+		if !isKept {
+			return readSource(file, text)
+		}
+		return source
+	}
 	if len(files) == 0 {
-		return index
+		return index, read
 	}
 	near := r.Step.Dir
 	if !r.Disk.Within(near, files[0]) {
@@ -32,15 +50,15 @@ func newIndex(r *tool.Run, files []string) *symbols.Index {
 			index.Add(file)
 		}
 	}
-	return index
+	return index, read
 }
 
 // closure returns some sources and all that they name, and whether those compiled.
 func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
-	index := newIndex(r, files)
+	index, read := newIndex(r, files)
 	return r.Sources(func(w *imports.Walk) {
 		w.Follow(imports.Entries(files...), func(file, text string) imports.Module {
-			source := readSource(file, text)
+			source := read(file, text)
 			return imports.Entries(named(index, file, &source, source.Code)...)
 		})
 	})
@@ -53,7 +71,7 @@ func named(index *symbols.Index, file string, source *symbols.Source, code scan.
 	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and names being declared.
 	for i, t := range code {
 		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
-		isDeclared := kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
+		isDeclared := t.Kind == scan.Word && code.At(i-1).Kind == scan.Word && kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
 		if isMethod && source.Imports[t.Text] == "" || isDeclared {
 			names[i] = scan.Token{}
 		}
@@ -97,7 +115,7 @@ func readSource(file, text string) symbols.Source {
 	// Sources with no package see only their own module's.
 	scope := moduleOf(file)
 	source := symbols.Source{Imports: map[string]string{}, Code: tokens}
-	for i := range tokens {
+	for i := 0; i < len(tokens) && !tokens[i].Is("{"); i++ { // they come before any body
 		if tokens.At(i-1).Is(".") || tokens.At(i+1).Kind != scan.Word {
 			continue
 		}

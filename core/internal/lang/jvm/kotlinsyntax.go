@@ -40,10 +40,14 @@ const continuations argv.Words = ". ? & | : = , { } ) ] else catch finally where
 func joinLines(tokens scan.Tokens) scan.Tokens {
 	kept := tokens[:0]
 	for i, t := range tokens {
+		if t.Kind != scan.Layout {
+			kept = append(kept, t)
+			continue
+		}
 		next := tokens.At(i + 1)
 		// In a "when", "else ->" starts a branch; and "::name" starts a value.
 		startsAnew := tokens.Spells(i+1, "else", "-") || tokens.Spells(i+1, ":", ":")
-		if t.Kind != scan.Layout || next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew {
+		if next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew {
 			kept = append(kept, t)
 		}
 	}
@@ -100,12 +104,15 @@ func fileClass(file string) string {
 func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 	tokens := source.Code
 	names := []symbols.Name{{Scope: scope, Name: fileClass(file)}}
-	for i := range tokens {
-		if tokens.Spells(i, "file", ":", "JvmName", "(") {
-			names[0].Name = tokens.At(i + 4).Text
+	for i := 0; tokens.Spells(i, "@", "file", ":"); i = symbols.AnnotationEnd(tokens, i) + 1 {
+		if tokens.At(i + 3).Is("JvmName") {
+			names[0].Name = tokens.At(i + 5).Text
 		}
 	}
 	for _, d := range source.Declarations {
+		if d.Owner != "" {
+			continue
+		}
 		header := d.Header(tokens)
 		at := func(word string) int { return slices.IndexFunc(header, func(t scan.Token) bool { return t.Is(word) }) }
 		if end := max(at("by"), at("get")); d.Kind == symbols.Statement && end > 0 && at(":") < 0 {
@@ -113,7 +120,7 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 		}
 		isPrivate := at("private") >= 0 && at("private") < at(d.Name)
 		declares := d.Kind != symbols.Statement || max(at("val"), at("var"), at("typealias")) >= 0
-		if d.Owner != "" || isPrivate || !declares || d.Name == "main" {
+		if isPrivate || !declares || d.Name == "main" {
 			continue
 		}
 		isExtension := header.At(at(d.Name) - 1).Is(".")

@@ -24,7 +24,7 @@ func withArguments(arguments []string) launch {
 
 // reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
 func (l launch) reached(r *tool.Run, classes []string) []string {
-	index := newIndex(r, classes)
+	index, readSource := newIndex(r, classes)
 	var p *symbols.Process
 	var loaded []string
 	read := func(file, text string) symbols.Unit {

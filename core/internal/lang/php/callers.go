@@ -41,7 +41,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	inherits := m.Foreign || symbols.IsAnnotated(m.OwnerHeader)
 	isClosure := m.Name == syntax.Function
 	// Laravel's routes name their actions.
-	isAction := p.run.Disk.Within(p.project+"/app/Http/Controllers", m.File) && m.Name != "middleware"
+	isAction := strings.Contains(m.File, "/app/Http/Controllers/") && m.Name != "middleware"
 	if caller, known := p.laravelCaller(m); known {
 		return caller
 	}
@@ -66,7 +66,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 
 // laravelCaller returns who calls a method that Laravel calls only for some purpose, if it is one.
 func (p *process) laravelCaller(m symbols.Member) (caller symbols.Caller, known bool) {
-	isIn := func(dir string) bool { return strings.HasPrefix(m.File, p.project+"/app/"+dir) }
+	isIn := func(dir string) bool { return strings.Contains(m.File, dir) }
 	attribute, isAccessor := strings.CutSuffix(m.Name, "Attribute")
 	switch {
 	case !p.isLaravel || p.callsNothing || strings.HasPrefix(m.Name, "__"):
@@ -75,13 +75,13 @@ func (p *process) laravelCaller(m symbols.Member) (caller symbols.Caller, known 
 		return symbols.Caller(snake(attribute[3:]) + " " + quoted(snake(attribute[3:]))), true
 	case m.Header.Spells(len(m.Header)-2, ":", "Attribute"):
 		return symbols.Caller(snake(m.Name) + " " + quoted(snake(m.Name))), true
-	case isIn("Policies/") && m.Name != "before":
+	case isIn("/app/Policies/") && m.Name != "before":
 		return "authorizeResource", true
-	case isIn("Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list"):
+	case isIn("/app/Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list"):
 		return "Schedule", true
-	case isIn("Jobs/") && (m.Name == "failed" || p.isFaked("Queue") || p.isFaked("Bus")):
+	case isIn("/app/Jobs/") && (m.Name == "failed" || p.isFaked("Queue") || p.isFaked("Bus")):
 		return "dispatchSync dispatchNow", true
-	case isIn("Mail/") && p.isFaked("Mail"), isIn("Notifications/") && p.isFaked("Notification") && m.Name != "via":
+	case isIn("/app/Mail/") && p.isFaked("Mail"), isIn("/app/Notifications/") && p.isFaked("Notification") && m.Name != "via":
 		return "render assertSeeInHtml assertSeeInText", true
 	}
 	return "", false
@@ -115,8 +115,8 @@ func isHelper(m symbols.Member) bool {
 // callsByComputedName reports whether code calls a method of its own class whose name is worked out as it runs,
 // as in $this->{"block$type"}(), static::$handler() or [$this, $method].
 func callsByComputedName(tokens scan.Tokens) bool {
-	for i, t := range tokens {
-		if !t.Is("$this") && !t.Is("self") && !t.Is("static") {
+	for i := range tokens {
+		if t := &tokens[i]; t.Kind != scan.Word || !t.Is("$this") && !t.Is("self") && !t.Is("static") {
 			continue
 		}
 		member := tokens.At(i + 3)
