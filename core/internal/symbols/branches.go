@@ -15,7 +15,7 @@ const maxBranches = 200
 
 // chooseBranches blanks the side of each "if" and "?:" that the command line rules out.
 func (p *Process) chooseBranches(code scan.Tokens) {
-	for i, branches := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && branches < maxBranches; i++ {
+	for i, branches := 0, 0; p.isProgram && i < len(code) && branches < maxBranches; i++ {
 		switch {
 		case isOneOf(code[i], "if elseif") && code.At(i+1).Is("("):
 			branches++
@@ -33,10 +33,6 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 		return
 	}
 	end := branchEnd(code, then)
-	if p.testing {
-		p.deferOption(code, at+2, then-1, code[then:end])
-		return
-	}
 	switch cmp.Or(p.evaluate(code, at+2, then-1, 0), p.testOfOutput(code[then:end])) {
 	case no:
 		clear(code[then:end])
@@ -61,18 +57,11 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 	}
 }
 
-// deferOption sets aside a branch that an empty command line rules out, until a test spells the last string in its condition.
-func (p *Process) deferOption(code scan.Tokens, from, to int, branch scan.Tokens) {
-	if words := literals(code[from:max(from, to)]); len(words) > 0 && p.evaluate(code, from, to, 0) == no {
-		p.Defer(branch, func() bool { return p.testsSpell(words[len(words)-1]) })
-	}
-}
-
 // testOfOutput knows that a program left by a branch, if the output has a message from there.
 // Beyond its own file a function may be called again, so there the branch must end in a failure.
 func (p *Process) testOfOutput(branch scan.Tokens) truth {
 	isFinal := p.entries[p.current.path] || fails(branch)
-	if isFinal && !Has(branch, "if") && leaves(branch) && slices.ContainsFunc(branch, p.isPrinted) {
+	if isFinal && !Has(branch, "if") && leaves(branch) && slices.ContainsFunc(branch, p.IsPrinted) {
 		return yes
 	}
 	return unknown
@@ -121,10 +110,6 @@ func (p *Process) chooseTernary(code scan.Tokens, at int) {
 		colon = code.Find(colon+2, ":;,")
 	}
 	if !code.At(colon).Is(":") {
-		return
-	}
-	if p.testing {
-		p.deferOption(code, expressionStart(code, at), at, code[at+1:colon])
 		return
 	}
 	switch p.evaluate(code, expressionStart(code, at), at, 0) {

@@ -94,7 +94,7 @@ func (p *Process) testOfWord(condition, value scan.Tokens) truth {
 	if !isOnCommandLine || !Has(condition, comparisons) || slices.Contains(words, "") {
 		return unknown
 	}
-	return truthOf(slices.ContainsFunc(words, p.isArgument) != isNegated(condition))
+	return truthOf(slices.ContainsFunc(words, p.isArgument) != Has(condition, "! not"))
 }
 
 // testOfOption settles `results.flag('json')` or `$input->getOption('json')`.
@@ -132,17 +132,7 @@ func (p *Process) testOfValue(condition scan.Tokens) truth {
 		}
 		holds = declaration.At(fallback+2).Text == value
 	}
-	return truthOf(holds != isNegated(condition))
-}
-
-// isNegated reports whether a condition has "!=" or "!is", rather than a "!" that says that a value is not null.
-func isNegated(condition scan.Tokens) bool {
-	for i, t := range condition {
-		if t.Is("not") || t.Is("!") && (!t.Glued || condition.At(i+1).Is("=")) {
-			return true
-		}
-	}
-	return false
+	return truthOf(holds != condition.Spells(len(condition)-3, "!", "="))
 }
 
 // testOfCount settles `args.isEmpty` or `args.Length < 2`. Beyond the program's own file, the name may be that of a part of the command line.

@@ -48,7 +48,7 @@ func keptOf(source string) (kept string) {
 	p.Start([]string{"add", "1", "--all"})
 	p.chooseBranches(code)
 	p.chooseArms(code)
-	for word := range Words(code) {
+	for _, word := range Words(code) {
 		if len(word) == 1 && strings.Contains("ABCD", word) {
 			kept += word
 		}

@@ -21,7 +21,7 @@ type recording struct {
 // FuzzDamagedSources replays a recorded command on sources with pieces missing, as half-written ones have. The host fails the test on a panic.
 func FuzzDamagedSources(f *testing.F) {
 	var sets [][]recording
-	for i, name := range strings.Fields("php-links php-events php-store csharp-clinic kotlin-ledger dart-tasks dart-recipes") {
+	for i, name := range strings.Fields("php-lockers php-events php-clinic csharp-clinic kotlin-flags dart-site dart-recipes") {
 		sets = append(sets, readRecordings(f, "../../../testdata/cases/traced-"+name+".jsonl"))
 		f.Add(uint8(i), uint64(i))
 	}

@@ -3,8 +3,7 @@
 // A language's [Syntax] finds its declarations. An [Index] of them leads from each name to its file,
 // and a [Process] follows a run through the functions that it names.
 //
-// A process tells namesakes apart by the types that the code declares (words.go, classes.go, types.go, arguments.go).
-// It also narrows that by what it knows of the run: its command line (conditions.go, branches.go, switches.go),
+// A process narrows that by what it knows of the run: its command line (conditions.go, branches.go, switches.go),
 // its tests (tests.go, filter.go), its requests (requests.go, routes.go) and its failures (failures.go, order.go).
 package symbols
 
@@ -27,10 +26,6 @@ type Syntax struct {
 	Lazy bool
 	// CallsImplicitly is set if operators call functions, and "$x" calls toString.
 	CallsImplicitly bool
-	// TypeFollows is set for "name: Type".
-	TypeFollows bool
-	// ChangesThis is set if a lambda may have any value as "this".
-	ChangesThis bool
 }
 
 // Kind is the sort of a declaration.

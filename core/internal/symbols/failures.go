@@ -81,9 +81,6 @@ func (p *Process) hasFrame(name string) bool {
 	return slices.ContainsFunc([]string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}, p.said)
 }
 
-// Thrown is named, with the name of a class after it, by code that may throw one.
-const Thrown = "throw "
-
 // blankUnthrown blanks the type of what is thrown, unless the output shows it, or a crash arose there.
 // Code that expects an error names it too.
 func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
@@ -92,12 +89,13 @@ func (p *Process) blankUnthrown(code scan.Tokens, stack []int) {
 			continue
 		}
 		if thrown := thrownAt(code, i); code.At(thrown+1).IsMark("(.:") && !p.said(code[thrown].Text) && !p.raisedHere(code, i) {
-			p.Name(Thrown + code[thrown].Text)
+			p.Thrown[p.current.path] = append(p.Thrown[p.current.path], code[thrown].Text)
 			code[thrown] = scan.Token{}
 		}
 	}
 }
 
+// thrownAt returns the index of the class after a "throw".
 func thrownAt(code scan.Tokens, throw int) int {
 	if isOneOf(code.At(throw+1), "new const") {
 		return throw + 2
@@ -121,13 +119,10 @@ func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 	}
 	statement := code[i:code.Find(i, ";,")]
 	if slices.ContainsFunc(statement, isMessage) || !code[i].Is("throw") {
-		return slices.ContainsFunc(statement, p.isPrinted)
+		return slices.ContainsFunc(statement, p.IsPrinted)
 	}
 	thrown := code.At(thrownAt(code, i))
-	if c := p.classes[thrown.Text]; c != nil && slices.ContainsFunc(c.code[:min(c.code.Closer(c.code.Find(0, "{;"))+1, len(c.code))], p.isPrinted) {
-		return true
-	}
-	return isCapitalised(thrown) && len(p.current.stack) == 0 && p.said(thrown.Text)
+	return slices.ContainsFunc(p.classes[thrown.Text], p.IsPrinted) || isCapitalised(thrown.Text) && len(p.current.stack) == 0 && p.said(thrown.Text)
 }
 
 // said reports whether the output has a text. Long outputs are searched once for each.
@@ -138,8 +133,8 @@ func (p *Process) said(text string) bool {
 	return p.heard[text]
 }
 
-// isPrinted reports whether a token is a message whose words are in the output.
-func (p *Process) isPrinted(t scan.Token) bool { return isMessage(t) && p.said(fixedText(t)) }
+// IsPrinted reports whether a token is a message whose words are in the output.
+func (p *Process) IsPrinted(t scan.Token) bool { return isMessage(t) && p.said(fixedText(t)) }
 
 // isMessage reports whether a token is a string with enough words to be known in an output.
 func isMessage(t scan.Token) bool {
@@ -151,10 +146,7 @@ func isMessage(t scan.Token) bool {
 // fixedText returns the longest part of a string that has no escape or placeholder.
 func fixedText(t scan.Token) (longest string) {
 	for rest := t.Text; rest != "" && (t.Kind == scan.Literal || t.Kind == scan.Template); {
-		end := strings.IndexAny(rest, `$\{%`)
-		if end < 0 {
-			end = len(rest)
-		}
+		end := strings.IndexAny(rest+"$", `$\{%`)
 		if end > len(longest) {
 			longest = rest[:end]
 		}
@@ -163,39 +155,24 @@ func fixedText(t scan.Token) (longest string) {
 	return longest
 }
 
-// blankHandlers blanks each "catch", and Dart's "on Error {", where nothing shows a failure, or a program did not print what it says.
-func (p *Process) blankHandlers(code scan.Tokens) {
-	const minLabel = len("app: ")
-	hasText := func(t scan.Token) bool { return len(fixedText(t)) >= minLabel }
-	isSaid := func(t scan.Token) bool { return hasText(t) && p.said(fixedText(t)) }
-	for i := 1; i < len(code); i++ {
-		if !code[i-1].Is("}") || !isOneOf(code[i], "catch on") {
-			continue
+// deferHandlers sets aside each "catch", and Dart's "on Error {", until there is a sign of an error. Tests cause errors on purpose.
+func (p *Process) deferHandlers(code scan.Tokens) {
+	for i := 1; i < len(code) && !p.testing; i++ {
+		if code[i-1].Is("}") && isOneOf(code[i], "catch on") {
+			open := code.Find(i, "{")
+			end := max(code.Closer(open), open)
+			if body := code[open:end]; !leaves(body) && !Has(body, "exitCode") {
+				p.shield()
+			}
+			p.Defer(code[i+1:end], func() bool { return p.hasRaised || !p.wentWell() })
+			i = end
 		}
-		open := code.Find(i, "{")
-		end := max(code.Closer(open), open)
-		body := code[min(open+1, end):end]
-		switch {
-		case p.isProgram && slices.ContainsFunc(body, isSaid):
-			continue
-		case p.isProgram && slices.ContainsFunc(body, hasText):
-			clear(body)
-		case p.wentWell():
-			p.Defer(body, func() bool { return p.hasRaised })
-		default:
-			continue
-		}
-		clear(code[i:open])
-		i = end
 	}
 }
 
-// wentWell reports whether a program, or the request that it answered, shows no sign of an error. Tests cause errors on purpose.
+// wentWell reports whether a program, or the request that it answered, shows no sign of an error.
 func (p *Process) wentWell() bool {
 	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "sage:"}
-	if p.isProgram && argv.AnyIn(p.arguments, helpWords) {
-		return p.run.Outcome.Code == 0
-	}
 	isAnswered := p.Requests.made != nil && p.Requests.made.Status < 400
 	return (p.isProgram || isAnswered) && p.run.Outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
 }

@@ -15,6 +15,8 @@ type Name struct {
 	Extension bool
 	// Partial is set if other files may declare more of it.
 	Partial bool
+	// Class is set for one whose values are built by naming it, unlike those of an interface or an alias.
+	Class bool
 }
 
 // Source is what a file declares and names.
@@ -31,13 +33,15 @@ type Source struct {
 // Index leads from names to the files that declare them.
 type Index struct {
 	Disk *disk.View
-	// Read describes a file. The result need only last until the next call.
+	// Read describes a file.
 	Read func(file, text string) Source
 	// Prefer, if set, chooses among the files that declare a name, for the file that uses it.
 	Prefer func(user string, files []string) []string
 
 	declared map[string][]declared // by short name
 	expected map[string][]string   // files that are read once this name is looked up
+	kept     map[string]Source
+	size     int // of all that has been read, in tokens
 }
 
 type declared struct {
@@ -48,13 +52,28 @@ type declared struct {
 // Add reads a file into the index.
 func (x *Index) Add(file string) {
 	text, _ := x.Disk.Text(file)
-	x.Declare(file, x.Read(file, text).Declares)
+	const maxKept = 500_000
+	source := x.Read(file, text)
+	x.Declare(file, source.Declares)
+	x.size += len(source.Code)
+	if x.size <= maxKept {
+		x.kept[file] = source
+	}
+}
+
+// Take is Read for a file that may have been read for the index. The caller may change the result.
+func (x *Index) Take(file, text string) Source {
+	if source, isKept := x.kept[file]; isKept {
+		delete(x.kept, file)
+		return source
+	}
+	return x.Read(file, text)
 }
 
 // Declare is Add for a file whose names are known.
 func (x *Index) Declare(file string, names []Name) {
 	if x.declared == nil {
-		x.declared = map[string][]declared{}
+		x.declared, x.kept = map[string][]declared{}, map[string]Source{}
 	}
 	for _, name := range names {
 		others := x.declared[name.Name]
@@ -66,6 +85,11 @@ func (x *Index) Declare(file string, names []Name) {
 
 // Has reports whether some file declares a name.
 func (x *Index) Has(name string) bool { return len(x.lookUp(name)) > 0 }
+
+// IsClass reports whether a name is declared, and always as a class.
+func (x *Index) IsClass(name string) bool {
+	return x.Has(name) && !slices.ContainsFunc(x.declared[name], func(d declared) bool { return !d.Class })
+}
 
 // Expect is Add for a file that is known to declare one name. It is read only if that name comes up.
 func (x *Index) Expect(name, file string) {

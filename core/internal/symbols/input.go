@@ -22,8 +22,6 @@ type input struct {
 	spelt map[string]bool // the short strings in all the code that runs, in lower case
 }
 
-const helpWords argv.Words = "help --help -h"
-
 // Start says that the process is a program with some arguments.
 func (p *Process) Start(arguments []string) {
 	// What is not known may be any word, unless it is part of a path.
@@ -32,7 +30,7 @@ func (p *Process) Start(arguments []string) {
 		return
 	}
 	p.isProgram, p.arguments = true, arguments
-	if argv.AnyIn(arguments, helpWords) {
+	if argv.AnyIn(arguments, "help --help -h") {
 		return // a command is then only described
 	}
 	for _, arg := range arguments {
@@ -58,11 +56,7 @@ func (p *Process) isArgument(word string) bool {
 
 // isSpelt reports whether the code that runs has a string, or its tests have each word of it.
 func (p *Process) isSpelt(text string) bool {
-	return p.spelt[strings.ToLower(text)] || p.testsSpell(text)
-}
-
-func (p *Process) testsSpell(text string) bool {
-	return !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
+	return p.spelt[strings.ToLower(text)] || !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
 }
 
 // pieces returns the runs of letters and digits in a text, in lower case.
@@ -101,13 +95,10 @@ const commandMethods argv.Words = "run execute handle __invoke interact initiali
 // commandNames returns the words that ask for a class, if it is a command with a name.
 func commandNames(f *file, d Declaration) []string {
 	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && strings.HasSuffix(t.Text, "Command") }
-	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) {
+	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) || CommandNames(d.span(f.Code)) == nil {
 		return nil
 	}
-	if names := CommandNames(d.span(f.Code)); names != nil {
-		return append(names, d.Name)
-	}
-	return nil
+	return append(CommandNames(d.span(f.Code)), d.Name)
 }
 
 // CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,
@@ -115,7 +106,7 @@ func commandNames(f *file, d Declaration) []string {
 func CommandNames(code scan.Tokens) (names []string) {
 	const (
 		properties argv.Words = "$signature $name $defaultName $aliases name Name aliases"
-		setters    argv.Words = "AsCommand Signature setName setAliases"
+		setters    argv.Words = "AsCommand Signature __construct setName setAliases"
 		maxTokens             = 16 // of a list of aliases
 	)
 	for i, t := range code {

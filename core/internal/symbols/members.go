@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -11,7 +12,7 @@ import (
 // This file says when a function, a type or a variable comes to run.
 
 // Caller is who may call a function besides code that names it: one of the constants,
-// or a list of words any of which leads to it, as "jsonEncode" does to toJson.
+// or a list of words any of which leads to it, as "save" does to an observer.
 type Caller argv.Words
 
 // The callers that no word stands for.
@@ -19,6 +20,7 @@ const (
 	ByName   Caller = ""
 	BaseType Caller = "(base)"    // a library, unless it is the project that declares the function in a base type
 	Starter  Caller = "(starter)" // whatever starts the run, if that starts from the function's file
+	ByValue  Caller = "(value)"   // an operator, or a conversion to text or JSON, on a value of its type
 	Unasked  Caller = "(unasked)" // the language or a framework
 )
 
@@ -29,8 +31,6 @@ type Member struct {
 	Header      scan.Tokens
 	OwnerHeader scan.Tokens // that of the type around it
 	InTests     bool        // its file is part of the tests that run
-	// Foreign is set if its type derives from one that is not the project's, or may be mixed into one.
-	Foreign bool
 
 	outermost Declaration // the type around it at the top of the file
 	offset    int32       // of its first token
@@ -87,133 +87,97 @@ func (p *Process) changedIn(file string) []change.Function {
 	return nil
 }
 
-// function is a member that a process may enter.
-type function struct {
-	*Member
-	file                              *file
-	class                             *class // nil unless it is called on a value of the type around it
-	isStatic, isOverloaded, isChanged bool
-	entered                           bool
-}
-
 // awaitUses has each function of a file entered when its caller comes, and each lazy type and variable run when it is named.
 // It returns the spans that wait so.
-func (p *Process) awaitUses(f *file, all []Member) (waiting []span) {
-	functions, spans := p.functionsOf(f, all), make([]span, len(all))
-	for i := range all {
-		spans[i] = span{all[i].First, all[i].Last}
+func (p *Process) awaitUses(f *file, functions []Member) (waiting []span) {
+	changed := map[int32]bool{}
+	for _, function := range p.changedIn(f.path) {
+		changed[int32(function.Offset)] = true
 	}
 	for at, d := range f.Declarations {
 		if d.Owner != "" {
 			continue
 		}
-		whole := span{d.First, len(f.Code) - 1} // with its members
+		end := len(f.Code) // of its members
 		if next := slices.IndexFunc(f.Declarations[at+1:], func(d Declaration) bool { return d.Owner == "" }); next >= 0 {
-			whole.Last = f.Declarations[at+1+next].First - 1
+			end = f.Declarations[at+1+next].First
 		}
-		count := 0
-		for count < len(functions) && functions[count].First <= whole.Last {
-			count++
+		if d.Kind == Type {
+			p.classes[d.Name] = f.Code[d.First:end]
 		}
-		own, bodies := functions[:count], spans[:count]
-		functions, spans = functions[count:], spans[count:]
-		name := p.firstUse(f, d)
+		var bodies []span
+		name, command := p.firstUse(f, d), commandNames(f, d)
+		for ; len(functions) > 0 && functions[0].First < end; functions = functions[1:] {
+			m := &functions[0]
+			bodies, m.InTests = append(bodies, span{m.First, m.Last}), f.isTest
+			p.await(m, name, command, p.entrance(f, m, changed[m.offset]))
+		}
 		if name == "" {
 			waiting = append(waiting, bodies...)
-		} else {
-			waiting = append(waiting, whole)
-		}
-		if name == "" && count == 0 {
 			continue
 		}
-		p.once(name, func() {
-			p.next(func() { p.awaitCallers(own, commandNames(f, d)) }) // once its base types have been loaded
-			if name != "" {
-				p.next(func() { p.runs(f, f.running(whole.First, whole.Last+1, bodies), name) })
-			}
-		})
+		waiting = append(waiting, span{d.First, end - 1})
+		p.once(name, func() { p.next(func() { p.runs(f, f.running(d.First, end, bodies)) }) })
 	}
 	return waiting
 }
 
-func (p *Process) functionsOf(f *file, all []Member) []function {
-	functions, byName := make([]function, len(all)), map[string]*function{}
-	changed := map[int32]bool{}
-	for _, c := range p.changedIn(f.path) {
-		changed[int32(c.Offset)] = true
-	}
-	for i := range all {
-		m := &all[i]
-		m.InTests = f.isTest
-		functions[i] = function{Member: m, file: f, isChanged: changed[m.offset]}
-		if m.Last <= m.Body {
-			p.abstract[m.Name] = true
+// entrance returns a function that enters a member, the first time that it is called.
+func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
+	entered := false
+	enter := func() {
+		if entered {
+			return
 		}
-		if other := byName[m.Name]; other != nil && other.Owner == m.Owner {
-			other.isOverloaded, functions[i].isOverloaded = true, true
+		entered = true
+		if isChanged && !f.entered {
+			f.entered = true
+			f.withheld()
 		}
-		byName[m.Name] = &functions[i]
+		code := f.running(m.First, m.Last+1, nil)
+		blankName(code[:min(len(m.Header), len(code))], m.Name)
+		if m.Name == "toJson" { // the encoder goes on with the values in what it returns
+			p.unread[m.Name] = append(p.unread[m.Name], value{f, f.Code[m.Body:m.Last]})
+		}
+		p.runs(f, code)
 	}
-	return functions
+	return func() { p.next(enter) }
 }
 
-// awaitCallers takes the functions of a type, which is a command if there are words that ask for it.
-func (p *Process) awaitCallers(functions []function, command []string) {
-	for i := range functions {
-		f := &functions[i]
-		if command != nil && commandMethods.Has(f.Name) {
-			p.when(func() bool { return slices.ContainsFunc(command, p.Asked) }, func() { p.enter(f) })
-		} else {
-			p.await(f)
-		}
+// await enters a member when its caller comes, once the type around it is in use. That is a command if there are words that ask for it.
+func (p *Process) await(m *Member, firstUse string, command []string, enter func()) {
+	if m.Last <= m.Body {
+		p.abstract[m.Name] = true
 	}
+	if isNested := m.Owner != m.outermost.Name && isCapitalised(m.Owner); isNested && firstUse != "" {
+		firstUse = m.Owner
+	}
+	p.once(firstUse, func() {
+		if command != nil && commandMethods.Has(m.Name) {
+			p.when(func() bool { return slices.ContainsFunc(command, p.Asked) }, enter)
+			return
+		}
+		p.awaitCaller(m, enter)
+		p.once(m.Name, enter)
+	})
 }
 
-func (p *Process) await(f *function) {
-	enter := func() { p.enter(f) }
-	p.place(f)
-	caller := p.caller(*f.Member)
-	switch r, isRoute := annotatedRoute(*f.Member); {
+func (p *Process) awaitCaller(m *Member, enter func()) {
+	caller := p.caller(*m)
+	switch r, isRoute := annotatedRoute(*m); {
 	case isRoute:
 		p.when(func() bool { return p.isRequested(r) }, enter)
-	case caller == Unasked, caller == Starter && p.entries[f.File]:
-		p.enter(f)
+	case caller == Unasked, caller == Starter && p.entries[m.File]:
+		enter()
 	case caller == BaseType:
 		// By then the project's base types have been read, so a method that none of them declares is one that a library calls.
-		p.when(func() bool { return !p.abstract[f.Name] }, enter)
+		p.when(func() bool { return !p.abstract[m.Name] }, enter)
+	case caller == ByValue:
+		name := cmp.Or(operatorName(m.Header.At(slices.IndexFunc(m.Header, func(t scan.Token) bool { return t.Is("operator") })+1)), m.Name)
+		p.when(func() bool { return p.isConverted(name, m) }, enter)
 	case caller != ByName:
-		for _, name := range argv.Words(caller).List() {
-			p.once(name, enter)
-		}
-	}
-	name := f.Name
-	if name == "operator" {
-		name = operatorName(f.file.Code.At(f.First + slices.IndexFunc(f.Header, func(t scan.Token) bool { return t.Is(name) }) + 1))
-	}
-	p.awaitCall(name, f)
-}
-
-// enter runs a function, the first time that it is called.
-func (p *Process) enter(f *function) {
-	if f.entered {
-		return
-	}
-	f.entered = true
-	p.next(func() {
-		code, callee := f.file.running(f.First, f.Last+1, nil), f.Name
-		if callee == "__construct" {
-			callee = f.Owner
-		}
-		blankName(code[:min(len(f.Header), len(code))], f.Name)
-		p.runs(f.file, code, callee)
-		if f.Name == "toJson" { // the encoder goes on with the values in what it returns
-			p.note(f.Name, &use{place: place{f.file, f.Body}, findTypes: func() []string { return p.typesIn(f.file, f.Body, f.Last, 0) }})
-		}
-	})
-	if f.isChanged && !f.file.entered {
-		f.file.entered = true
-		if f.file.withheld != nil {
-			f.file.withheld()
+		for _, word := range argv.Words(caller).List() {
+			p.once(word, enter)
 		}
 	}
 }
@@ -237,4 +201,22 @@ func blankName(header scan.Tokens, name string) {
 			header[i] = scan.Token{}
 		}
 	}
+}
+
+// span is a run of tokens.
+type span struct{ First, Last int }
+
+// running returns a copy of a file's tokens from first up to end, without some spans, which are in order.
+// The copy may be blanked. Each token's Offset is its index in the file's Code.
+func (f *file) running(first, end int, without []span) scan.Tokens {
+	code := make(scan.Tokens, 0, (end-first)/(1+len(without)))
+	for i := first; i < end; i++ {
+		if len(without) > 0 && i >= without[0].First {
+			i, without = max(i-1, without[0].Last), without[1:]
+			continue
+		}
+		code = append(code, f.Code[i])
+		code[len(code)-1].Offset = int32(i)
+	}
+	return code
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Process follows one program or one run of tests. The code outside a file's functions runs when the file
-// is loaded, and a function runs once running code has its name, unless that is plainly a namesake's.
+// is loaded, and a function runs once running code has its name. Types are not known, so most namesakes will do.
 //
 // Code that is known not to run is blanked, and code that waits for something, such as a request, is set aside until then.
 type Process struct {
@@ -18,25 +18,30 @@ type Process struct {
 	Requests Requests
 	// Stack returns the lines of a file that an uncaught error passed through. By default it reads .NET, Dart and the JVM.
 	Stack func(file string) []int
+	// Thrown has the classes that the code of each file may throw, though nothing shows that it did.
+	Thrown map[string][]string
 
 	run    *tool.Run
 	walk   *imports.Walk
 	read   func(file, text string) Unit
 	caller func(Member) Caller
 	input
-	types
+	conversions
 
 	files   map[string]*file
 	entries map[string]bool // the files that the run starts from, or that a framework finds
 	current *file           // whose code is being followed
-	user    string          // the file whose function is loading others, if one is
+	user    string          // the file whose function is loading others, or "" for the entries
 
-	words     map[string]*word
-	steps     []step          // what is still to be done, with the next last
-	hasRaised bool            // an error that the output shows has been reached
-	pending   []pending       // what waits for anything but a word
-	abstract  map[string]bool // the project's own members that have no body
-	heard     map[string]bool // whether the output has a text
+	named     map[string]bool        // the words of the code that runs
+	waiting   map[string][]func()    // what happens once a word is among them
+	classes   map[string]scan.Tokens // the code of those that have been loaded
+	steps     []func()               // what is still to be done, with the next last
+	shields   int                    // how many of the running functions go on after an error
+	hasRaised bool                   // an error that the output shows has been reached
+	pending   []pending              // what waits for anything but a word
+	abstract  map[string]bool        // the project's own members that have no body
+	heard     map[string]bool        // whether the output has a text
 }
 
 // Unit is a file as a process sees it.
@@ -45,8 +50,6 @@ type Unit struct {
 	Code   scan.Tokens
 	// Declarations are those of the code. With none, all of it runs when the file is loaded.
 	Declarations []Declaration
-	// Prepare, if set, may blank parts of a function or a type before it runs.
-	Prepare func(code scan.Tokens)
 	// Loads returns the files that some statements load, and may blank parts of them. It is called first with what lies outside the functions.
 	Loads func(code scan.Tokens) []string
 }
@@ -61,28 +64,6 @@ type file struct {
 	withheld func() // reports it, if it was loaded before then
 }
 
-// span is a run of tokens.
-type span struct{ First, Last int }
-
-// running returns a copy of a file's tokens from first up to end, without some spans, which are in order.
-// The copy may be blanked. Each token's Offset is its index in the file's Code.
-func (f *file) running(first, end int, without []span) scan.Tokens {
-	size := end - first
-	for _, d := range without {
-		size -= d.Last + 1 - d.First
-	}
-	code := make(scan.Tokens, 0, max(size, 0))
-	for i := first; i < end; i++ {
-		if len(without) > 0 && i >= without[0].First {
-			i, without = max(i-1, without[0].Last), without[1:]
-			continue
-		}
-		code = append(code, f.Code[i])
-		code[len(code)-1].Offset = int32(i)
-	}
-	return code
-}
-
 type pending struct {
 	until func() bool
 	then  func()
@@ -91,11 +72,12 @@ type pending struct {
 // NewProcess returns a process that reports to a walk. A file with changed functions counts only once one of them is entered.
 func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit, caller func(Member) Caller) *Process {
 	p := &Process{
-		Stack: stackOfCrash(r),
-		run:   r, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
-		types: types{classes: map[string]*class{}, declared: map[string][]place{}},
-		files: map[string]*file{}, entries: map[string]bool{},
-		words: map[string]*word{}, abstract: map[string]bool{}, heard: map[string]bool{},
+		Stack: stackOfCrash(r), Thrown: map[string][]string{},
+		run: r, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
+		conversions: conversions{unread: map[string][]value{}, declared: map[string][]value{}},
+		files:       map[string]*file{}, entries: map[string]bool{},
+		named: map[string]bool{}, waiting: map[string][]func(){}, classes: map[string]scan.Tokens{},
+		abstract: map[string]bool{}, heard: map[string]bool{},
 	}
 	report := w.Loaded
 	w.Loaded = func(name string, why evidence.Reason, via string) {
@@ -118,11 +100,11 @@ func (p *Process) Load(files ...string) {
 	for _, name := range files {
 		p.entries[p.run.Disk.Real(name)] = true
 	}
-	p.follow(imports.Entries(files...))
+	p.follow("", imports.Entries(files...))
 }
 
 // Evaluate is Load for code that is in no file.
-func (p *Process) Evaluate(name, code string) { p.follow(p.visit(name, code)) }
+func (p *Process) Evaluate(name, code string) { p.follow(imports.Inline, p.visit(name, code)) }
 
 // Loaded reports whether a file has been.
 func (p *Process) Loaded(file string) bool { return p.files[file] != nil }
@@ -130,12 +112,13 @@ func (p *Process) Loaded(file string) bool { return p.files[file] != nil }
 // Count returns how many files have been loaded.
 func (p *Process) Count() int { return len(p.files) }
 
-func (p *Process) follow(start imports.Module) {
+func (p *Process) follow(user string, start imports.Module) {
+	p.user = user
 	p.walk.Follow(start, p.visit)
 	for !p.walk.Done() && (len(p.steps) > 0 || p.release()) {
 		next := p.steps[len(p.steps)-1]
 		p.steps = p.steps[:len(p.steps)-1]
-		next.do()
+		next()
 	}
 }
 
@@ -162,59 +145,83 @@ func (p *Process) when(until func() bool, then func()) {
 func (p *Process) Defer(span scan.Tokens, until func() bool) {
 	f, code := p.current, slices.Clone(span)
 	clear(span)
-	p.when(until, func() { p.next(func() { p.runs(f, code, "") }) })
+	p.when(until, func() { p.next(func() { p.runs(f, code) }) })
+}
+
+// Name says that running code has a word, so that the functions of that name are entered.
+func (p *Process) Name(word string) {
+	if word == "" || p.named[word] {
+		return
+	}
+	p.named[word] = true
+	for _, then := range p.waiting[word] {
+		then()
+	}
+	delete(p.waiting, word)
+}
+
+// Named reports whether running code has a word.
+func (p *Process) Named(word string) bool { return p.named[word] }
+
+// once does something now if running code has a word, or else when it does. The empty word is always there.
+func (p *Process) once(word string, then func()) {
+	if word == "" || p.named[word] {
+		then()
+	} else {
+		p.waiting[word] = append(p.waiting[word], then)
+	}
 }
 
 // visit sets a file's functions aside, and returns what the rest of it loads.
 func (p *Process) visit(name, text string) imports.Module {
-	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name)}
-	p.files[name], f.entered = f, len(f.Declarations) == 0
-	p.noteClasses(f)
+	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name), withheld: func() {}}
+	p.files[name], f.entered, p.unindexed = f, len(f.Declarations) == 0, append(p.unindexed, f)
 	functions := members(name, f.Unit)
 	if f.isTest {
 		functions = p.withoutIdleTests(f, functions)
 	}
 	outside := f.running(0, len(f.Code), p.awaitUses(f, functions))
 	if firstAt(outside, f.stack) >= 0 {
-		p.steps = append(p.steps, shield())
+		p.shield()
 	}
-	p.narrow(f, outside, "")
+	p.narrow(f, outside)
 	return imports.Entries(p.statements(f, outside)...)
 }
 
-// runs follows a function, a type or a span. Callee is the name by which code calls it, if it has parameters.
-func (p *Process) runs(f *file, code scan.Tokens, callee string) {
-	p.narrow(f, code, callee)
-	p.inTurn(f, code, func(statements scan.Tokens) {
-		files := slices.DeleteFunc(p.statements(f, statements), p.Loaded)
-		if len(files) > 0 {
-			p.user = f.path
-			p.walk.Follow(imports.Entries(files...), p.visit)
-			p.user = ""
-		}
-	})
-}
-
-// narrow blanks or sets aside the parts of some code that this run does not come to.
-func (p *Process) narrow(f *file, code scan.Tokens, callee string) {
-	p.current = f
-	p.deferFallbacks(code, callee)
-	p.blankUnthrown(code, f.stack)
-	p.blankAfter(code, f.stack)
-	p.blankHandlers(code)
-	p.chooseBranches(code)
-	p.chooseArms(code)
-	p.deferRoutes(code)
-	if f.Prepare != nil {
-		f.Prepare(code)
+// runs follows a function, a type or a span.
+func (p *Process) runs(f *file, code scan.Tokens) {
+	p.narrow(f, code)
+	if p.isProgram && !Has(code[:code.Find(0, "{")], f.Syntax.Types) {
+		p.inTurn(f, code)
+	} else {
+		p.load(f, code)
 	}
 }
 
-// statements returns the files that some load. Their words are read next, once the types in those files are known.
+// narrow blanks or sets aside the parts of some code that this run does not come to.
+func (p *Process) narrow(f *file, code scan.Tokens) {
+	p.current = f
+	p.blankUnthrown(code, f.stack)
+	p.blankAfter(code, f.stack)
+	p.deferHandlers(code)
+	p.chooseBranches(code)
+	p.chooseArms(code)
+	p.deferRoutes(code)
+}
+
+// load follows some statements into the files that they load.
+func (p *Process) load(f *file, code scan.Tokens) {
+	if files := slices.DeleteFunc(p.statements(f, code), p.Loaded); len(files) > 0 {
+		p.user = f.path
+		p.walk.Follow(imports.Entries(files...), p.visit)
+	}
+}
+
+// statements returns the files that some load. Their words are named next, when those files are known.
 func (p *Process) statements(f *file, code scan.Tokens) []string {
 	p.current = f
 	files := f.Loads(code)
 	p.noteInput(code)
-	p.wordsInTurn(f, code)
+	p.next(func() { p.nameWords(f, code) })
 	return files
 }

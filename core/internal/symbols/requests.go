@@ -18,8 +18,7 @@ type Requests struct {
 	made         *web.Request
 	words, verbs map[string]bool // of the paths and methods in tests, in lower case
 	// after gives, for each segment of those paths, the fewest that follow it in any.
-	after     map[string]int
-	continued map[string]bool // the segments that another follows in some path
+	after map[string]int
 }
 
 // changingVerbs are the methods other than GET, which can follow any request.
@@ -35,7 +34,7 @@ func (q *Requests) Made(request web.Request) {
 // Add takes an address such as "/api/orders/", or a route's name such as "orders.show".
 func (q *Requests) Add(address string) {
 	if q.words == nil {
-		q.words, q.after, q.continued = map[string]bool{}, map[string]int{}, map[string]bool{}
+		q.words, q.after = map[string]bool{}, map[string]int{}
 	}
 	address, _, _ = strings.Cut(address, "?")
 	if address == "/" {
@@ -46,7 +45,6 @@ func (q *Requests) Add(address string) {
 	}
 	segments := web.Segments(strings.ToLower(address))
 	for i, segment := range segments {
-		q.continued[segment] = q.continued[segment] || i+1 < len(segments) || strings.HasSuffix(address, "/")
 		if fewest, seen := q.after[segment]; !seen || len(segments)-1-i < fewest {
 			q.after[segment] = len(segments) - 1 - i
 		}
@@ -101,10 +99,4 @@ func (q *Requests) ReachEnd(route string) bool {
 	}
 	takesRest := substr.ContainsAny(route, "*", ".+", "...")
 	return q.Reach(route) && (len(segments) == 0 || takesRest || q.after[segments[len(segments)-1]] <= parameters)
-}
-
-// ReachItem reports whether a route such as "orders" may have been asked for with one more segment, such as an order's number.
-func (q *Requests) ReachItem(route string) bool {
-	segments := web.Segments(strings.ToLower(route))
-	return q.Reach(route+"/{id}") && (q.made != nil || len(segments) == 0 || q.continued[segments[len(segments)-1]])
 }

@@ -67,6 +67,9 @@ const routers argv.Words = "app router group routes $app $router $group $routes 
 // deferRoutes sets aside the handlers of `app.MapGet("/a", handler)`, `$app->get('/a', handler)` and Ktor's `get("/a") { … }`.
 func (p *Process) deferRoutes(code scan.Tokens) {
 	for i := 0; !p.current.isTest && i < len(code); i++ {
+		if code[i].Kind == scan.Literal {
+			p.deferEntry(code, i)
+		}
 		if !code.At(i+1).Is("(") || code.At(i+2).Kind != scan.Literal || verbIn(code[i].Text) == "" {
 			continue
 		}
@@ -79,5 +82,32 @@ func (p *Process) deferRoutes(code scan.Tokens) {
 			p.Defer(code[i+4:end], func() bool { return p.isRequested(r) })
 		}
 		i = max(i, end)
+	}
+}
+
+// routeIn returns the route that a string such as "/a" or "GET /a" spells, if it does.
+func routeIn(text string) (r route, isRoute bool) {
+	r.path = text
+	if verb, path, _ := strings.Cut(text, " "); web.IsMethod(verb) {
+		r = route{verb: strings.ToLower(verb), path: path}
+	}
+	return r, strings.HasPrefix(r.path, "/") && !strings.ContainsAny(r.path, `\ .`)
+}
+
+// deferEntry sets aside what follows the path at a token in any other table of routes, as in `add('GET', '/a', [Pages::class, 'a'])`.
+func (p *Process) deferEntry(code scan.Tokens, i int) {
+	r, isRoute := routeIn(code[i].Text)
+	if !isRoute || !code.At(i-1).IsMark("(,[") || isOneOf(code.At(i-2), groupers) || strings.Contains(p.current.path, "/routes/") && Has(code, "Route") {
+		return
+	}
+	rest := code[i+1 : code.Find(i, "")]
+	if rest.Spells(0, "=", ">") {
+		rest = rest[:rest.Find(0, ",")]
+	}
+	if method := code.At(i - 2).Text; web.IsMethod(method) || verbIn(method) != "" {
+		r.verb = strings.ToLower(method)
+	}
+	if Has(rest, "class") || r.verb != "" && Has(rest, "fn function $this") {
+		p.Defer(rest, func() bool { return p.isRequested(r) })
 	}
 }

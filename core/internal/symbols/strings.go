@@ -1,7 +1,6 @@
 package symbols
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -98,22 +97,21 @@ func WithoutFinalCommas(tokens scan.Tokens) scan.Tokens {
 	return kept
 }
 
-// Words yields the names in some code, and those that its strings insert as "$name".
-func Words(code scan.Tokens) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, t := range code {
-			if t.Kind == scan.Word && !yield(t.Text) {
-				return
-			}
-			if t.Kind != scan.Literal && t.Kind != scan.Template || !strings.Contains(t.Text, "$") {
-				continue
-			}
-			for _, piece := range strings.Split(t.Text, "$")[1:] {
-				end := strings.IndexFunc(piece+" ", func(r rune) bool { return r < 0x80 && !scan.IsWordByte(byte(r)) })
-				if end > 0 && !yield(piece[:end]) {
-					return
-				}
-			}
+// Words returns the names in some code, and those that its strings insert as "$name".
+func Words(code scan.Tokens) (words []string) {
+	for _, t := range code {
+		if t.Kind == scan.Word {
+			words = append(words, t.Text)
 		}
+		words = append(words, inserted(t)...)
 	}
+	return words
+}
+
+func inserted(t scan.Token) (names []string) {
+	_, rest, found := strings.Cut(t.Text, "$")
+	for ; found && (t.Kind == scan.Literal || t.Kind == scan.Template); _, rest, found = strings.Cut(rest, "$") {
+		names = append(names, rest[:strings.IndexFunc(rest+" ", func(r rune) bool { return r == '$' || r < 0x80 && !scan.IsWordByte(byte(r)) })])
+	}
+	return names
 }

@@ -25,32 +25,48 @@ func (p *Process) chooseArms(code scan.Tokens) {
 		}
 		if from < to && code.At(open).Is("{") && code.Closer(open) > open {
 			start, end := definition(code, from)
-			p.chooseAmong(arms(code[open+1:code.Closer(open)]), slices.Concat(code[from:to], code[start:end]), picksFormat(code))
+			p.chooseAmong(arms(code[open+1:code.Closer(open)]), slices.Concat(code[from:to], code[start:end]))
 		}
 	}
 }
 
-// picksFormat reports whether some code is a function that returns a way of writing output, by its header.
-func picksFormat(code scan.Tokens) bool {
-	return namesOneOf(code[:min(code.Find(0, "{=;"), maxConditionTokens)], "formatter exporter renderer reporter")
-}
-
 // chooseAmong keeps the arms that the command line names. If it names none, each waits for running code to spell its label,
-// as a test or a default value does. A subject that may come from anywhere else, such as a prompt, leaves them all.
-func (p *Process) chooseAmong(all []arm, subject scan.Tokens, isFormat bool) {
+// as a test or a default value does. A subject that may come from anywhere else, such as a prompt, leaves them all,
+// but for those that only pick a class.
+func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
 	isCommand := namesOneOf(subject, "command cmd subcommand verb action")
-	isChoice := isFormat || Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd")
+	isChoice := Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd")
 	anyChosen := (isChoice || isCommand) && slices.ContainsFunc(all, isChosen)
 	for _, a := range all {
 		switch {
 		case anyChosen && !isChosen(a) && (a.isDefault || len(a.labels) > 0):
 			clear(a.body)
-		case !anyChosen && isChoice && !a.isDefault && len(a.labels) > 0:
+		case anyChosen || len(a.labels) == 0 || a.isDefault:
+		case isChoice, picksClass(a.body) && !isChosen(a) && !slices.ContainsFunc(a.labels, p.isInData):
 			clear(a.head)
 			p.Defer(a.body, func() bool { return slices.ContainsFunc(a.labels, p.isSpelt) })
 		}
 	}
+}
+
+// picksClass reports whether an arm only builds an object, as `"csv" -> CsvExporter(out)` does.
+func picksClass(body scan.Tokens) bool {
+	at := slices.IndexFunc(body, func(t scan.Token) bool { return t.Kind == scan.Word && !isOneOf(t, "return new const") })
+	return at >= 0 && isCapitalised(body[at].Text) && body.At(at+1).Is("(") && body.Closer(at+1) >= len(body)-2
+}
+
+// isInData reports whether a word may come from a file of the project that is neither code nor a document, or is in the output.
+func (p *Process) isInData(word string) bool {
+	const maxFiles, maxSize = 500, 32 << 10
+	files, complete := p.run.Disk.Walk(p.run.Root, maxFiles)
+	return !complete || p.said(word) || slices.ContainsFunc(files, func(file string) bool {
+		if p.run.LanguageOf(file) != nil || strings.HasSuffix(file, ".md") {
+			return false
+		}
+		text, _ := p.run.Disk.Head(file, maxSize)
+		return strings.Contains(strings.ToLower(text), strings.ToLower(word))
+	})
 }
 
 // namesOneOf reports whether a name or a string ends with one of some words, as outputFormat and '--format' do.

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,7 +72,7 @@ func (s *Signs) judge(c *Call) evidence.Reason {
 	summaries := c.Count(s.Summary)
 	// With fewer summaries than calls, the one that is missing may be this call's.
 	mayLackSummary := summaries > 0 && summaries < c.runnerCalls[s.Runner] && succeeded != shell.Yes
-	ran := summaries > 0 || c.Shows(s.Counted)
+	ran := summaries > 0 || c.Shows(s.Counted) || c.countedPasses()
 	switch {
 	case s.Idle.Has(status):
 		return evidence.NoTests
@@ -85,6 +86,15 @@ func (s *Signs) judge(c *Call) evidence.Reason {
 		return ""
 	}
 	return evidence.NoSignOfStart
+}
+
+// countedPasses reports whether the call is piped into something like "grep -c PASSED", which printed a number above 0.
+func (c *Call) countedPasses() bool {
+	if !c.OutputHidden() || !c.Shows(Marks{"^%d$"}) {
+		return false
+	}
+	at := slices.Index(c.Trace.Steps, c.Step) + 1
+	return at < len(c.Trace.Steps) && slices.EqualFunc(c.Trace.Steps[at].Args, []string{"grep", "-c", "passed"}, strings.EqualFold)
 }
 
 // failingStatus returns the status of a step that is known to have failed, or "".

@@ -1,8 +1,6 @@
 package csharp
 
 import (
-	"strings"
-
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -44,9 +42,6 @@ func (a *assemblies) load(files []string) {
 func (a *assemblies) unit(file, text string) symbols.Unit {
 	_, source := readSource(file, scan.Split(text, dialect))
 	source.Sees = append(source.Sees, a.projectOf[file].usings...)
-	for short, dotted := range source.Imports {
-		a.process.Alias(short, dotted[strings.LastIndexByte(dotted, '.')+1:])
-	}
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)
@@ -62,20 +57,18 @@ const unasked argv.Words = "Main operator this extension Deconstruct Dispose Dis
 const propertyReaders symbols.Caller = "Serialize SerializeAsync SerializeObject GetProperties GetProperty TypeDescriptor Map Adapt " +
 	"Equivalent BeEquivalentTo Verify WebApplication WebApplicationFactory TestServer TestContext DbContext InitializeComponent"
 
-const objectMethods argv.Words = "ToString Equals GetHashCode"
-
 const markup argv.Words = ".razor .cshtml .xaml .axaml .aspx"
 
 func (a *assemblies) caller(m symbols.Member) symbols.Caller {
 	isProperty := !symbols.Has(m.Header, "(")
 	// Code behind markup, as in Cart.razor.cs, has its base type there.
-	inherits := a.derived[m.Owner] && (m.Foreign || isProperty || symbols.Has(m.OwnerHeader, "partial") || symbols.IsAnnotated(m.OwnerHeader)) || markup.Has(disk.Ext(disk.Stem(m.File)))
+	inherits := a.derived[m.Owner] || markup.Has(disk.Ext(disk.Stem(m.File)))
 	switch {
 	case m.Owner == "": // a local function among top-level statements
 		return symbols.ByName
 	case m.Name == m.Owner, unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
-	case symbols.Has(m.Header, "override") && (m.Foreign || objectMethods.Has(m.Name)), inherits && !symbols.Has(m.Header, "static"):
+	case symbols.Has(m.Header, "override"), inherits && !symbols.Has(m.Header, "static"):
 		return symbols.BaseType
 	case isProperty:
 		return propertyReaders

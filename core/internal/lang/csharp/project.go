@@ -146,13 +146,12 @@ func (p *project) withReferences(view *disk.View) []*project {
 	all, seen := []*project{p}, map[string]bool{p.file: true}
 	for i := 0; i < len(all); i++ {
 		for _, file := range all[i].references {
-			if seen[file] || len(all) >= maxProjects {
-				continue
-			}
 			if p.others[file] == nil {
 				p.others[file] = readProject(view, file)
 			}
-			seen[file], all = true, append(all, p.others[file])
+			if !seen[file] && len(all) < maxProjects {
+				seen[file], all = true, append(all, p.others[file])
+			}
 		}
 	}
 	return all

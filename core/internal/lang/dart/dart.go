@@ -16,6 +16,7 @@ var Language = tool.Language{
 	Extensions:   ".dart",
 	Manifests:    "pubspec.yaml",
 	Dialect:      dialect,
+	Failures:     readFailures,
 	Outline:      outline,
 	Interpreters: "dart",
 	Programs:     programs,

@@ -21,6 +21,9 @@ type linker struct {
 	forWeb   bool
 	crashed  bool // the program ended with an error, which Dart prints
 
+	passed  map[string]bool // the names of the arguments in tests
+	started []string        // the programs that they start
+
 	exported  map[string]bool
 	offered   map[string][]string // exported files that have not been loaded, by the names that they declare
 	mentioned map[string]bool     // the words of the code that runs, types included
@@ -35,7 +38,7 @@ type source struct {
 func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
 	l := &linker{
 		disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb, crashed: r.Said("Unhandled exception:"),
-		exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
+		passed: map[string]bool{}, exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
 	}
 	l.Process = symbols.NewProcess(r, w, l.unit, l.caller)
 	l.Requests.Unseen = true
@@ -49,11 +52,12 @@ func (l *linker) unit(file, _ string) symbols.Unit {
 	s.Loads = func(code scan.Tokens) []string {
 		files := slices.Concat(s.links["part"], s.links["import"], l.offer(s.links["export"]))
 		s.links = nil
-		for word := range symbols.Words(code) {
+		for _, word := range symbols.Words(code) {
 			files, l.mentioned[word] = append(files, l.offered[word]...), true
 			delete(l.offered, word)
 		}
 		blankTypes(code)
+		l.readSetUp(file, code)
 		return files
 	}
 	return s.Unit
@@ -127,7 +131,7 @@ func blankTypes(code scan.Tokens) {
 		isClass := t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z' && t.Text != strings.ToUpper(t.Text)
 		before, after := code.At(i-1), code.At(i+1)
 		givesType := after.Kind == scan.Word && !after.Is("implements") || after.IsMark("?>") || before.Is("implements")
-		if isClass && givesType && !inheritors.Has(before.Text) {
+		if isClass && (givesType && !inheritors.Has(before.Text) || after.Is("catch")) {
 			code[i] = scan.Token{}
 		}
 	}

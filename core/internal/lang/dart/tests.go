@@ -7,7 +7,9 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/manifest"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -31,7 +33,7 @@ var testSigns = tool.Signs{
 		"No tests ran", "No tests match", "No tests were found", "All tests skipped",
 		"No test files were passed", "does not appear to contain any test files",
 	},
-	Hints: tool.Marks{" [E]$", "Some tests failed"},
+	Hints: tool.Marks{" [E]$", "Some tests failed", `"success":true,"type":"done"`},
 	Idle:  "79",
 }
 
@@ -92,6 +94,32 @@ func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) 
 		l.Load(file)
 		if config := r.Disk.Nearest(path.Dir(file), "flutter_test_config.dart"); config != "" {
 			l.Load(config)
+		}
+	}
+	l.Load(l.started...)
+}
+
+// readSetUp notes the arguments that a test passes by name, and the programs that it starts.
+// In other code it blanks the real thing in "clock ?? SystemClock()", if a test passes one of its own.
+func (l *linker) readSetUp(file string, code scan.Tokens) {
+	inTests := strings.Contains(file, "/test/")
+	for i, t := range code {
+		switch {
+		case inTests && t.Kind == scan.Word && code.At(i+1).Is(":") && code.At(i-1).IsMark("(,"):
+			l.passed[t.Text] = true
+		case inTests && t.Kind == scan.Literal && strings.HasPrefix(t.Text, "bin/") && symbols.Has(code, "Process TestProcess"):
+			l.started = append(l.started, l.disk.Nearest(path.Dir(file), t.Text))
+		case !inTests && code.Spells(i+1, "?", "?") && l.passed[t.Text] && !code.At(i-1).Is("."):
+			clear(code[i:code.Find(i, ";,{")])
+		}
+	}
+}
+
+// readFailures finds the files that the compiler refused.
+func readFailures(f *imports.Failures, lines []string) {
+	for _, line := range lines {
+		if site, rest, ok := imports.ParseSite(line); ok && strings.HasPrefix(rest, "Error: ") && strings.HasSuffix(site.File, ".dart") {
+			f.AddBroken(site)
 		}
 	}
 }

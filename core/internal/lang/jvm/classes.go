@@ -15,28 +15,10 @@ import (
 )
 
 // newIndex returns the names of the sources, in Java or Kotlin, in any module of the working tree that has some files.
-// It also returns a readSource that does not read again what the index has just read.
-func newIndex(r *tool.Run, files []string) (*symbols.Index, func(file, text string) symbols.Source) {
-	const maxKept = 500_000 // tokens
-	kept, size := map[string]symbols.Source{}, 0
-	index := &symbols.Index{Disk: r.Disk, Prefer: inOwnModule, Read: func(file, text string) symbols.Source {
-		source := readSource(file, text)
-		size += len(source.Code)
-		if size <= maxKept {
-			kept[file] = source
-		}
-		return source
-	}}
-	read := func(file, text string) symbols.Source {
-		source, isKept := kept[file]
-		delete(kept, file) // its reader may change it
-		if !isKept {
-			return readSource(file, text)
-		}
-		return source
-	}
+func newIndex(r *tool.Run, files []string) *symbols.Index {
+	index := &symbols.Index{Disk: r.Disk, Read: readSource, Prefer: inOwnModule}
 	if len(files) == 0 {
-		return index, read
+		return index
 	}
 	near := r.Step.Dir
 	if !r.Disk.Within(near, files[0]) {
@@ -50,15 +32,15 @@ func newIndex(r *tool.Run, files []string) (*symbols.Index, func(file, text stri
 			index.Add(file)
 		}
 	}
-	return index, read
+	return index
 }
 
 // closure returns some sources and all that they name, and whether those compiled.
 func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
-	index, read := newIndex(r, files)
+	index := newIndex(r, files)
 	return r.Sources(func(w *imports.Walk) {
 		w.Follow(imports.Entries(files...), func(file, text string) imports.Module {
-			source := read(file, text)
+			source := index.Take(file, text)
 			return imports.Entries(named(index, file, &source, source.Code)...)
 		})
 	})

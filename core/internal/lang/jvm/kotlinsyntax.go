@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -16,7 +17,7 @@ var (
 		SlashComments: true, NestedComments: true, Characters: true,
 		EndsStatement: mayEndStatement, Special: kotlinQuotes, SpecialStarts: "\"`",
 	}
-	kotlinSyntax = symbols.Syntax{Types: "class interface object", Function: "fun", Lazy: true, CallsImplicitly: true, TypeFollows: true, ChangesThis: true}
+	kotlinSyntax = symbols.Syntax{Types: "class interface object", Function: "fun", Lazy: true, CallsImplicitly: true}
 )
 
 func kotlinOutline(source string) change.Outline {
@@ -84,11 +85,11 @@ func kotlinCaller(m symbols.Member) symbols.Caller {
 		return symbols.Starter
 	case symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
-	case argv.Words("toString plus minus times div rem").Has(m.Name): // the process sees where these are called
-		return symbols.ByName
-	case symbols.Has(m.Header, "operator"), m.Name == "equals", m.Name == "hashCode":
+	case argv.Words("toString plus minus times div rem").Has(m.Name) && m.Owner != "":
+		return symbols.ByValue
+	case symbols.Has(m.Header, "operator"):
 		return symbols.Unasked
-	case symbols.Has(m.Header, "override") && m.Foreign:
+	case symbols.Has(m.Header, "override"):
 		return symbols.BaseType
 	}
 	return symbols.ByName
@@ -124,7 +125,7 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 			continue
 		}
 		isExtension := header.At(at(d.Name) - 1).Is(".")
-		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: d.Kind == symbols.Function})
+		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: d.Kind == symbols.Function, Class: at("class") >= 0})
 		if isExtension && at("operator") >= 0 {
 			// It goes with the type that it extends.
 			names = append(names, symbols.Name{Scope: scope, Name: header.At(at("fun") + 1).Text, Partial: true})
@@ -133,16 +134,19 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 	return names
 }
 
-// blankVariables blanks the variables and parameters that some code declares, which do not call a function of the same name.
-func blankVariables(code scan.Tokens) {
-	declared := map[string]bool{}
+// blankTypes blanks the classes that only give a type, as in "cart: List<Cart>". The JVM does not load them for that.
+func blankTypes(index *symbols.Index, code scan.Tokens) {
 	for i, t := range code {
-		if t.Kind != scan.Word || t.Text[0] < 'a' || code.At(i-1).IsMark(".:") || code.At(i+1).IsMark("({<") {
-			continue
-		}
-		isParameter := code.At(i-1).IsMark("(,") && code.At(i+1).Is(":") && !code.At(i+2).Is(":")
-		if declared[t.Text] || isParameter || code.At(i-1).Is("val") || code.At(i-1).Is("var") {
-			declared[t.Text], code[i] = true, scan.Token{}
+		followsColon := code.At(i-1).Is(":") && !code.At(i-2).IsMark(":?")
+		isElement := code.At(i-1).Is("<") && code.At(i+1).Is(">") && code.At(i-3).Is(":")
+		if t.Kind == scan.Word && (followsColon || isElement) && !code.At(i+1).IsMark("(.:<") && index.IsClass(t.Text) {
+			code[i] = scan.Token{}
 		}
 	}
+}
+
+// usesReflection reports whether a module's build has a library that makes values from their types alone.
+func usesReflection(view *disk.View, module string) bool {
+	script, _ := view.Text(view.First(module, "build.gradle.kts", "build.gradle", "pom.xml"))
+	return substr.ContainsAny(script, "spring", "serialization", "jackson", "gson", "moshi", "mock", "android", "quarkus", "micronaut", "koin")
 }

@@ -24,16 +24,21 @@ func withArguments(arguments []string) launch {
 
 // reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
 func (l launch) reached(r *tool.Run, classes []string) []string {
-	index, readSource := newIndex(r, classes)
+	index := newIndex(r, classes)
 	var p *symbols.Process
 	var loaded []string
+	reflects := slices.ContainsFunc(append(modulesOf(classes), r.Root), func(module string) bool { return usesReflection(r.Disk, module) })
 	read := func(file, text string) symbols.Unit {
-		source, isNew := readSource(file, text), true
-		unit := symbols.Unit{Syntax: &javaSyntax, Code: source.Code, Declarations: source.Declarations}
-		if len(source.Declarations) > 0 {
-			unit.Syntax, unit.Prepare = &kotlinSyntax, blankVariables
+		source, isNew := index.Take(file, text), true
+		isKotlin, unit := len(source.Declarations) > 0, symbols.Unit{Syntax: &javaSyntax, Code: source.Code, Declarations: source.Declarations}
+		if isKotlin {
+			unit.Syntax = &kotlinSyntax
 		}
 		unit.Loads = func(code scan.Tokens) []string {
+			if isKotlin && !reflects && !slices.Contains(classes, file) {
+				deferUnused(p, code)
+				blankTypes(index, code)
+			}
 			if isNew {
 				loaded, isNew = append(loaded, file), false
 				nameImports(p, source)
@@ -60,12 +65,24 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 	return sources
 }
 
+// deferUnused sets aside each lazy property, getter and header of a nested class in some code, until its name is used.
+func deferUnused(p *symbols.Process, code scan.Tokens) {
+	body := code.Find(0, "{")
+	for i, isType := body, symbols.Has(code[:body], kotlinSyntax.Types); isType && i < len(code); i++ {
+		if name := code.At(i + 1).Text; code[i].Is("class") && !code[i-1].Is(":") {
+			p.Defer(code[i+1:code.Find(i, ";{")], func() bool { return p.Named(name) })
+		} else if code[i].Is("val") && symbols.Has(code[i:code.Find(i, "=;{,")], "lazy get") {
+			p.Defer(code[i+1:code.Find(i, ";")], func() bool { return p.Named(name) })
+		}
+	}
+}
+
 // errorTypes returns the names that a Kotlin source throws or catches. The JVM loads them as it verifies the class, thrown or not.
 func errorTypes(source symbols.Source) (names scan.Tokens) {
-	for i, t := range source.Code {
-		if len(source.Declarations) > 0 && t.Is("throw") {
+	for i := range source.Code {
+		if t := &source.Code[i]; len(source.Declarations) > 0 && t.Is("throw") {
 			names = append(names, source.Code.At(i+1))
-		} else if source.Code.Spells(i, "catch", "(") {
+		} else if t.Is("catch") {
 			names = append(names, source.Code.At(i+4)) // after "( e :"
 		}
 	}
@@ -75,7 +92,6 @@ func errorTypes(source symbols.Source) (names scan.Tokens) {
 // nameImports names what a source uses under another name, and the classes whose members it imports.
 func nameImports(p *symbols.Process, source symbols.Source) {
 	for short, dotted := range source.Imports {
-		p.Alias(short, dotted[strings.LastIndexByte(dotted, '.')+1:])
 		for name := range strings.SplitSeq(strings.TrimSuffix(dotted, "."+short), ".") {
 			if name != strings.ToLower(name) || !strings.HasSuffix(dotted, "."+short) {
 				p.Name(name)

@@ -38,17 +38,12 @@ func isOwnMethodOfModel(m symbols.Member) bool {
 }
 
 func (p *process) caller(m symbols.Member) symbols.Caller {
-	inherits := m.Foreign || symbols.IsAnnotated(m.OwnerHeader)
+	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
 	isClosure := m.Name == syntax.Function
 	// Laravel's routes name their actions.
 	isAction := strings.Contains(m.File, "/app/Http/Controllers/") && m.Name != "middleware"
-	if caller, known := p.laravelCaller(m); known {
-		return caller
-	}
 	switch {
-	case p.callsNothing && p.providesData(m):
-		return symbols.Unasked
-	case p.callsNothing:
+	case p.callsNothing, p.waitsForItsName(m):
 		return symbols.ByName
 	case m.InTests && isHelper(m):
 		return symbols.ByName
@@ -64,45 +59,15 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	return observed(m.Name)
 }
 
-// laravelCaller returns who calls a method that Laravel calls only for some purpose, if it is one.
-func (p *process) laravelCaller(m symbols.Member) (caller symbols.Caller, known bool) {
+// waitsForItsName reports whether Laravel leaves a method alone in this run, though it would call others like it.
+func (p *process) waitsForItsName(m symbols.Member) bool {
 	isIn := func(dir string) bool { return strings.Contains(m.File, dir) }
-	attribute, isAccessor := strings.CutSuffix(m.Name, "Attribute")
-	switch {
-	case !p.isLaravel || p.callsNothing || strings.HasPrefix(m.Name, "__"):
-		return "", false
-	case isAccessor && len(attribute) > len("get") && substr.HasAnyPrefix(attribute, "get", "set"):
-		return symbols.Caller(snake(attribute[3:]) + " " + quoted(snake(attribute[3:]))), true
-	case m.Header.Spells(len(m.Header)-2, ":", "Attribute"):
-		return symbols.Caller(snake(m.Name) + " " + quoted(snake(m.Name))), true
-	case isIn("/app/Policies/") && m.Name != "before":
-		return "authorizeResource", true
-	case isIn("/app/Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list"):
-		return "Schedule", true
-	case isIn("/app/Jobs/") && (m.Name == "failed" || p.isFaked("Queue") || p.isFaked("Bus")):
-		return "dispatchSync dispatchNow", true
-	case isIn("/app/Mail/") && p.isFaked("Mail"), isIn("/app/Notifications/") && p.isFaked("Notification") && m.Name != "via":
-		return "render assertSeeInHtml assertSeeInText", true
-	}
-	return "", false
-}
-
-// snake turns "FullName" into "full_name".
-func snake(name string) string {
-	var b strings.Builder
-	for i, r := range name {
-		if i > 0 && 'A' <= r && r <= 'Z' {
-			b.WriteByte('_')
-		}
-		b.WriteRune(r)
-	}
-	return strings.ToLower(b.String())
-}
-
-// providesData reports whether a method gives a test its data, which PHPUnit asks for before it applies a filter.
-func (p *process) providesData(m symbols.Member) bool {
-	text, _ := p.run.Disk.Text(m.File)
-	return substr.ContainsAny(text, "@dataProvider "+m.Name, "DataProvider('"+m.Name+"'")
+	return p.isLaravel && m.Name != "__construct" && (isIn("/app/Policies/") && !p.calls.Named("authorizeResource") ||
+		isIn("/app/Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list") ||
+		isIn("/app/Console/Commands/") && (m.Name != "handle" || !p.isCalledCommand(m.File)) ||
+		isIn("/app/Jobs/") && (p.isFaked("Queue") || p.isFaked("Bus")) ||
+		isIn("/app/Mail/") && p.isFaked("Mail") ||
+		isIn("/app/Notifications/") && p.isFaked("Notification") && m.Name != "via")
 }
 
 // isHelper reports whether a method of a class of tests is there for the tests to call, and not for PHPUnit or a framework.

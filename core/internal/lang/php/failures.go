@@ -1,9 +1,12 @@
 package php
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -69,4 +72,45 @@ func place(line string) (file string, number int) {
 		return "", 0
 	}
 	return file, number
+}
+
+// noteExpectation reads a token of a test, which may expect an error by its status, its message or a class that it derives from.
+func (p *process) noteExpectation(tokens scan.Tokens, i int) {
+	word := tokens[i].Text
+	if _, rest, found := strings.Cut(" assertForbidden403 assertNotFound404 assertConflict409 assertUnprocessable422", " "+word+"4"); found {
+		word = "4" + rest[:2]
+	}
+	isStatus := len(word) == 3 && word >= "400" && word <= "599"
+	if isStatus || substr.HasAnyPrefix(tokens.At(i-2).Text, "expectException", "toThrow", "throws") && len(word) > 1 {
+		p.expected = append(p.expected, word)
+	}
+}
+
+// expectedErrors returns the classes that running code may throw, if a test or a request expects what the class
+// or Laravel's handler says of it, or the output has one of its messages.
+func (p *process) expectedErrors() (files []string) {
+	const near = 60 // tokens after its name
+	isExpected := func(tokens scan.Tokens, i int) bool {
+		t := tokens[i]
+		isIn := func(text string) bool { return t.Text == text || t.Kind != scan.Word && strings.Contains(t.Text, text) }
+		return slices.ContainsFunc(p.expected, isIn) || t.Text == strconv.Itoa(p.served) && p.served >= 400 || p.calls.IsPrinted(t)
+	}
+	handler := p.run.Disk.First(p.project, "app/Exceptions/Handler.php", "bootstrap/app.php")
+	for file, names := range p.calls.Thrown {
+		for _, name := range names {
+			class, named := p.sources[file].class(name), -near
+			followsName := func(tokens scan.Tokens, i int) bool {
+				if tokens[i].Is(name) && !tokens.At(i+1).IsMark(";:") {
+					named = i
+				}
+				return i-named < near && isExpected(tokens, i)
+			}
+			if own := p.autoloader.find(class); own != "" && !p.classes[class] && (p.anyToken(own, isExpected) || p.anyToken(handler, followsName)) {
+				files = append(files, p.class(class)...)
+			}
+		}
+	}
+	clear(p.calls.Thrown)
+	slices.Sort(files)
+	return files
 }

@@ -19,12 +19,12 @@ type framework struct {
 	isLaravel bool
 	served    int // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
 
-	fakes map[string][]string // the files of tests that put a stand-in in the place of each facade or class
+	expected []string            // the statuses, messages and classes of the errors that tests expect
+	fakes    map[string][]string // the files of tests that put a stand-in in the place of each facade or class
 
-	registered  []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
-	controllers []string // the files of those that routes name
-	injectable  []string // the types of parameters, which a container builds once there is one
-	injected    []string // those that it has just built
+	registered []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
+	injectable []string // the types of parameters, which a container builds once there is one
+	injected   []string // those that it has just built
 }
 
 // conventional returns the files that a framework loads, given what has been loaded so far.
@@ -90,6 +90,9 @@ func (p *process) namedByString(s *source, i int) []string {
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)
+	case argv.Words("__ trans trans_choice").Has(function):
+		name := "lang/en/" + argv.At(strings.Split(text, "."), 0) + ".php"
+		return []string{p.run.Disk.First(p.project, name, "resources/"+name)}
 	case function == "call" || function == "setDefaultCommand":
 		p.calls.Ask(argv.At(strings.Fields(text), 0))
 	case className(text) != "" && !mockers.Has(function):
@@ -105,22 +108,15 @@ func (p *process) isTest(file string) bool { return p.tests != nil && p.run.InTe
 // nameMethods names those that the string at a token may, as in [Cart::class, 'total'], 'CartController@show' or with('lines.product:id').
 func (p *process) nameMethods(s *source, i int) {
 	tokens, text := s.tokens, s.tokens[i].Text
-	if strings.Contains(text, " ") {
-		return
-	}
-	if tokens.Spells(i-4, ":", ":", "class", ",") && !tokens.At(i-5).Is("self") && !tokens.At(i-5).Is("static") && tokens.At(i+1).Is("]") {
-		p.calls.Call(tokens.At(i-5).Text, text)
-		return
-	}
 	// In Laravel, most keys and first arguments are the names of tables, columns and views, which relations share.
 	callee := tokens.At(enclosingCall(tokens, i)).Text
-	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "array_", "call") || substr.ContainsAny(callee, "Has", "Have", "Relation", "Loaded", "DataProvider") ||
-		authorizers.Has(callee) || callee == "middleware"
-	isData := p.isLaravel && (tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">")) && (!takesMethods || strings.HasPrefix(callee, "assert"))
-	p.calls.Name(quoted(text))
+	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "when", "array_", "call", "middleware", "DataProvider") ||
+		substr.ContainsAny(callee, "hereHas", "Have", "Relation") || authorizers.Has(callee)
+	isKey := tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">") || substr.ContainsAny(text, "exists:", "unique:")
+	p.calls.Name(quoted + text)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.,", r) }) {
-		p.calls.Name(quoted(word))
-		if !isData && !strings.Contains(text, "exists:") && !strings.Contains(text, "unique:") {
+		p.calls.Name(quoted + word)
+		if (!p.isLaravel || !isKey || takesMethods) && !strings.Contains(text, " ") {
 			p.calls.Name(word)
 		}
 	}

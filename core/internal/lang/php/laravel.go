@@ -3,14 +3,12 @@ package php
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -49,10 +47,6 @@ func artisan(c *tool.Call, file string, args []string) {
 			p.waiting = append(p.waiting, seeder, "Database/Seeders/"+seeder)
 		}
 		p.load(file)
-		if command == "route:list" {
-			p.registered = append(p.registered, p.controllers...)
-			p.settle()
-		}
 		if strings.HasPrefix(command, "migrate") && command != "migrate:status" && !o.Has("--pretend") {
 			// It names each migration that it runs.
 			p.load(r.TestFiles(p.project+"/database/migrations", func(file string) bool { return r.Said(disk.Stem(file)) })...)
@@ -77,10 +71,11 @@ func (p *process) laravel() []string {
 	}
 	files := slices.Concat(
 		[]string{view.First(root, "bootstrap/app.php"), view.First(root, "bootstrap/providers.php")}, p.under("config", all),
-		p.under("app/Console/Commands", p.isCalledCommand), p.under("app/Policies", isAskedPolicy), p.under("app/Listeners", p.listensToNamedEvent),
-		p.under("app/Exceptions", p.givesExpectedStatus),
+		p.under("app/Policies", isAskedPolicy), p.under("app/Listeners", p.listensToNamedEvent),
 	)
-	if p.served == 0 {
+	if p.calls.Loaded(root+"/artisan") || p.namesAny(migrators+" artisan Artisan seed") { // it builds every command as it starts
+		files = append(files, p.under("app/Console/Commands", all)...)
+	} else if p.served == 0 {
 		p.registered = append(p.registered, p.under("app/Console/Commands", all)...)
 	}
 	if view.First(root, "config/app.php", "bootstrap/providers.php") == "" { // its list of providers has been moved
@@ -95,43 +90,11 @@ func (p *process) laravel() []string {
 	return files
 }
 
-// deferKernel sets aside the name of a kernel, a middleware or the handler of errors in bootstrap/app.php, until there is work for it.
-// It reports whether the class is one of those.
-func (p *process) deferKernel(name scan.Tokens, class string) bool {
-	var isNeeded bool
-	switch {
-	case strings.HasPrefix(class, "App/Http/") && !p.calls.Requests.Any():
-		p.calls.Defer(name, p.calls.Requests.Any)
-		return true
-	case strings.HasPrefix(class, "App/Console/"):
-		isNeeded = p.served == 0
-	case strings.HasPrefix(class, "App/Exceptions/"):
-		isNeeded = p.served == 0 || p.served >= 400
-	default:
-		return false
-	}
-	return !isNeeded
+// isIdleKernel reports whether bootstrap/app.php names a kernel, a middleware or the handler of errors that this run has no work for.
+func (p *process) isIdleKernel(class string) bool {
+	return strings.HasPrefix(class, "App/Http/") && !p.calls.Requests.Any() ||
+		strings.HasPrefix(class, "App/Console/") && p.served != 0 || strings.HasPrefix(class, "App/Exceptions/") && p.served != 0 && p.served < 400
 }
-
-// noteExpectation reads a word of a test, which may fake a facade or expect a status.
-func (p *process) noteExpectation(s *source, i int) {
-	const statuses = " BadRequest 400 Unauthorized 401 PaymentRequired 402 Forbidden 403 NotFound 404 Conflict 409 Gone 410 Unprocessable 422 "
-	word := s.tokens[i].Text
-	if s.tokens.Spells(i+1, ":", ":", "fake") {
-		p.fakes[word] = append(p.fakes[word], s.file)
-	}
-	if _, rest, found := strings.Cut(statuses, " "+strings.TrimPrefix(word, "assert")+" "); found && strings.HasPrefix(word, "assert") {
-		word = rest[:3]
-	}
-	if isFailureStatus(word) {
-		p.calls.Name(expected + word)
-	}
-}
-
-// expected is named, with a status after it, by a test that has that status.
-const expected = "expects "
-
-func isFailureStatus(word string) bool { return len(word) == 3 && word >= "400" && word <= "599" }
 
 // isFaked reports whether a facade or a class is faked for all the tests that run, apart from unit tests.
 func (p *process) isFaked(facade string) bool {
@@ -141,41 +104,15 @@ func (p *process) isFaked(facade string) bool {
 	return len(files) > 0 && (slices.ContainsFunc(files, isShared) || !slices.ContainsFunc(p.tests, lacksIt))
 }
 
-// givesExpectedStatus reports whether running code may throw a file's error, and a test or a request has the status
-// that the file gives it, or that follows its name in the handler of errors.
-func (p *process) givesExpectedStatus(file string) bool {
-	const near = 60
-	class, named := disk.Stem(file), -near
-	isExpected := func(tokens scan.Tokens, i int) bool {
-		status := tokens[i].Text
-		return isFailureStatus(status) && (p.calls.Named(expected+status) || status == strconv.Itoa(p.served))
+// failedBoot returns the files that an application had loaded, if it failed to boot for every test. The trace names the step.
+func (p *process) failedBoot() (files []string) {
+	if !p.run.Said("/Foundation/Bootstrap/") || !p.run.Said("Assertions: 0, Errors: ") {
+		return nil
 	}
-	followsName := func(tokens scan.Tokens, i int) bool {
-		if tokens[i].Is(class) && !tokens.At(i+1).IsMark(";:") {
-			named = i
-		}
-		return i-named < near && isExpected(tokens, i)
+	if p.run.Said("/Bootstrap/BootProviders.php") {
+		files = append(p.under("config", p.run.Lang.Has), p.under("app/Providers", p.run.Lang.Has)...)
 	}
-	handler := p.run.Disk.First(p.project, "app/Exceptions/Handler.php", "bootstrap/app.php")
-	return p.calls.Named(symbols.Thrown+class) && (p.anyToken(file, isExpected) || p.anyToken(handler, followsName))
-}
-
-// bootSteps are how the trace of an application that failed to boot names each step, once it has read its config.
-var bootSteps = []string{"/Bootstrap/RegisterProviders.php", "/Bootstrap/BootProviders.php"}
-
-// failedBoot returns the files that an application had loaded when it failed to boot, if the output shows that it did.
-// Tests boot it before they start.
-func (p *process) failedBoot() (files []string, failed bool) {
-	if !p.isLaravel || !p.run.Said("/Foundation/Bootstrap/") || !p.run.Said("Assertions: 0, Errors: ") {
-		return nil, false
-	}
-	if p.run.Said(bootSteps...) {
-		files = p.under("config", p.run.Lang.Has)
-	}
-	if p.run.Said(bootSteps[1]) {
-		files = append(files, p.under("app/Providers", p.run.Lang.Has)...)
-	}
-	return append(files, p.project+"/bootstrap/app.php"), true
+	return append(files, p.project+"/bootstrap/app.php")
 }
 
 // listensToNamedEvent reports whether the event of a file's handle(Event $event) has been named.

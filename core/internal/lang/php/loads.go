@@ -19,7 +19,7 @@ const includes argv.Words = "require require_once include include_once"
 func (p *process) unit(file, text string) symbols.Unit {
 	s := readSource(file, text)
 	p.hasEnded = p.hasEnded || p.failures.broken[file]
-	s.hasLoop = strings.Contains(text, "foreach") && substr.ContainsAny(text, "=> $class)", "=> $className)", "as $class)")
+	p.sources[file] = s
 	p.computesNames[file] = callsByComputedName(s.tokens)
 	return symbols.Unit{Syntax: &syntax, Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
@@ -51,7 +51,7 @@ func (p *process) loads(s *source) (files []string) {
 			s.namespace, next = s.name(i + 1)
 			i, topDepth = next-1, s.tokens.At(next).Nesting()
 		case t.Is("use") && depth == topDepth && !s.tokens.At(i+1).Is("("):
-			i = s.use(i+1, p.calls.Alias)
+			i = s.use(i + 1)
 		case includes.Has(t.Text):
 			if target, _ := p.value(s, i+1, 0); target != "" && !conditional[i] {
 				files = append(files, p.include(s, target)...)
@@ -62,7 +62,7 @@ func (p *process) loads(s *source) (files []string) {
 			i = s.tokens.Find(i, ";")
 		case s.tokens.Spells(i, "Schema", ":", ":"):
 			s.tokens[min(i+3, len(s.tokens)-1)] = scan.Token{} // its create is no model's
-		case t.Is("$dontReport") || t.Is("dontReport") || substr.HasAnyPrefix(t.Text, "assertRedirect", "assertNotPushed", "assertNotSent", "assertNotDispatched"):
+		case substr.HasAnyPrefix(t.Text, "$dontReport", "dontReport", "assertRedirect", "assertNotPushed", "assertNotSent", "assertNotDispatched"):
 			clear(s.tokens[i:s.tokens.Find(i+1, ";-")]) // these neither load a class nor ask for a page
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
@@ -115,9 +115,6 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.calls.Name("scope" + studly(path.Base(name))) // as Eloquent calls it
 		p.seeds = p.seeds || name == "seed" && tokens.At(next+1).Is(")")
 	}
-	if p.isTest(s.file) {
-		p.noteExpectation(s, i)
-	}
 	switch {
 	case name == "" || tokens.At(i-1).Is("const"):
 		if tokens.At(i+1).Is("=") && !tokens.At(i+2).Is("=") {
@@ -129,9 +126,10 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		// A loader of the project's own may find any class in it.
 		p.autoloader.projects[""] = true
 		p.autoloader.unread = append(p.autoloader.unread, p.project)
-	case s.file == p.project+"/bootstrap/app.php" && tokens.Spells(next, ":", ":", "class") && p.deferKernel(tokens[i:next+3], s.class(name)):
+	case s.file == p.project+"/bootstrap/app.php" && tokens.Spells(next, ":", ":", "class") && p.isIdleKernel(s.class(name)):
+		p.calls.Defer(tokens[i:next+3], func() bool { return !p.isIdleKernel(s.class(name)) })
 	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$':
-		if opener := tokens.At(enclosingCall(tokens, i)); p.isRoutes(s.file) || !argv.Words("fn function catch").Has(opener.Text) {
+		if !tokens.At(i - 2).Is("catch") {
 			p.injectable = append(p.injectable, s.class(name))
 		}
 	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):

@@ -1,6 +1,8 @@
 package php
 
 import (
+	"slices"
+
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/symbols"
@@ -16,9 +18,10 @@ type process struct {
 	failures     failures
 	autoloader   autoloader
 
-	values  map[string]string // of constants and variables, where they are known strings
-	classes map[string]bool   // that the loaded code names
-	waiting []string          // those that no autoloader has found yet
+	sources map[string]*source // of the files that have been loaded
+	values  map[string]string  // of constants and variables, where they are known strings
+	classes map[string]bool    // that the loaded code names
+	waiting []string           // those that no autoloader has found yet
 	// hasEnded is set once a program comes to a file that does not compile.
 	hasEnded bool
 	// callsNothing is set if files are loaded only for what they declare.
@@ -33,7 +36,7 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 	p := &process{
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
-		values:     map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
+		sources:    map[string]*source{}, values: map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
 		framework: framework{fakes: map[string][]string{}},
 	}
 	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
@@ -67,7 +70,7 @@ func (p *process) settle() {
 	p.walk.Why = evidence.ByConvention
 	for before := -1; p.calls.Count() > before && !p.walk.Done(); {
 		before = p.calls.Count()
-		p.calls.Load(p.compiled(append(p.autoloaded(), p.conventional()...))...)
+		p.calls.Load(p.compiled(slices.Concat(p.autoloaded(), p.conventional(), p.expectedErrors()))...)
 	}
 	p.walk.Why = why
 	for _, file := range p.registered {

@@ -1,7 +1,6 @@
 package php
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,14 +13,12 @@ import (
 
 const (
 	// registrars are methods that take a key and what it stands for, or a closure whose parameter is the key.
-	registrars argv.Words = "bind bindIf singleton singletonIf scoped set when policy listen define composer directive macro command for " +
+	registrars argv.Words = "bind singleton scoped set policy listen addListener define composer directive macro command for " +
 		"renderable reportable render report"
 	// replacers are those by which a test puts something else in the container.
 	replacers argv.Words = "bind singleton instance swap mock spy"
+	quoted    string     = "'" // comes before a string, as a word of the process
 )
-
-// quoted returns the word that the process names for a string.
-func quoted(text string) string { return "'" + text }
 
 // deferRegistered sets aside the registration at a token, if there is one, and reports whether it did.
 func (p *process) deferRegistered(s *source, i int) bool {
@@ -30,14 +27,19 @@ func (p *process) deferRegistered(s *source, i int) bool {
 	if p.isTest(s.file) {
 		if class, _ := s.classConstant(i + 2); isCall && replacers.Has(tokens[i].Text) {
 			p.fakes[class] = append(p.fakes[class], s.file)
+		} else if tokens.Spells(i+1, ":", ":", "fake") {
+			p.fakes[tokens[i].Text] = append(p.fakes[tokens[i].Text], s.file)
 		}
+		p.noteExpectation(tokens, i)
 		return false
 	}
 	var isUsed func() bool
 	value := i + 1 // what comes before it is blanked
 	switch class, next := s.classConstant(i); {
-	case isCall && registrars.Has(tokens[i].Text):
-		isUsed = p.registration(s, i+2)
+	case class != "" && tokens.At(i-1).Is("(") && tokens.Spells(next, ",", "new"): // the value is built at once
+		clear(tokens[i:next])
+	case isCall && registrars.Has(tokens[i].Text) && !tokens.At(tokens.Find(i+2, ",")+1).Is("new"):
+		isUsed = p.registration(s, i)
 	case class != "" && tokens.Spells(next, "=", ">"):
 		value = next + 2
 		isUsed = p.usesClass(s, class, value)
@@ -64,29 +66,22 @@ func (s *source) classConstant(i int) (class string, next int) {
 	return s.class(name), next + 3
 }
 
-// registration returns when the arguments of a registrar, from a token on, come to be used. It returns nil if that cannot be told.
-func (p *process) registration(s *source, i int) func() bool {
-	tokens := s.tokens
-	if class, next := s.classConstant(i); class != "" {
+// registration returns when the arguments of the registrar at a token come to be used, or nil if that cannot be told.
+func (p *process) registration(s *source, registrar int) func() bool {
+	const closures argv.Words = "fn function static"
+	key := s.tokens.At(registrar + 2)
+	if class, next := s.classConstant(registrar + 2); class != "" {
 		return p.usesClass(s, class, next+1)
 	}
-	if isClosure(tokens, i) && !tokens.At(i-2).Is("when") {
-		name, _ := s.name(i + 2)
-		return p.usesClass(s, s.class(name), i)
+	if parameter, _ := s.name(registrar + 4); closures.Has(key.Text) {
+		return p.usesClass(s, s.class(parameter), registrar)
 	}
-	class, _ := s.classConstant(i + 2)
-	mayBeLaravels := p.isLaravel && argv.Words("bind singleton scoped when").Has(tokens[i-2].Text) // as its 'translator' is
-	if tokens.At(i).Kind == scan.Literal && (class != "" || isClosure(tokens, i+2)) && !mayBeLaravels {
-		return p.usesString(tokens[i].Text)
+	class, _ := s.classConstant(registrar + 4)
+	mayBeLaravels := p.isLaravel && replacers.Has(s.tokens[registrar].Text) // as its 'translator' is
+	if key.Kind == scan.Literal && (class != "" || closures.Has(s.tokens.At(registrar+4).Text)) && !mayBeLaravels {
+		return p.usesString(key.Text)
 	}
 	return nil
-}
-
-func isClosure(tokens scan.Tokens, i int) bool {
-	if tokens.At(i).Is("static") {
-		i++
-	}
-	return tokens.Spells(i, "fn", "(") || tokens.Spells(i, "function", "(")
 }
 
 // usesClass returns a test for the use of one of the project's classes as the key of the value at a token.
@@ -106,25 +101,23 @@ func (p *process) usesClass(s *source, key string, value int) func() bool {
 // usesString returns a test for the use of a key such as a command, an alias or an attribute.
 func (p *process) usesString(text string) func() bool {
 	key := argv.At(strings.Fields(text), 0)
-	switch {
-	case key == "providers" || key == "*":
-		return nil
-	case p.isLaravel && (key == "web" || key == "api"): // a group of middleware
-		return func() bool { return p.calls.Named(routed + key) }
+	if p.isLaravel && (key == "web" || key == "api") { // a group of middleware
+		key = routed + key
 	}
-	return func() bool { return p.calls.Named(quoted(key)) || p.calls.Named(key) || p.calls.Asked(key) }
+	words := argv.Words(quoted + key + " " + key + " " + string(observed(key)))
+	return func() bool {
+		return key == "providers" || strings.Contains(key, "*") || p.namesAny(words) || p.calls.Asked(key)
+	}
 }
 
-// isEntryOfTable reports whether the key at a token gives classes that are looked up by it, rather than by a library or in a loop.
+// isEntryOfTable reports whether the key at a token gives classes that are looked up by it, rather than by Symfony or in a loop.
 func (p *process) isEntryOfTable(s *source, key int) bool {
-	value := key + 3
-	if s.tokens.At(value).Is("[") {
-		value++
-	}
-	if class, _ := s.classConstant(value); class == "" || p.isRoutes(s.file) || strings.Contains(s.tokens[key].Text, "/") {
+	class, _ := s.classConstant(key + 3 + max(s.tokens.At(key+3).Nesting(), 0))
+	if class == "" || p.isRoutes(s.file) || strings.Contains(s.tokens[key].Text, "/") {
 		return false
 	}
-	return p.isLaravel || !s.hasLoop && !p.run.Disk.IsFile(path.Join(p.project, "config/bundles.php"))
+	text, _ := p.run.Disk.Text(s.file)
+	return p.isLaravel || !strings.Contains(text, "foreach") && !p.run.Disk.IsFile(p.project+"/config/bundles.php")
 }
 
 // enclosingCall returns the index of the word before the "(" around a token, or -1.

@@ -1,14 +1,13 @@
 package php
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/substr"
+	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
 // This file is Laravel's routes and views.
@@ -50,7 +49,7 @@ func (p *process) blankRoutes(s *source, from, to int, prefix string, depth int)
 				clear(tokens[start:i])
 			}
 			routes, asked, i = routes+inside, asked+askedInside, end
-		case isCall && verbs.Has(t.Text) && path.Kind == scan.Literal && tokens.At(start).Is("Route"):
+		case isCall && verbs.Has(t.Text) && path.Kind == scan.Literal && symbols.Has(tokens[start:i], "Route $router"):
 			end := tokens.Find(i, ";")
 			routes++
 			if p.takeRoute(s, i, end, scan.Extend(own, "/"+path.Text)) {
@@ -68,46 +67,24 @@ func (p *process) blankRoutes(s *source, from, to int, prefix string, depth int)
 func (p *process) takeRoute(s *source, verb, end int, route string) bool {
 	tokens := s.tokens
 	isResource := argv.Words("resource apiResource singleton").Has(tokens[verb].Text)
-	invokable, _ := s.classConstant(verb + 4)
-	action, _ := s.classConstant(verb + 5)
-	if controller := cmp.Or(invokable, action); controller != "" {
-		p.controllers = append(p.controllers, p.autoloader.find(controller))
-	}
-	if invokable != "" && !isResource { // Laravel checks that it has __invoke
-		p.registered = append(p.registered, p.autoloader.find(invokable))
+	// Laravel checks at once that a class with no action has __invoke.
+	hasAction := tokens.At(verb + 4).Is("[")
+	if class, _ := s.classConstant(verb + 4 + tokens.At(verb+4).Nesting()); class != "" && (!hasAction && !isResource || p.calls.Asked("route:list")) {
+		p.registered = append(p.registered, p.autoloader.find(class))
 	}
 	if !p.calls.Requests.MayUse(tokens[verb].Text) || !p.isAskedFor(route, tokens[verb:end]) {
 		return false
 	}
 	p.calls.Name(routed + disk.Stem(s.file))
-	if isResource {
-		p.callActions(path.Base(invokable), route, tokens[verb].Is("singleton"))
+	if tokens[verb].Is("view") {
+		tokens[verb+2] = tokens.At(verb + 4)
 	}
-	clear(tokens[verb+2 : verb+3])
-	for i := verb + 3; i < end && isResource; i++ { // those in only(['index'])
-		if tokens[i].Kind == scan.Literal && !tokens.At(enclosingCall(tokens, i)).Is("middleware") {
-			tokens[i] = scan.Token{}
+	for _, pair := range strings.Fields("get:index get:show get:create get:edit post:store put:update patch:update delete:destroy") {
+		if verb, action, _ := strings.Cut(pair, ":"); isResource && p.calls.Requests.MayUse(verb) {
+			p.calls.Name(action)
 		}
 	}
 	return true
-}
-
-// callActions calls those of a route for a whole resource, by the verbs and the paths that may have been used.
-func (p *process) callActions(controller, route string, isSingle bool) {
-	q := &p.calls.Requests
-	list, item := q.ReachEnd(route), isSingle || q.ReachItem(route)
-	for _, a := range []struct {
-		name, verb string
-		isReached  bool
-	}{
-		{"index", "get", list}, {"store", "post", list}, {"create", "get", q.Reach(route + "/create")},
-		{"show", "get", item}, {"edit", "get", q.Reach(route + "/{id}/edit")},
-		{"update", "put", item}, {"update", "patch", item}, {"destroy", "delete", item},
-	} {
-		if q.MayUse(a.verb) && (a.isReached || q.Reach(path.Base(route)+"."+a.name)) {
-			p.calls.Call(controller, a.name)
-		}
-	}
 }
 
 // isAskedFor reports whether a test asks for a route by its path, or by the name that its statement gives it.
@@ -122,23 +99,18 @@ func (p *process) isAskedFor(route string, statement scan.Tokens) bool {
 
 // view returns the template of a name such as "pages.home".
 func (p *process) view(name string) []string {
-	p.calls.Name(quoted(name))
+	p.calls.Name(quoted + name)
 	name = "resources/views/" + strings.ReplaceAll(name, ".", "/")
 	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
 }
 
-// templates returns the views, components and classes that a Blade template uses. It names the words that are not prose.
+// templates returns the views, components and classes that a Blade template uses. Any of its words but a variable may call a function.
 func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
-	at := 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
-		start := at + strings.Index(text[at:], word)
-		at = start + len(word)
-		if substr.HasAnySuffix(text[:start], "->", "::", "'", `"`, "@") || strings.HasPrefix(text[at:], "(") {
-			p.calls.Name(word)
-		}
+		p.calls.Name(word)
 		if class := className(word); class != "" {
 			files = append(files, p.class(class)...)
 		}

@@ -15,7 +15,6 @@ type source struct {
 	tokens    scan.Tokens
 	namespace string
 	imports   map[string]string // by short name in lower case
-	hasLoop   bool              // it goes through an array of classes
 }
 
 func readSource(file, text string) *source {
@@ -52,7 +51,7 @@ func (s *source) class(name string) string {
 }
 
 // use reads the names after "use", as in `A\B as C, D\{E, F}`, and returns the index of the statement's end.
-func (s *source) use(i int, alias func(short, class string)) int {
+func (s *source) use(i int) int {
 	end, group := s.tokens.Find(i, ";"), ""
 	for isClass := !s.tokens.At(i).Is("function") && !s.tokens.At(i).Is("const"); isClass && i < end; i++ {
 		var name string
@@ -60,7 +59,6 @@ func (s *source) use(i int, alias func(short, class string)) int {
 		short := path.Base(name)
 		if s.tokens.At(i).Is("as") {
 			short, i = s.tokens.At(i+1).Text, i+2
-			alias(short, path.Base(name))
 		}
 		if s.tokens.At(i).Is("{") {
 			group = name

@@ -53,10 +53,10 @@ func phpunit(c *tool.Call) {
 		follow := func(tests []string) {
 			followTests(r, c.Dir, config, tests, o)
 		}
-		switch {
-		case len(o.Operands) > 1 && takesOnePath(r, c.Dir):
+		if len(o.Operands) > 1 && takesOnePath(r, c.Dir) {
 			o.Operands = o.Operands[:1]
-			fallthrough
+		}
+		switch {
 		case len(o.Operands) > 0:
 			follow(r.Selected(c.Paths(c.Dir, o.Operands), hasSuffix(cmp.Or(o.Value("--test-suffix"), "Test.php"))))
 		case o.Has("--testsuite --exclude-testsuite"):
@@ -131,7 +131,7 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	if booted, failed := p.failedBoot(); failed {
+	if booted := p.failedBoot(); booted != nil {
 		p.loadOnly(tests...)
 		for _, file := range p.compiled(booted) {
 			r.Loaded(file, evidence.ByConvention, "")
@@ -166,11 +166,8 @@ func (p *process) loadOnly(files ...string) {
 
 // takesOnePath reports whether the runner is PHPUnit before version 10, which ignores all but the first.
 func takesOnePath(r *tool.Run, dir string) bool {
-	required := readComposer(r.Disk, r.ProjectDir(dir)).Get("require-dev.phpunit/phpunit").Str
-	isOld := func(version string) bool {
-		return strings.HasPrefix(strings.TrimLeft(required, "^~"), version) && !strings.Contains(required, "|")
-	}
-	return r.Said("PHPUnit 8.", "PHPUnit 9.") || isOld("8.") || isOld("9.")
+	required := strings.TrimLeft(readComposer(r.Disk, r.ProjectDir(dir)).Get("require-dev.phpunit/phpunit").Str, "^~")
+	return r.Said("PHPUnit 8.", "PHPUnit 9.") || strings.HasPrefix(required, "9.") && !strings.Contains(required, "|")
 }
 
 // isForOtherTests reports whether the statement at a token is Pest's `uses(…)->in('Feature')`, for folders that have no test that runs.
