@@ -93,10 +93,15 @@ func (g *Graph) Loaded(file string) {
 }
 
 // Run follows some symbols that ran, such as a test and its set-up, with the mocks that they put in place.
-func (g *Graph) Run(roots ...*Symbol) {
+func (g *Graph) Run(roots ...*Symbol) { g.run(1, roots) }
+
+// RunOverData is Run for code that runs once for each case in some files of data.
+func (g *Graph) RunOverData(roots ...*Symbol) { g.run(casesInData, roots) }
+
+func (g *Graph) run(times int32, roots []*Symbol) {
 	g.noteTest(roots)
 	for _, s := range roots {
-		g.prepare(s, 1, 0)
+		g.prepare(s, times, 0)
 	}
 	for _, s := range roots {
 		doubt := Certain

@@ -211,7 +211,7 @@ func (r *Reader) useLiteral(f *Symbol) {
 		r.Link(f, 0)
 	case r.registers(f.First, "", func() *Symbol { return f }):
 	case f.Name != "":
-		r.linkLabelled(label{any: wordsOf(f.Name), isKey: true}, f)
+		r.Keeps(f.Name, f)
 	default:
 		r.Link(f, asCallback)
 	}

@@ -203,6 +203,6 @@ func (r *Reader) assigned(i int) {
 // imports reports whether a name stands for something in another file of the project.
 func (r *Reader) imports(name string) bool {
 	s := r.File.Find(name)
-	isElsewhere := s != nil && s != External && s.File != r.File
+	isElsewhere := s != nil && s != External && s.File != r.File && !(s.Kind == Function && s.isTestCode()) // a variable hides a fixture
 	return r.imported[name] != nil || isElsewhere && !r.Exact
 }

@@ -150,8 +150,11 @@ func (r *Reader) read(i, last int) {
 	}
 }
 
-// casesInTable is how often a loop or a parametrised test is taken to run.
-const casesInTable = 6
+// How often a test's code is taken to run: in a loop or with parameters, and for each case in files of data.
+const (
+	casesInTable = 6
+	casesInData  = 128
+)
 
 // moveTo works out the doubt at a token.
 func (r *Reader) moveTo(i int) {

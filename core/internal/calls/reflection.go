@@ -62,8 +62,13 @@ func FixedStart(format string) string {
 
 func (r *Reader) linkByKey(prefix string, s *Symbol) {
 	if key, matches := strings.CutPrefix(s.Name, prefix); matches {
-		r.linkLabelled(label{any: wordsOf(key), isKey: true}, s)
+		r.Keeps(key, s)
 	}
+}
+
+// Keeps says that the token in hand keeps a function under a key, by which the program looks it up.
+func (r *Reader) Keeps(key string, f *Symbol) {
+	r.linkLabelled(label{any: wordsOf(key), isKey: true}, f)
 }
 
 // linkByPrefix lets a base class pick a method by the start of its name: "do_" of do_list, or "visit" of visitText.

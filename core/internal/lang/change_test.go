@@ -12,6 +12,8 @@ func TestWhatIsNotCode(t *testing.T) {
 		{"a.py", "", "# soon\n\n\"\"\"Docs.\"\"\"\n"},
 		{"a.py", "def f(a):\n    '''Old.'''\n    return a  # x\n", "def f(a):\n\n\t# y\n\treturn a\n"},
 		{"a.py", "x = f('a', [1, 2])\n", "\ufeffx = f(\r\n    \"a\",\r\n    [1, 2,],\r\n)\r\n"},
+		{"a.py", "f(k=a if b else c, m={'n': d or e})\n", "f(\n    k=(\n        a if b else c\n    ),\n    m={'n': (d or e)},\n)\n"},
+		{"a.py", "x = 'a{}b'.format(y)\n", "x = (\n    'a{}'\n    'b'\n).format(y)\n"},
 		{"a.py", "x = a and b\n", "x = (\n    a\n    and b\n)\n"},
 		{"a.py", "class A():\n    def f():\n        return a, b\n", "class A:\n    def f():\n        return (\n            a,\n            b,\n        )\n"},
 		{"a.py", "def f():\n    a()\n", "def f():\n\n    # x\n    a()  # (\n# y\n\n"},

@@ -3,12 +3,14 @@ package golang
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -70,7 +72,7 @@ func (p *process) runTests(pkg *GoPackage) {
 		runEach := func(wanted func(*calls.Symbol) bool) {
 			for _, s := range p.graph.File(file).Symbols {
 				if !p.run.Done() && p.ran(s, flags) && wanted(s) {
-					p.graph.Run(s)
+					p.runTest(s)
 				}
 			}
 		}
@@ -79,6 +81,14 @@ func (p *process) runTests(pkg *GoPackage) {
 		p.graph.RunLoaded()
 	}
 	p.graph.RunLoaded()
+}
+
+func (p *process) runTest(test *calls.Symbol) {
+	if test.Name == "TestMain" && strings.Contains(test.File.Tokens[test.Body].Text, "testscript.") { // scripts start its commands
+		p.graph.RunOverData(test)
+	} else {
+		p.graph.Run(test)
+	}
 }
 
 // linksUnsettled reports whether a package, or one that it imports, has a dirty file that the step has yet to settle.
@@ -184,8 +194,30 @@ func special(r *calls.Reader, i int) int {
 		return r.Tokens.Closer(i-1) + 1
 	case r.Symbol.Kind == calls.Module && argv.Words("package import type const").Has(t.Text):
 		return r.Tokens.Find(i, ";")
-	case r.Symbol.Kind == calls.Type && r.Tokens.At(i-1).Kind == scan.Layout && next.Kind != scan.Layout && !next.Is("."):
+	case r.Symbol.Kind == calls.Type && r.Tokens.At(i-1).IsMark(";{") && !next.IsMark(";}."):
+		readCommandField(r, i)
 		return i + 1 // the name of a field or method
 	}
 	return i
+}
+
+// readCommandField reads a field at i whose tag makes it a command, as in Kong and go-flags. They find its method by reflection.
+func readCommandField(r *calls.Reader, i int) {
+	tag := r.Tokens.Find(i, ";") - 1
+	if r.Tokens.At(tag).Kind != scan.Literal || !substr.ContainsAny(r.Tokens[tag].Text, `cmd:"`, `command:"`) {
+		return
+	}
+	name := i + 1
+	if r.Tokens[name].Is("*") {
+		name++
+	}
+	kind, _ := r.Through(r.File.Find(r.Tokens[name].Text), name+1)
+	if kind == nil {
+		return
+	}
+	for _, m := range kind.Members {
+		if m.Name == "Run" || m.Name == "Execute" {
+			r.Keeps(r.Tokens[i].Text, m)
+		}
+	}
 }

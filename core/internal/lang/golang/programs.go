@@ -29,7 +29,12 @@ const maxSetUp = 200
 func (p *process) namedProgram(file string, tokens scan.Tokens, i int) *GoPackage {
 	const verbs, lookBack = argv.Words("run build install"), 12
 	isVerb := func(t scan.Token) bool { return t.Kind == scan.Literal && verbs.Has(t.Text) }
-	if tokens[i].Kind != scan.Literal || !slices.ContainsFunc(tokens[max(i-lookBack, 0):i], isVerb) {
+	if tokens[i].Kind != scan.Literal {
+		return nil
+	}
+	// Arguments may be added long after the verb, but then only a whole import path is plain enough.
+	isAdded := strings.Contains(tokens[i].Text, "/") && !strings.HasPrefix(tokens[i].Text, ".") && tokens.At(i-2).Is("Args")
+	if !isAdded && !slices.ContainsFunc(tokens[max(i-lookBack, 0):i], isVerb) {
 		return nil
 	}
 	if slices.ContainsFunc(tokens[max(i-maxSetUp, 0):i], func(t scan.Token) bool { return t.Kind == scan.Literal && t.Text == "go.mod" }) {

@@ -110,7 +110,7 @@ func declarations(tokens scan.Tokens) (found []declaration) {
 func (j *JavaScript) scan(file, source string) imports.Module {
 	m, known := j.modules[file]
 	if !known {
-		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(", " src=", "proxyquire(", "rewire(", "mockRequire(", "mockImport(")
+		tokens := j.Head(source, dialectOf(file), "import", "require", "from", "mock(", "mockModule(", " src=", "proxyquire(", "rewire(", "mockRequire(", "mockImport(")
 		m = scanned{j.importsOf(file, source, tokens), j.factoryMocks(file, tokens)}
 		j.addManualMocks(&m, file, tokens)
 		if j.modules == nil {

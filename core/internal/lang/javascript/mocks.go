@@ -45,9 +45,13 @@ func (j *JavaScript) stubbedImports(test string, tokens scan.Tokens) (files []st
 // maxMocks bounds the modules that one test file replaces.
 const maxMocks = 256
 
-// isMockCall recognises vi.mock("x" and jest.mock("x" at i.
+// isMockCall recognises vi.mock("x" and jest.mock("x" at i, and Jest's form for ES modules.
 func isMockCall(tokens scan.Tokens, i int) bool {
-	return (tokens[i].Is("vi") || tokens[i].Is("jest")) && tokens.Spells(i+1, ".", "mock", "(") && tokens.At(i+4).Kind == scan.Literal
+	if !tokens[i].Is("vi") && !tokens[i].Is("jest") {
+		return false
+	}
+	mocks := tokens.Spells(i+1, ".", "mock", "(") || tokens.Spells(i+1, ".", "unstable_mockModule", "(")
+	return mocks && tokens.At(i+4).Kind == scan.Literal
 }
 
 // keepsOriginal reports whether the mock at i passes on some of the real module.

@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -26,17 +27,46 @@ func bundler(c *tool.Call) {
 	}
 	c.Complains("ERROR", "error")
 	entries := c.Paths(c.Dir, slices.DeleteFunc(o.Operands, func(name string) bool { return !isSource(name) }))
-	if len(entries) == 0 && c.Name != "esbuild" {
-		entries = []string{c.Path("src/index.ts")}
-	}
 	c.Builds(func(r *tool.Run) {
+		if len(entries) == 0 && c.Name != "esbuild" {
+			entries = configuredEntries(c)
+		}
 		for _, entry := range entries {
 			stem := c.Path(cmp.Or(o.Value("--outdir --out-dir -d"), "dist")) + "/" + disk.Stem(entry)
 			outputs := []string{stem + ".js", stem + ".mjs", stem + ".cjs"}
 			if o.Has("--outfile") {
 				outputs = []string{c.Path(o.Value("--outfile"))}
 			}
+			if c.Name != "esbuild" { // it builds the package, as tsc would
+				outputs = append(outputs, transpiled)
+			}
 			bundle(r, &Resolver{View: r.Disk}, entry, outputs...)
 		}
 	})
+}
+
+// configuredEntries returns the files that the config of tsup or tsdown gives as "entry", or else the usual one.
+func configuredEntries(c *tool.Call) (entries []string) {
+	config := configOf(c)
+	source, _ := c.Disk.Text(config)
+	tokens, resolver := scan.Split(source, dialectOf(config)), &Resolver{View: c.Disk}
+	for i := range tokens {
+		if !tokens.Spells(i, "entry", ":") {
+			continue
+		}
+		for _, t := range tokens[i+1 : min(tokens.Closer(i+2)+1, len(tokens))] {
+			if t.Kind != scan.Literal {
+				continue
+			}
+			if file := resolver.File(c.Path(t.Text)); file != "" {
+				entries = append(entries, file)
+			} else {
+				entries = append(entries, c.Disk.Glob(c.Path(t.Text))...)
+			}
+		}
+	}
+	if len(entries) == 0 {
+		return []string{c.Path("src/index.ts")}
+	}
+	return entries
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -248,7 +247,7 @@ func installedCommand(c *tool.Call) bool {
 func consoleScript(c *tool.Call, name string) bool {
 	module, function, declared := strings.Cut(declaredScript(c.Disk, c.Dir, name), ":")
 	if declared {
-		runsPython(c, path.Dir(c.Disk.Nearest(c.Dir, "pyproject.toml")), func(p *Python) {
+		runsPython(c, nearestProject(c.Disk, c.Dir), func(p *Python) {
 			p.run.Finally(func() { p.graph.Start() })
 			p.Import(module)
 			file, _ := p.Find(module)
@@ -256,14 +255,4 @@ func consoleScript(c *tool.Call, name string) bool {
 		})
 	}
 	return declared
-}
-
-// declaredScript returns the "module:function" of a command in the nearest pyproject.toml, or "".
-func declaredScript(view *disk.View, dir, name string) string {
-	file := view.Nearest(dir, "pyproject.toml")
-	if text, _ := view.Text(file); !strings.Contains(text, name) {
-		return ""
-	}
-	project, _ := manifest.TOML(view, file)
-	return cmp.Or(project.Get("project", "scripts", name).Str(), project.Get("tool", "poetry", "scripts", name).Str())
 }

@@ -156,9 +156,11 @@ func (s *pythonScan) pathIn(expr scan.Tokens) string {
 func (p *Python) importedFiles(file string, b binding) []string {
 	files := p.filesOnPath(file, b)
 	if n := len(files) - 1; n >= 0 && path.Base(files[n]) == b.member+".py" {
-		// A variable of the package hides its module of the same name.
-		source, _ := p.Disk.Text(path.Dir(files[n]) + "/__init__.py")
-		if assignment := b.member + " ="; strings.HasPrefix(source, assignment) || strings.Contains(source, "\n"+assignment) {
+		// A variable of the package hides its module of the same name, from all but the package itself.
+		pkg := path.Dir(files[n]) + "/__init__.py"
+		source, _ := p.Disk.Text(pkg)
+		assignment := b.member + " ="
+		if pkg != file && (strings.HasPrefix(source, assignment) || strings.Contains(source, "\n"+assignment)) {
 			return files[:n]
 		}
 	}

@@ -145,9 +145,8 @@ func (p *Python) spelledClass(r *calls.Reader, text string) {
 
 // loadEntryPoints reads a search for entry points, which finds those of the project's groups that the file names.
 func (p *Python) loadEntryPoints(r *calls.Reader) {
-	project := path.Dir(p.Disk.Nearest(path.Dir(r.File.Path), "pyproject.toml", "setup.cfg", "setup.py"))
-	for _, point := range entryPoints(p.Disk, project) {
-		if file, member := p.spelledOut("", point.target); file != "" && strings.Contains(r.File.Source, point.group) {
+	for _, point := range entryPoints(p.Disk, nearestProject(p.Disk, path.Dir(r.File.Path)), "") {
+		if file, member := p.spelledOut("", point.target); file != "" && point.group != commandGroup && strings.Contains(r.File.Source, point.group) {
 			r.LoadsPart(file, member, calls.ByEntryPoint)
 		}
 	}

@@ -84,6 +84,9 @@ func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
 			}
 		}
 	}
+	if strings.Contains(f.Source, "pytest_bdd") && wanted(f.Top) {
+		p.runScenarios(f, around)
+	}
 	for _, s := range f.Symbols {
 		switch {
 		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
@@ -104,6 +107,20 @@ func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
 			p.graph.Run(s)
 		}
 	}
+}
+
+// runScenarios follows the steps that a file's pytest-bdd scenarios may take.
+func (p *Python) runScenarios(f *calls.File, setUp []*calls.Symbol) {
+	const stepDecorators argv.Words = "given when then step"
+	var steps []*calls.Symbol
+	for _, each := range append(p.serving(f), f) {
+		for _, s := range each.Symbols {
+			if s.Kind == calls.Function && each.Tokens[s.First].Is("@") && stepDecorators.Has(each.Tokens.At(s.First+1).Text) {
+				steps = append(steps, s)
+			}
+		}
+	}
+	p.graph.RunOverData(slices.Concat(setUp, steps, []*calls.Symbol{f.Top})...)
 }
 
 func (p *Python) runTest(s *calls.Symbol, setUp []*calls.Symbol, wanted func(*calls.Symbol) bool) {

@@ -70,14 +70,15 @@ const wrappingWords argv.Words = "return yield if elif while assert in with del"
 
 // appendLine adds a logical line without the brackets, commas and quotes that only lay it out.
 func appendLine(code, line scan.Tokens) scan.Tokens {
-	needless := -1 // the index of a closing bracket that is left out
+	var needless []int // the closing brackets that are left out, innermost last
 	for i, t := range line {
 		previous := line.At(i - 1)
 		switch {
-		case i == needless:
+		case len(needless) > 0 && i == needless[len(needless)-1]:
+			needless = needless[:len(needless)-1]
 			continue
-		case t.Is("(") && i > needless && wrapsTheRest(line, i):
-			needless = line.Closer(i)
+		case t.Is("(") && len(needless) < maxWrapped && (wrapsTheRest(line, i) || wrapsItem(line, i) || wrapsStrings(line, i)):
+			needless = append(needless, line.Closer(i))
 			continue
 		case t.Is(",") && line.At(i+1).Nesting() < 0 && !makesTuple(line, i):
 			continue
@@ -93,6 +94,40 @@ func appendLine(code, line scan.Tokens) scan.Tokens {
 		code = append(code, t)
 	}
 	return code
+}
+
+// maxWrapped bounds the needless brackets within each other, since each is read to its end.
+const maxWrapped = 8
+
+// wrapsItem reports whether the bracket at i holds one whole named argument, or the whole value of a key.
+func wrapsItem(line scan.Tokens, i int) bool {
+	previous, end := line.At(i-1), line.Closer(i)
+	isNamed := previous.Is("=") && line.At(i-2).Kind == scan.Word && line.At(i-3).IsMark("(,")
+	isKeyed := previous.Is(":") && line.At(i-2).Kind == scan.Literal
+	if !isNamed && !isKeyed || !line.At(end+1).IsMark(",)}") || end == i+1 {
+		return false
+	}
+	for n := i + 1; n < end; n = line.Closer(n) + 1 {
+		if line[n].IsMark(",:") || line[n].Is("for") || line[n].Is("yield") {
+			return false
+		}
+	}
+	return true
+}
+
+// wrapsStrings reports whether the bracket at i holds only strings side by side, and is no call's.
+func wrapsStrings(line scan.Tokens, i int) bool {
+	end := i + 1
+	for line.At(end).Kind == scan.Literal {
+		end++
+	}
+	return end > i+1 && line.At(end).Is(")") && !followsValue(line, i)
+}
+
+// followsValue reports whether the bracket at open calls or indexes what comes before it.
+func followsValue(line scan.Tokens, open int) bool {
+	before := line.At(open - 1)
+	return before.Kind == scan.Word && !keywords.Has(before.Text) || before.Nesting() < 0
 }
 
 // wrapsTheRest reports whether the bracket at i holds one whole value, which ends the statement.
@@ -120,8 +155,7 @@ func wrapsTheRest(line scan.Tokens, i int) bool {
 // makesTuple reports whether a comma before a closing bracket is what makes a tuple, as in (a,) or x[a,].
 func makesTuple(line scan.Tokens, comma int) bool {
 	open := line.Opener(comma + 1)
-	before := line.At(open - 1)
-	applied := before.Kind == scan.Word && !keywords.Has(before.Text) || before.Nesting() < 0
+	applied := followsValue(line, open)
 	alone := line.Find(open+1, ",") == comma
 	return alone && (line[open].Is("(") && !applied || line[open].Is("[") && applied)
 }
