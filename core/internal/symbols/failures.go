@@ -58,7 +58,9 @@ func (p *Process) blankAfter(code scan.Tokens, lines []int) {
 	end := code.Find(start, ";")
 	var open []int // the brackets around the token in hand
 	for i := start; i < end && i < start+maxConditionTokens; i++ {
-		if code[i].Is("(") && code[i-1].Kind == scan.Word && p.hasFrame(code[i-1].Text) {
+		name := code.At(i - 1).Text
+		frames := []string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}
+		if code[i].Is("(") && code[i-1].Kind == scan.Word && slices.ContainsFunc(frames, p.said) {
 			for _, bracket := range open {
 				if code[bracket].Is("(") {
 					code[bracket-1] = scan.Token{}
@@ -74,11 +76,6 @@ func (p *Process) blankAfter(code scan.Tokens, lines []int) {
 		}
 	}
 	clear(code[end:])
-}
-
-// hasFrame reports whether a stack trace in the output passes through a function.
-func (p *Process) hasFrame(name string) bool {
-	return slices.ContainsFunc([]string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}, p.said)
 }
 
 // blankUnthrown blanks the type of what is thrown, unless the output shows it, or a crash arose there.

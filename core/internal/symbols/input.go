@@ -70,14 +70,14 @@ const maxLabel = 40
 
 // noteInput reads the strings of running code, and what a test asks for.
 func (p *Process) noteInput(code scan.Tokens) {
-	for _, t := range code {
+	for i, t := range code {
 		if t.Kind == scan.Literal && len(t.Text) <= maxLabel {
 			p.spelt[strings.ToLower(t.Text)] = true
 		}
 		if !p.current.isTest {
 			continue
 		}
-		p.Requests.note(t)
+		p.Requests.note(code, i)
 		switch {
 		case t.Kind == scan.Literal || t.Kind == scan.Template:
 			for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {

@@ -135,7 +135,9 @@ func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
 			f.withheld()
 		}
 		code := f.running(m.First, m.Last+1, nil)
-		blankName(code[:min(len(m.Header), len(code))], m.Name)
+		if at := slices.IndexFunc(m.Header, func(t scan.Token) bool { return t.Is(m.Name) }); at >= 0 && at < len(code) {
+			code[at] = scan.Token{} // where it is declared, its name is no use of a namesake
+		}
 		if m.Name == "toJson" { // the encoder goes on with the values in what it returns
 			p.unread[m.Name] = append(p.unread[m.Name], value{f, f.Code[m.Body:m.Last]})
 		}
@@ -192,15 +194,6 @@ func (p *Process) firstUse(f *file, d Declaration) string {
 		return d.Name
 	}
 	return ""
-}
-
-// blankName takes a name out of the header that declares it, where it is no use of a namesake.
-func blankName(header scan.Tokens, name string) {
-	for i, t := range header {
-		if t.Is(name) {
-			header[i] = scan.Token{}
-		}
-	}
 }
 
 // span is a run of tokens.

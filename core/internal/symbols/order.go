@@ -26,8 +26,14 @@ func (p *Process) shield() {
 	p.next(func() { p.shields-- })
 }
 
-// inTurn runs the statements of a function and of its "try" blocks, each once the calls of the one before have returned.
-func (p *Process) inTurn(f *file, code scan.Tokens) {
+// runs follows a function, a type or a span. In a program, each statement of a function and of its "try" blocks
+// waits until the calls of the one before have returned.
+func (p *Process) runs(f *file, code scan.Tokens) {
+	p.narrow(f, code)
+	if !p.isProgram || Has(code[:code.Find(0, "{")], f.Syntax.Types) {
+		p.load(f, code)
+		return
+	}
 	// A trace shows where the calls from here failed, and may have lost those that led here.
 	if firstAt(code, f.stack) >= 0 {
 		p.next(p.raise)

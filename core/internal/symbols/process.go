@@ -188,16 +188,6 @@ func (p *Process) visit(name, text string) imports.Module {
 	return imports.Entries(p.statements(f, outside)...)
 }
 
-// runs follows a function, a type or a span.
-func (p *Process) runs(f *file, code scan.Tokens) {
-	p.narrow(f, code)
-	if p.isProgram && !Has(code[:code.Find(0, "{")], f.Syntax.Types) {
-		p.inTurn(f, code)
-	} else {
-		p.load(f, code)
-	}
-}
-
 // narrow blanks or sets aside the parts of some code that this run does not come to.
 func (p *Process) narrow(f *file, code scan.Tokens) {
 	p.current = f

@@ -21,7 +21,7 @@ type Requests struct {
 	after map[string]int
 }
 
-// changingVerbs are the methods other than GET, which can follow any request.
+// changingVerbs are the methods other than GET.
 const changingVerbs argv.Words = "post put patch delete options"
 
 // Made takes a request that a server answered.
@@ -52,17 +52,26 @@ func (q *Requests) Add(address string) {
 }
 
 // note reads a token of a test, which may be an address, or a method as in 'POST', postJson and PostAsync.
-func (q *Requests) note(t scan.Token) {
-	isString := t.Kind == scan.Literal || t.Kind == scan.Template
-	if isString && strings.Contains(t.Text, "/") && !strings.Contains(t.Text, "../") {
-		q.Add(t.Text)
+func (q *Requests) note(code scan.Tokens, i int) {
+	t, address := code[i], ""
+	isString := func(t scan.Token) bool { return t.Kind == scan.Literal || t.Kind == scan.Template }
+	// What is inserted or joined on stands for a segment.
+	for at := i; isString(t) && strings.Contains(t.Text, "/") && at < min(code.Find(i, ",;="), i+maxConditionTokens); at = code.Closer(at) + 1 {
+		if isString(code[at]) {
+			address += code[at].Text
+		} else if strings.HasSuffix(address, "/") && code[at].Kind != scan.Other {
+			address += "0"
+		}
 	}
-	for _, verb := range [...]string{"post", "put", "patch", "delete", "options", "submit"} {
+	if address != "" && !strings.Contains(address, "../") {
+		q.Add(address)
+	}
+	for _, verb := range [...]string{"get", "follow", "post", "put", "patch", "delete", "options", "submit"} {
 		if len(t.Text) >= len(verb) && strings.EqualFold(t.Text[:len(verb)], verb) {
 			if q.verbs == nil {
 				q.verbs = map[string]bool{}
 			}
-			q.verbs[strings.Replace(verb, "submit", "post", 1)] = true // as a form is
+			q.verbs[verb] = true
 		}
 	}
 }
@@ -75,7 +84,10 @@ func (q *Requests) MayUse(verb string) bool {
 	if q.made != nil && (verb == "get" || changingVerbs.Has(verb)) {
 		return q.made.Asks(strings.ToUpper(verb))
 	}
-	return q.verbs[verb] || !changingVerbs.Has(verb)
+	if verb == "get" {
+		return q.verbs[verb] || q.verbs["follow"] || q.verbs["submit"] || len(q.verbs) == 0
+	}
+	return q.verbs[verb] || verb == "post" && q.verbs["submit"] || !changingVerbs.Has(verb)
 }
 
 // Reach reports whether a route such as "orders/{id}/items" may have been asked for: all of its fixed words were.
@@ -96,6 +108,11 @@ func (q *Requests) ReachEnd(route string) bool {
 	segments, parameters := web.Segments(strings.ToLower(route)), 0
 	for len(segments) > 0 && web.Fixed(segments[len(segments)-1]) == 0 {
 		segments, parameters = segments[:len(segments)-1], parameters+1
+	}
+	for i := 0; q.made != nil && len(segments) > 0 && i < len(q.made.Route); i++ {
+		if last := segments[len(segments)-1]; q.made.Route[i:].StartsWith(last) {
+			q.after = map[string]int{last: len(q.made.Route) - 1 - i}
+		}
 	}
 	takesRest := substr.ContainsAny(route, "*", ".+", "...")
 	return q.Reach(route) && (len(segments) == 0 || takesRest || q.after[segments[len(segments)-1]] <= parameters)

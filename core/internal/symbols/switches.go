@@ -14,7 +14,7 @@ import (
 // chooseArms handles each switch in some code: `switch (x) {`, `when (x) {`, `match ($x) {` or `x switch {`.
 func (p *Process) chooseArms(code scan.Tokens) {
 	for i, switches := 0, 0; (p.isProgram || p.testing) && i < len(code) && switches < maxBranches; i++ {
-		if !isOneOf(code[i], "switch when match") {
+		if code[i].Kind != scan.Word || !isOneOf(code[i], "switch when match") {
 			continue
 		}
 		switches++

@@ -64,8 +64,9 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 	if goesOn {
 		signs.Counted = append(tool.Marks{testTaskRan}, signs.Counted...)
 	}
-	if c.Shows(reportCounts) && !hasOldReports(c, dir) {
-		signs.Counted = slices.Concat(reportCounts, signs.Counted)
+	// Agents search the XML reports once they have hidden Gradle's own output.
+	if counts := (tool.Marks{`tests="%d"`}); c.Shows(counts) && !hasOldReports(c, dir) {
+		signs.Counted = slices.Concat(counts, signs.Counted)
 	}
 	c.MustShow(&signs)
 	if c.Shows(tool.Marks{"actionable task"}) && !c.Shows(tool.Marks{"actionable task%s executed"}) {
@@ -107,9 +108,6 @@ func gradleTests(c *tool.Call, dir, task string, o argv.Options) {
 		}
 	})
 }
-
-// reportCounts are in the XML reports, which agents search once they have hidden Gradle's own output.
-var reportCounts = tool.Marks{`tests="%d"`}
 
 // hasOldReports reports whether those of a build are all from before the call, as they are after a compiler's error.
 func hasOldReports(c *tool.Call, dir string) bool {

@@ -33,7 +33,7 @@ func observed(method string) symbols.Caller {
 // isOwnMethodOfModel reports whether a method of an Eloquent model is a scope, a relation or the like, which code calls by its name.
 func isOwnMethodOfModel(m symbols.Member) bool {
 	isHook := substr.HasAnyPrefix(m.Name, "get", "set", "boot", "new", "to", "resolve", "route", "should", "prun", "search", "register", "slug")
-	isPlainModel := symbols.Has(m.OwnerHeader, "Model Authenticatable") && !symbols.Has(m.OwnerHeader, "implements")
+	isPlainModel := symbols.Has(m.OwnerHeader, "Model Authenticatable User") && !symbols.Has(m.OwnerHeader, "implements")
 	return isPlainModel && (strings.HasPrefix(m.Name, "scope") || !isHook && !symbols.Has(m.Header, "protected Attribute"))
 }
 
@@ -49,7 +49,9 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return symbols.ByName
 	case isClosure, m.Owner == "" && syntax.Tests.Has(m.Name), strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
-	case isAction, isOwnMethodOfModel(m):
+	case isAction:
+		return symbols.Caller(routed + m.Name)
+	case isOwnMethodOfModel(m):
 		return symbols.ByName
 	case inherits && !symbols.Has(m.Header, "private"):
 		return symbols.BaseType
@@ -65,6 +67,7 @@ func (p *process) waitsForItsName(m symbols.Member) bool {
 	return p.isLaravel && m.Name != "__construct" && (isIn("/app/Policies/") && !p.calls.Named("authorizeResource") ||
 		isIn("/app/Console/Kernel") && m.Name == "schedule" && !p.calls.Asked("schedule:run") && !p.calls.Asked("schedule:list") ||
 		isIn("/app/Console/Commands/") && (m.Name != "handle" || !p.isCalledCommand(m.File)) ||
+		isIn("/database/factories/") && !argv.Words("definition configure withFaker").Has(m.Name) ||
 		isIn("/app/Jobs/") && (p.isFaked("Queue") || p.isFaked("Bus")) ||
 		isIn("/app/Mail/") && p.isFaked("Mail") ||
 		isIn("/app/Notifications/") && p.isFaked("Notification") && m.Name != "via")

@@ -19,8 +19,8 @@ type framework struct {
 	isLaravel bool
 	served    int // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
 
-	expected []string            // the statuses, messages and classes of the errors that tests expect
-	fakes    map[string][]string // the files of tests that put a stand-in in the place of each facade or class
+	expected []string          // the statuses, messages and classes of the errors that tests expect
+	fakes    map[[2]string]int // how many tests of a file have a stand-in for a facade or a class, and for "" how many it has
 
 	registered []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
 	injectable []string // the types of parameters, which a container builds once there is one
@@ -110,9 +110,9 @@ func (p *process) nameMethods(s *source, i int) {
 	tokens, text := s.tokens, s.tokens[i].Text
 	// In Laravel, most keys and first arguments are the names of tables, columns and views, which relations share.
 	callee := tokens.At(enclosingCall(tokens, i)).Text
-	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "when", "array_", "call", "middleware", "DataProvider") ||
+	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "array_", "call", "middleware", "DataProvider") ||
 		substr.ContainsAny(callee, "hereHas", "Have", "Relation") || authorizers.Has(callee)
-	isKey := tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">") || substr.ContainsAny(text, "exists:", "unique:")
+	isKey := tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">") || strings.ContainsAny(text, ":.") && !strings.Contains(text, "::")
 	p.calls.Name(quoted + text)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.,", r) }) {
 		p.calls.Name(quoted + word)

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -96,12 +97,26 @@ func (p *process) isIdleKernel(class string) bool {
 		strings.HasPrefix(class, "App/Console/") && p.served != 0 || strings.HasPrefix(class, "App/Exceptions/") && p.served != 0 && p.served < 400
 }
 
-// isFaked reports whether a facade or a class is faked for all the tests that run, apart from unit tests.
-func (p *process) isFaked(facade string) bool {
-	files := p.fakes[facade]
-	isShared := func(file string) bool { return !slices.Contains(p.tests, file) }
-	lacksIt := func(test string) bool { return !strings.Contains(test, "/Unit/") && !slices.Contains(files, test) }
-	return len(files) > 0 && (slices.ContainsFunc(files, isShared) || !slices.ContainsFunc(p.tests, lacksIt))
+// countFake notes a stand-in for a facade or a class in the function in hand. One in a function that asserts nothing serves all its tests.
+func (p *process) countFake(s *source, name string) {
+	if !asserts(s.tokens) {
+		p.fakes[[2]string{name, s.file}] = 1 << 20
+	}
+	p.fakes[[2]string{name, s.file}]++
+}
+
+func asserts(code scan.Tokens) bool {
+	return slices.ContainsFunc(code, func(t scan.Token) bool { return substr.HasAnyPrefix(t.Text, "assert", "expect") })
+}
+
+// isFaked reports whether all the tests that run have such a stand-in, apart from unit tests.
+func (p *process) isFaked(name string) bool {
+	count := func(file string) int { return p.fakes[[2]string{name, file}] }
+	lacksIt := func(test string) bool {
+		return !strings.Contains(test, "/Unit/") && count(test) < p.fakes[[2]string{"", test}]
+	}
+	isShared := count(p.project+"/tests/TestCase.php")+count(p.project+"/tests/Pest.php") > 0
+	return isShared || slices.ContainsFunc(p.tests, func(test string) bool { return count(test) > 0 }) && !slices.ContainsFunc(p.tests, lacksIt)
 }
 
 // failedBoot returns the files that an application had loaded, if it failed to boot for every test. The trace names the step.

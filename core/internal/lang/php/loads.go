@@ -31,6 +31,9 @@ func (p *process) unit(file, text string) symbols.Unit {
 
 // loads returns the files that the tokens of a source load.
 func (p *process) loads(s *source) (files []string) {
+	if p.isTest(s.file) && asserts(s.tokens) {
+		p.countFake(s, "")
+	}
 	hasRoutes := p.isRoutes(s.file)
 	conditional := conditionals(s.tokens)
 	depth, topDepth := 0, 0 // open braces, and how many a namespace accounts for

@@ -37,7 +37,7 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		sources:    map[string]*source{}, values: map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
-		framework: framework{fakes: map[string][]string{}},
+		framework: framework{fakes: map[[2]string]int{}},
 	}
 	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
 	p.walk.Done = func() bool { return p.hasEnded || r.Done() }

@@ -26,9 +26,9 @@ func (p *process) deferRegistered(s *source, i int) bool {
 	isCall := tokens.At(i-1).IsMark(">:") && tokens.At(i+1).Is("(")
 	if p.isTest(s.file) {
 		if class, _ := s.classConstant(i + 2); isCall && replacers.Has(tokens[i].Text) {
-			p.fakes[class] = append(p.fakes[class], s.file)
+			p.countFake(s, class)
 		} else if tokens.Spells(i+1, ":", ":", "fake") {
-			p.fakes[tokens[i].Text] = append(p.fakes[tokens[i].Text], s.file)
+			p.countFake(s, tokens[i].Text)
 		}
 		p.noteExpectation(tokens, i)
 		return false
@@ -47,7 +47,7 @@ func (p *process) deferRegistered(s *source, i int) bool {
 		isUsed = p.usesString(tokens[i].Text)
 	case tokens.Spells(i+1, ":", ":", "observe", "("):
 		observer, _ := s.classConstant(i + 5)
-		p.registered = append(p.registered, p.autoloader.find(s.class(tokens[i].Text)), p.autoloader.find(observer))
+		p.waiting, p.registered = append(p.waiting, s.class(tokens[i].Text)), append(p.registered, p.autoloader.find(observer))
 		isUsed = p.usesClass(s, s.class(tokens[i].Text), i+5)
 	}
 	if isUsed != nil {
@@ -94,7 +94,7 @@ func (p *process) usesClass(s *source, key string, value int) func() bool {
 	isPolicy, isListener := strings.HasSuffix(class, "Policy"), strings.HasPrefix(key, "App/Events/")
 	return func() bool {
 		isAskedFor := p.classes[key] || !p.isLaravel && slices.Contains(p.injectable, key)
-		return isAskedFor && p.fakes[key] == nil && (!isPolicy || p.namesAny(authorizers)) && (!isListener || !p.isFaked("Event"))
+		return isAskedFor && !p.isFaked(key) && (!isPolicy || p.namesAny(authorizers)) && (!isListener || !p.isFaked("Event"))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -25,10 +26,10 @@ func (p *process) routesAt(s *source, i int) []string {
 func (p *process) isRoutes(file string) bool { return p.run.Disk.Within(p.project+"/routes", file) }
 
 // verbs register a route, whose path is their first argument.
-const verbs argv.Words = "get post put patch delete options any view resource apiResource singleton"
+const verbs, resources argv.Words = "get post put patch delete options any view " + resources, "resource apiResource singleton"
 
-// routed is named, with the stem of a file of routes after it, once one of them is asked for.
-const routed = "routes/"
+// routed is named, before the stem of a file of routes or the action of a resource, once a request is for that.
+const routed = "(asked)"
 
 // blankRoutes blanks the routes between two tokens that nothing asks for, and what the groups around only those apply to them.
 // It counts the routes, and those that are asked for.
@@ -66,7 +67,7 @@ func (p *process) blankRoutes(s *source, from, to int, prefix string, depth int)
 // takeRoute reads the route that a verb at a token registers, and reports whether it is asked for.
 func (p *process) takeRoute(s *source, verb, end int, route string) bool {
 	tokens := s.tokens
-	isResource := argv.Words("resource apiResource singleton").Has(tokens[verb].Text)
+	isResource := resources.Has(tokens[verb].Text)
 	// Laravel checks at once that a class with no action has __invoke.
 	hasAction := tokens.At(verb + 4).Is("[")
 	if class, _ := s.classConstant(verb + 4 + tokens.At(verb+4).Nesting()); class != "" && (!hasAction && !isResource || p.calls.Asked("route:list")) {
@@ -81,7 +82,7 @@ func (p *process) takeRoute(s *source, verb, end int, route string) bool {
 	}
 	for _, pair := range strings.Fields("get:index get:show get:create get:edit post:store put:update patch:update delete:destroy") {
 		if verb, action, _ := strings.Cut(pair, ":"); isResource && p.calls.Requests.MayUse(verb) {
-			p.calls.Name(action)
+			p.calls.Name(routed + action)
 		}
 	}
 	return true
@@ -94,7 +95,8 @@ func (p *process) isAskedFor(route string, statement scan.Tokens) bool {
 			return true
 		}
 	}
-	return p.calls.Requests.Reach(route)
+	q := &p.calls.Requests
+	return q.ReachEnd(route) || resources.Has(statement[0].Text) && (q.ReachEnd(route+"/{id}") || q.ReachEnd(route+"/{id}/edit"))
 }
 
 // view returns the template of a name such as "pages.home".
@@ -104,13 +106,18 @@ func (p *process) view(name string) []string {
 	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
 }
 
-// templates returns the views, components and classes that a Blade template uses. Any of its words but a variable may call a function.
+// templates returns the views, components and classes that a Blade template uses. It names the words that are not prose.
 func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
+	at := 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
-		p.calls.Name(word)
+		start := at + strings.Index(text[at:], word)
+		at = start + len(word)
+		if substr.HasAnySuffix(text[:start], "->", "::", "'", `"`, "@") || strings.HasPrefix(text[at:], "(") {
+			p.calls.Name(word)
+		}
 		if class := className(word); class != "" {
 			files = append(files, p.class(class)...)
 		}
