@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -69,7 +70,7 @@ func (p *Process) noteConversion(f *file, i int) bool {
 // isConverted reports whether a function is called on a value that may be of its type.
 func (p *Process) isConverted(function string, m *Member) bool {
 	for _, v := range p.unread[function] {
-		p.guessTypes(v, 0, func(name string) { p.Name(function + " " + name) })
+		p.nameTypes(function, v, 0)
 	}
 	delete(p.unread, function)
 	for i, header := 0, m.OwnerHeader; i < len(header); i = header.Closer(i) + 1 {
@@ -80,8 +81,9 @@ func (p *Process) isConverted(function string, m *Member) bool {
 	return slices.ContainsFunc([]string{" Object", " Any", " T"}, func(name string) bool { return p.Named(function + name) })
 }
 
-// guessTypes yields those of the last declared name in a chain such as a.b.c(). If there is none, as with a lambda's parameter, it yields those of all.
-func (p *Process) guessTypes(v value, depth int, yield func(string)) {
+// nameTypes names, after a function, the types of the last declared name in a chain such as a.b.c().
+// If there is none, as with a lambda's parameter, it names those of all.
+func (p *Process) nameTypes(function string, v value, depth int) {
 	const maxDepth, maxNamesakes = 3, 8
 	p.index()
 	names := v.code
@@ -97,15 +99,17 @@ func (p *Process) guessTypes(v value, depth int, yield func(string)) {
 		}
 	}
 	for _, t := range names {
+		asked := function + strconv.Itoa(depth) + v.path + " " + t.Text
 		if t.Kind == scan.Word && isCapitalised(t.Text) {
-			yield(t.Text)
-		} else if t.Kind == scan.Word && depth < maxDepth {
+			p.Name(function + " " + t.Text)
+		} else if t.Kind == scan.Word && depth < maxDepth && !p.Named(asked) {
+			p.Name(asked)
 			all := slices.DeleteFunc(slices.Clone(p.declared[t.Text]), func(d value) bool { return d.file != v.file })
 			if len(all) == 0 {
 				all = p.declared[t.Text]
 			}
 			for _, d := range all[:min(len(all), maxNamesakes)] {
-				p.guessTypes(d, depth+min(len(names), 2), yield)
+				p.nameTypes(function, d, depth+min(len(names), 2))
 			}
 		}
 	}

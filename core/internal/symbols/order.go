@@ -34,11 +34,6 @@ func (p *Process) runs(f *file, code scan.Tokens) {
 		p.load(f, code)
 		return
 	}
-	// A trace shows where the calls from here failed, and may have lost those that led here.
-	if firstAt(code, f.stack) >= 0 {
-		p.next(p.raise)
-		p.shield()
-	}
 	first, from, body := len(p.steps), 0, code.Find(0, "{")
 	for i := body + 1; from < len(code); i++ {
 		if i < len(code) && !code[i].Is(";") {
@@ -72,7 +67,7 @@ func (p *Process) nameWords(f *file, code scan.Tokens) {
 			open, word = open[:top], open[top]
 		}
 		p.Name(word)
-		isRead := t.Line == 0 || f.Syntax.CallsImplicitly && p.noteConversion(f, int(t.Offset))
+		isRead := t.Line == 0 || f.Syntax.CallsImplicitly && len(f.Declarations) > 0 && p.noteConversion(f, int(t.Offset))
 		word = ""
 		if t.Kind == scan.Word && !isRead {
 			word = t.Text

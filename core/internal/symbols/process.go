@@ -181,9 +181,6 @@ func (p *Process) visit(name, text string) imports.Module {
 		functions = p.withoutIdleTests(f, functions)
 	}
 	outside := f.running(0, len(f.Code), p.awaitUses(f, functions))
-	if firstAt(outside, f.stack) >= 0 {
-		p.shield()
-	}
 	p.narrow(f, outside)
 	return imports.Entries(p.statements(f, outside)...)
 }
@@ -191,6 +188,10 @@ func (p *Process) visit(name, text string) imports.Module {
 // narrow blanks or sets aside the parts of some code that this run does not come to.
 func (p *Process) narrow(f *file, code scan.Tokens) {
 	p.current = f
+	if p.isProgram && firstAt(code, f.stack) >= 0 { // a trace shows where the calls from here failed, and may have lost those that led here
+		p.next(p.raise)
+		p.shield()
+	}
 	p.blankUnthrown(code, f.stack)
 	p.blankAfter(code, f.stack)
 	p.deferHandlers(code)

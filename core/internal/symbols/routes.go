@@ -85,26 +85,21 @@ func (p *Process) deferRoutes(code scan.Tokens) {
 	}
 }
 
-// routeIn returns the route that a string such as "/a" or "GET /a" spells, if it does.
-func routeIn(text string) (r route, isRoute bool) {
-	r.path = text
-	if verb, path, _ := strings.Cut(text, " "); web.IsMethod(verb) {
-		r = route{verb: strings.ToLower(verb), path: path}
-	}
-	return r, strings.HasPrefix(r.path, "/") && !strings.ContainsAny(r.path, `\ .`)
-}
-
 // deferEntry sets aside what follows the path at a token in any other table of routes, as in `add('GET', '/a', [Pages::class, 'a'])`.
 func (p *Process) deferEntry(code scan.Tokens, i int) {
-	r, isRoute := routeIn(code[i].Text)
-	if !isRoute || !code.At(i-1).IsMark("(,[") || isOneOf(code.At(i-2), groupers) || strings.Contains(p.current.path, "/routes/") && Has(code, "Route") {
+	method, r := code.At(i-2).Text, route{path: code[i].Text}
+	if verb, path, _ := strings.Cut(r.path, " "); web.IsMethod(verb) { // as in "GET /a"
+		method, r.path = verb, path
+	}
+	isPath := strings.HasPrefix(r.path, "/") && !strings.ContainsAny(r.path, `\ .`) && code.At(i-1).IsMark("(,[")
+	if !isPath || isOneOf(code.At(i-2), groupers) || strings.Contains(p.current.path, "/routes/") && Has(code, "Route") {
 		return
 	}
 	rest := code[i+1 : code.Find(i, "")]
 	if rest.Spells(0, "=", ">") {
 		rest = rest[:rest.Find(0, ",")]
 	}
-	if method := code.At(i - 2).Text; web.IsMethod(method) || verbIn(method) != "" {
+	if web.IsMethod(method) || verbIn(method) != "" {
 		r.verb = strings.ToLower(method)
 	}
 	if Has(rest, "class") || r.verb != "" && Has(rest, "fn function $this") {

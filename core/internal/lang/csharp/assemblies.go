@@ -30,7 +30,11 @@ func (known sourceFiles) assemblies(r *tool.Run, main *project) *assemblies {
 	a.index = symbols.Index{Prefer: a.ownProgram}
 	var scanner scan.Scanner
 	for _, p := range main.withReferences(r.Disk) {
-		for _, file := range p.sources(r) {
+		if p.files == nil {
+			p.files = p.sources(r)
+		}
+		for _, file := range p.files {
+			file = r.Disk.Real(file)
 			if known[file] == nil {
 				text, _ := r.Disk.Text(file)
 				known[file], _ = readSource(file, scanner.Scan(text, dialect))

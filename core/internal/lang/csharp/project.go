@@ -117,10 +117,7 @@ func resolve(view *disk.View, dir, name string) string {
 // sources returns the files that a project compiles.
 func (p *project) sources(r *tool.Run) []string {
 	if isProgramFile(r.Disk, p.file) {
-		return []string{r.Disk.Real(p.file)}
-	}
-	if p.files != nil {
-		return p.files
+		return []string{p.file}
 	}
 	var files []string
 	if !p.onlyIncluded {
@@ -132,10 +129,7 @@ func (p *project) sources(r *tool.Run) []string {
 	for _, pattern := range p.included {
 		files = append(files, r.Selected([]string{pattern}, r.Lang.Has)...)
 	}
-	for _, file := range files {
-		p.files = append(p.files, r.Disk.Real(file))
-	}
-	return p.files
+	return files
 }
 
 // maxProjects bounds the projects that one refers to, directly or not.

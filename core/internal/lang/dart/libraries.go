@@ -21,8 +21,7 @@ type linker struct {
 	forWeb   bool
 	crashed  bool // the program ended with an error, which Dart prints
 
-	passed  map[string]bool // the names of the arguments in tests
-	started []string        // the programs that they start
+	started []string // the programs that tests start
 
 	exported  map[string]bool
 	offered   map[string][]string // exported files that have not been loaded, by the names that they declare
@@ -38,7 +37,7 @@ type source struct {
 func newLinker(r *tool.Run, w *imports.Walk, dir string, forWeb bool) *linker {
 	l := &linker{
 		disk: r.Disk, packages: readPackages(r.Disk, dir), forWeb: forWeb, crashed: r.Said("Unhandled exception:"),
-		passed: map[string]bool{}, exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
+		exported: map[string]bool{}, offered: map[string][]string{}, mentioned: map[string]bool{},
 	}
 	l.Process = symbols.NewProcess(r, w, l.unit, l.caller)
 	l.Requests.Unseen = true
@@ -57,7 +56,7 @@ func (l *linker) unit(file, _ string) symbols.Unit {
 			delete(l.offered, word)
 		}
 		blankTypes(code)
-		l.readSetUp(file, code)
+		l.notePrograms(file, code)
 		return files
 	}
 	return s.Unit

@@ -99,18 +99,11 @@ func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) 
 	l.Load(l.started...)
 }
 
-// readSetUp notes the arguments that a test passes by name, and the programs that it starts.
-// In other code it blanks the real thing in "clock ?? SystemClock()", if a test passes one of its own.
-func (l *linker) readSetUp(file string, code scan.Tokens) {
-	inTests := strings.Contains(file, "/test/")
-	for i, t := range code {
-		switch {
-		case inTests && t.Kind == scan.Word && code.At(i+1).Is(":") && code.At(i-1).IsMark("(,"):
-			l.passed[t.Text] = true
-		case inTests && t.Kind == scan.Literal && strings.HasPrefix(t.Text, "bin/") && symbols.Has(code, "Process TestProcess"):
+// notePrograms notes those that some code of a test starts.
+func (l *linker) notePrograms(file string, code scan.Tokens) {
+	for _, t := range code {
+		if t.Kind == scan.Literal && strings.HasPrefix(t.Text, "bin/") && symbols.Has(code, "Process TestProcess") {
 			l.started = append(l.started, l.disk.Nearest(path.Dir(file), t.Text))
-		case !inTests && code.Spells(i+1, "?", "?") && l.passed[t.Text] && !code.At(i-1).Is("."):
-			clear(code[i:code.Find(i, ";,{")])
 		}
 	}
 }

@@ -30,12 +30,8 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 	reflects := slices.ContainsFunc(append(modulesOf(classes), r.Root), func(module string) bool { return usesReflection(r.Disk, module) })
 	read := func(file, text string) symbols.Unit {
 		source, isNew := index.Take(file, text), true
-		isKotlin, unit := len(source.Declarations) > 0, symbols.Unit{Syntax: &javaSyntax, Code: source.Code, Declarations: source.Declarations}
-		if isKotlin {
-			unit.Syntax = &kotlinSyntax
-		}
-		unit.Loads = func(code scan.Tokens) []string {
-			if isKotlin && !reflects && !slices.Contains(classes, file) {
+		return symbols.Unit{Syntax: &kotlinSyntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
+			if len(source.Declarations) > 0 && !reflects && !slices.Contains(classes, file) {
 				deferUnused(p, code)
 				blankTypes(index, code)
 			}
@@ -45,8 +41,7 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 				code = slices.Concat(code, errorTypes(source))
 			}
 			return named(index, file, &source, code)
-		}
-		return unit
+		}}
 	}
 	sources, _ := r.Sources(func(w *imports.Walk) {
 		p = symbols.NewProcess(r, w, read, kotlinCaller)

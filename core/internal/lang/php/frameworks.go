@@ -31,6 +31,7 @@ type framework struct {
 func (p *process) conventional() []string {
 	view, root := p.run.Disk, p.project
 	switch {
+	case p.callsNothing:
 	case p.calls.Loaded(root+"/bootstrap/app.php") && p.isLaravel, p.classes["Illuminate/Foundation/Testing/TestCase"]:
 		return append(p.startContainer(), p.laravel()...)
 	case p.calls.Loaded(root+"/src/Kernel.php") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):

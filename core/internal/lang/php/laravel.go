@@ -119,15 +119,13 @@ func (p *process) isFaked(name string) bool {
 	return isShared || slices.ContainsFunc(p.tests, func(test string) bool { return count(test) > 0 }) && !slices.ContainsFunc(p.tests, lacksIt)
 }
 
-// failedBoot returns the files that an application had loaded, if it failed to boot for every test. The trace names the step.
-func (p *process) failedBoot() (files []string) {
-	if !p.run.Said("/Foundation/Bootstrap/") || !p.run.Said("Assertions: 0, Errors: ") {
-		return nil
+// failedToBoot reports whether Laravel did so for every test, and registers what it had loaded. The trace names the step.
+func (p *process) failedToBoot() bool {
+	failed := p.run.Said("/Foundation/Bootstrap/") && p.run.Said("Assertions: 0, Errors: ")
+	if failed && p.run.Said("/Bootstrap/BootProviders.php") {
+		p.registered = slices.Concat(p.under("bootstrap", hasSuffix("/app.php")), p.under("config", p.run.Lang.Has), p.under("app/Providers", p.run.Lang.Has))
 	}
-	if p.run.Said("/Bootstrap/BootProviders.php") {
-		files = append(p.under("config", p.run.Lang.Has), p.under("app/Providers", p.run.Lang.Has)...)
-	}
-	return append(files, p.project+"/bootstrap/app.php")
+	return failed
 }
 
 // listensToNamedEvent reports whether the event of a file's handle(Event $event) has been named.

@@ -111,11 +111,11 @@ func (p *process) templates(file, text string) (files []string) {
 	if !strings.HasSuffix(file, ".blade.php") {
 		return nil
 	}
-	at := 0
+	rest := text
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
-		start := at + strings.Index(text[at:], word)
-		at = start + len(word)
-		if substr.HasAnySuffix(text[:start], "->", "::", "'", `"`, "@") || strings.HasPrefix(text[at:], "(") {
+		before, after, _ := strings.Cut(rest, word)
+		rest = after
+		if substr.HasAnySuffix(before, "->", "::", "'", `"`, "@") || strings.HasPrefix(after, "(") {
 			p.calls.Name(word)
 		}
 		if class := className(word); class != "" {

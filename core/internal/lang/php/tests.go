@@ -53,8 +53,8 @@ func phpunit(c *tool.Call) {
 		follow := func(tests []string) {
 			followTests(r, c.Dir, config, tests, o)
 		}
-		if len(o.Operands) > 1 && takesOnePath(r, c.Dir) {
-			o.Operands = o.Operands[:1]
+		if len(o.Operands) > 1 && r.Said("PHPUnit 8.", "PHPUnit 9.") {
+			o.Operands = o.Operands[:1] // before version 10, it ignores the others
 		}
 		switch {
 		case len(o.Operands) > 0:
@@ -131,11 +131,8 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		return
 	}
 	p := newProcess(r, dir, evidence.TestSetup)
-	if booted := p.failedBoot(); booted != nil {
+	if p.failedToBoot() {
 		p.loadOnly(tests...)
-		for _, file := range p.compiled(booted) {
-			r.Loaded(file, evidence.ByConvention, "")
-		}
 		return
 	}
 	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), o.Value("--filter"))
@@ -161,13 +158,7 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 func (p *process) loadOnly(files ...string) {
 	p.callsNothing = true
 	p.autoloader.addComposer(p.project)
-	p.calls.Load(p.compiled(files)...)
-}
-
-// takesOnePath reports whether the runner is PHPUnit before version 10, which ignores all but the first.
-func takesOnePath(r *tool.Run, dir string) bool {
-	required := strings.TrimLeft(readComposer(r.Disk, r.ProjectDir(dir)).Get("require-dev.phpunit/phpunit").Str, "^~")
-	return r.Said("PHPUnit 8.", "PHPUnit 9.") || strings.HasPrefix(required, "9.") && !strings.Contains(required, "|")
+	p.load(files...)
 }
 
 // isForOtherTests reports whether the statement at a token is Pest's `uses(…)->in('Feature')`, for folders that have no test that runs.
