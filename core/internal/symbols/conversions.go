@@ -69,6 +69,7 @@ func (p *Process) noteConversion(f *file, i int) bool {
 
 // isConverted reports whether a function is called on a value that may be of its type.
 func (p *Process) isConverted(function string, m *Member) bool {
+	p.index()
 	for _, v := range p.unread[function] {
 		p.nameTypes(function, v, 0)
 	}
@@ -85,7 +86,6 @@ func (p *Process) isConverted(function string, m *Member) bool {
 // If there is none, as with a lambda's parameter, it names those of all.
 func (p *Process) nameTypes(function string, v value, depth int) {
 	const maxDepth, maxNamesakes = 3, 8
-	p.index()
 	names := v.code
 	for end := len(names) - 1; end >= 0 && (end == len(v.code)-1 || names.At(end+1).Is(".")); end -= 2 {
 		if names[end].Is(")") && !Has(names[names.Opener(end):end], "{ >") {

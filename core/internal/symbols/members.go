@@ -148,9 +148,7 @@ func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
 
 // await enters a member when its caller comes, once the type around it is in use. That is a command if there are words that ask for it.
 func (p *Process) await(m *Member, firstUse string, command []string, enter func()) {
-	if m.Last <= m.Body {
-		p.abstract[m.Name] = true
-	}
+	p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
 	if isNested := m.Owner != m.outermost.Name && isCapitalised(m.Owner); isNested && firstUse != "" {
 		firstUse = m.Owner
 	}

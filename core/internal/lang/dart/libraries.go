@@ -21,8 +21,7 @@ type linker struct {
 	forWeb   bool
 	crashed  bool // the program ended with an error, which Dart prints
 
-	started []string // the programs that tests start
-
+	started   []string // the programs that tests start
 	exported  map[string]bool
 	offered   map[string][]string // exported files that have not been loaded, by the names that they declare
 	mentioned map[string]bool     // the words of the code that runs, types included

@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
@@ -154,8 +155,13 @@ func javaClass(r *tool.Run, dir, name string) []string {
 	})
 }
 
-// javaMains returns a module's sources that have a main method.
+// javaMains returns a module's sources that have a main method, or the one that its pom.xml names first.
 func javaMains(r *tool.Run, module string) []string {
+	for _, e := range manifest.XML(r.Disk, module+"/pom.xml") {
+		if strings.HasSuffix(strings.ToLower(strings.ReplaceAll(e.Name, ".", "")), "mainclass") && !strings.Contains(e.Text, "$") {
+			return javaClass(r, module, e.Text)
+		}
+	}
 	return r.TestFiles(module, func(file string) bool { return !strings.Contains(file, "/src/test/") && hasMain(r.Disk, file) })
 }
 

@@ -17,10 +17,9 @@ type framework struct {
 	tests     []string // the files of those that run
 	seeds     bool     // a command or a test runs the default seeder
 	isLaravel bool
-	served    int // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
-
-	expected []string          // the statuses, messages and classes of the errors that tests expect
-	fakes    map[[2]string]int // how many tests of a file have a stand-in for a facade or a class, and for "" how many it has
+	served    int               // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
+	expected  []string          // the statuses, messages and classes of the errors that tests expect
+	fakes     map[[2]string]int // how many tests of a file have a stand-in for a facade or a class, and for "" how many it has
 
 	registered []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
 	injectable []string // the types of parameters, which a container builds once there is one

@@ -131,10 +131,8 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.autoloader.unread = append(p.autoloader.unread, p.project)
 	case s.file == p.project+"/bootstrap/app.php" && tokens.Spells(next, ":", ":", "class") && p.isIdleKernel(s.class(name)):
 		p.calls.Defer(tokens[i:next+3], func() bool { return !p.isIdleKernel(s.class(name)) })
-	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$':
-		if !tokens.At(i - 2).Is("catch") {
-			p.injectable = append(p.injectable, s.class(name))
-		}
+	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$' && !tokens.At(i-2).Is("catch"):
+		p.injectable = append(p.injectable, s.class(name))
 	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):
 		p.registered = append(p.registered, p.autoloader.find(s.class(name)))
 	case loadsClass(s, i, next):
