@@ -151,6 +151,7 @@ type environ struct {
 	defaulted       []string // names used as ${name:-default}: if nothing assigned them, they are unset
 	short           bool     // values longer than shortValue count as unknown
 	braces, slashes int      // in the word
+	substitutes     bool     // the word runs a command
 	vague           bool     // a value that is not known was read
 }
 

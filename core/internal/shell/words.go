@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -40,6 +41,7 @@ func (x *expander) survey(word syntax.Node, env *environ) (computed bool) {
 	shallow := walk(word, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst:
+			env.substitutes = true
 			return false
 		case *syntax.ArithmExp:
 			computed = true
@@ -131,6 +133,9 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 			fields = append(fields, Unknown)
 			continue
 		}
+		if !computed && !env.substitutes { // then expanding it twice changes nothing
+			cfg.ReadDir2 = x.listingOnlyBelow(word, cfg.ReadDir2)
+		}
 		start, failed := len(fields), false
 		for field, err := range expand.FieldsSeq(cfg, word) {
 			tooMany := env.braces > 0 && len(fields)-start > maxBraceFields
@@ -145,6 +150,19 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 		}
 	}
 	return fields
+}
+
+// listingOnlyBelow keeps a glob from listing the folders above its fixed start, which may be huge. The expander only asks whether they exist.
+func (x *expander) listingOnlyBelow(word *syntax.Word, list func(string) ([]fs.DirEntry, error)) func(string) ([]fs.DirEntry, error) {
+	text := sync.OnceValue(func() string { return x.literal(word) })
+	return func(dir string) ([]fs.DirEntry, error) {
+		below, isAbove := strings.CutPrefix(text(), dir+"/")
+		next, _, goesOn := strings.Cut(below, "/")
+		if isAbove && goesOn && !strings.ContainsAny(next, "*?[{(") && !strings.Contains(below, "..") && !strings.ContainsAny(below, " \t\n") {
+			return nil, nil
+		}
+		return list(dir)
+	}
 }
 
 // unescaped mends a path from a glob such as "app/[id]/"*.tsx. The expander escapes the
