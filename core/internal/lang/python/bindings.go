@@ -29,10 +29,12 @@ func readImport(statement scan.Tokens) (bindings []binding) {
 	if keyword != 0 && (keyword < 2 || !statement[0].Is("from")) {
 		return nil
 	}
-	source := ""
+	var dotted strings.Builder
 	for _, t := range statement[min(1, keyword):keyword] {
-		source = scan.Extend(source, t.Text)
+		dotted.WriteString(t.Text)
 	}
+	source := dotted.String()
+	bindings = make([]binding, 0, (len(statement)-keyword)/2+1)
 	name, local := "", ""
 	for i := keyword + 1; i <= len(statement); i++ {
 		switch t := statement.At(i); {

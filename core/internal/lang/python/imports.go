@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -180,9 +181,17 @@ func (p *Python) filesOnPath(file string, b binding) []string {
 	if file == "" || file == p.main && slices.Contains(p.Path, path.Dir(file)) {
 		return nil // a script has no package to be relative to
 	}
-	dir := path.Join(file, strings.Repeat("../", len(b.module)-len(name)))
+	dir := above(file, len(b.module)-len(name))
 	files, _ := p.findIn(dir, strings.Trim(name+"."+b.member, "."))
 	return files
+}
+
+// above returns the folder that lies some levels above a file, whose path is clean.
+func above(file string, levels int) string {
+	for range levels {
+		file = file[:max(strings.LastIndexByte(file, '/'), 0)]
+	}
+	return cmp.Or(file, "/")
 }
 
 // conditionalKeywords open statements whose blocks may not run when a module loads.

@@ -27,14 +27,14 @@ func (p *Python) parse(f *calls.File) {
 	imported := map[string]binding{}
 	var starred []string
 	for i, t := range f.Tokens {
-		if !t.Is("import") && !t.Is("from") || t.Column > 0 && f.Tokens.At(i-1).Kind == scan.Word {
+		if !t.Is("import") && !t.Is("from") || i > 0 && !f.Tokens[i-1].IsMark("{:;}") && f.Tokens[i-1].Kind != scan.Directive {
 			continue
 		}
 		for _, b := range readImport(f.Tokens[i:lineEnd(f.Tokens, i)]) {
 			name, b := b.named()
 			if _, taken := imported[name]; name == "*" {
 				starred = append(starred, b.module)
-			} else if !taken && !(t.Is("import") && f.Tokens.At(i-1).Is(".")) {
+			} else if !taken {
 				imported[name] = b
 			}
 		}
@@ -112,7 +112,7 @@ func (p *Python) moduleFile(file, module string) string {
 	whole := false
 	if name == module {
 		files, whole = p.find(name)
-	} else if dir := path.Join(file, strings.Repeat("../", len(module)-len(name))); name == "" {
+	} else if dir := above(file, len(module)-len(name)); name == "" {
 		return p.Disk.First(dir, "__init__.py")
 	} else {
 		files, whole = p.findIn(dir, name)
