@@ -193,8 +193,10 @@ func (r *Reader) declared(f *Symbol) {
 		if r.Symbol.Kind == Module {
 			r.decorated(f.First, f.Name, f)
 		}
-	case f.Name == "" || previous.Is("(") || previous.Is(","):
-		if f.Owner == nil || f.Name == "" {
+	case f.Name == "" || previous.Is("("):
+		r.useLiteral(f)
+	case previous.Is(","): // an argument, unless it is an object's method
+		if f.Owner == nil {
 			r.useLiteral(f)
 		}
 	case f.Receiver != "" && f.Owner == nil: // it is put on an object of unknown kind
@@ -210,7 +212,7 @@ func (r *Reader) useLiteral(f *Symbol) {
 	case r.File.IsTest || r.isCalledAtOnce(f.Span):
 		r.Link(f, 0)
 	case r.registers(f.First, "", func() *Symbol { return f }):
-	case f.Name != "":
+	case f.Name != "" && !r.Tokens.At(f.First-1).Is("("):
 		r.Keeps(f.Name, f)
 	default:
 		r.Link(f, asCallback)

@@ -89,6 +89,9 @@ func (r *Reader) Use(s *Symbol, first, end int) int {
 		return end
 	case s == External:
 		end = r.ChainEnd(end - 1)
+		if r.File.IsTest && end > first+1 {
+			r.memberInTest(end - 1)
+		}
 		if r.isCalledAt(end) {
 			r.returns(External, end)
 			if end > first+3 && !r.Exact { // a library's object may hold one of the project's
@@ -130,6 +133,7 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	isLiteral := r.Exact && r.Tokens.At(end).Is("{")
 	if r.File.IsTest && !called && s.File != r.File && previous.IsMark("(,=") {
 		r.Link(r.word(passedName, s.Name), 0)
+		r.givenToTester(s, first)
 	}
 	switch {
 	case s == r.function:

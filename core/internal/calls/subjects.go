@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // This file uses the name of a test file, which says what its tests are meant to run.
@@ -18,6 +19,22 @@ func (g *Graph) isSubject(s *Symbol) bool {
 func SubjectOf(file string) string {
 	name, _, _ := strings.Cut(strings.ToLower(disk.Stem(file)), ".")
 	return strings.TrimSuffix(strings.TrimPrefix(name, "test_"), "_test")
+}
+
+// givenToTester reads an object that the tests named after it pass at i to a library, which is then there to call its methods.
+func (r *Reader) givenToTester(object *Symbol, i int) {
+	if object.Kind != Value || object.File.subject != r.File.subject {
+		return
+	}
+	open, _ := r.enclosing(i)
+	if !r.Tokens.At(open).Is("(") || r.Tokens.At(open-1).Kind != scan.Word {
+		return
+	}
+	if callee, _ := r.resolve(r.chainStart(open - 1)); !isFunction(callee) || callee.isTestCode() {
+		for _, m := range object.Members {
+			r.Link(m, byHookName)
+		}
+	}
 }
 
 // throughProject is how many of the project's functions show that tests went through some machinery of its own.

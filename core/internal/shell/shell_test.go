@@ -98,6 +98,7 @@ func TestWordsAndFolders(t *testing.T) {
 		`x='1 2'; run $x "$x" {a,b}.c`:        "/p run|1|2|1 2|a.c|b.c",
 		"run *.py '*.py' *.none":              "/p run|a.py|b.py|*.py|*.none",
 		`run "app/[id]/"*.py app/\[id\]/*.py`: "/p run|app/[id]/d.py|app/[id]/d.py",
+		"run /p/app/i/*.py /p/none/*.py":      "/p run|/p/app/i/e.py|/p/none/*.py",
 		"run app/[id]/*.py":                   "/p run|app/i/e.py",
 		`run 's/\[a\]/b/'`:                    `/p run|s/\[a\]/b/`,
 		"cd sub; (cd ..); run *":              "/p/sub run|c.py",

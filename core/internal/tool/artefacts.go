@@ -73,7 +73,7 @@ func (r *Run) IsBuilt(file, recorded, onDisk string) bool {
 	if t == nil {
 		return false
 	}
-	built := slices.Contains(t.Builds, r.artefactName(recorded)) || r.newer(onDisk, t)
+	built := slices.Contains(t.Builds, r.artefactName(recorded)) || r.newer(onDisk, t) || r.Explaining && r.anyMayBuild(r.Trace.Steps[:r.index])
 	if !built {
 		r.Miss(file, evidence.StaleBuild)
 	}
@@ -86,7 +86,11 @@ func (r *Run) newer(artefact string, t *Tracked) bool {
 	if !r.Disk.IsFile(artefact) || !made.After(r.Disk.ModTime(t.File)) || !made.After(t.Edited) || r.Replay {
 		return false
 	}
-	return made.Before(r.Outcome.Started) || !slices.ContainsFunc(r.Trace.Steps[r.index+1:], func(step *shell.Step) bool {
+	return made.Before(r.Outcome.Started) || !r.anyMayBuild(r.Trace.Steps[r.index+1:])
+}
+
+func (r *Run) anyMayBuild(steps []*shell.Step) bool {
+	return slices.ContainsFunc(steps, func(step *shell.Step) bool {
 		act := r.actions[step]
 		return act != nil && (act.builds || act.unknown)
 	})

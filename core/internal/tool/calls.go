@@ -119,8 +119,11 @@ func (r *Run) entered(s *calls.Symbol) {
 // startedByTest clears the scripts in other languages that a test names and starts.
 func (r *Run) startedByTest(name string) {
 	suffix := r.Disk.Abs("/", name)
-	for _, t := range r.AllTracked() {
-		if strings.HasSuffix(t.File, suffix) && !r.Lang.Has(t.File) {
+	if r.inOtherLanguages == nil {
+		r.inOtherLanguages = append([]*Tracked{}, slices.DeleteFunc(r.AllTracked(), func(t *Tracked) bool { return r.Lang.Has(t.File) })...)
+	}
+	for _, t := range r.inOtherLanguages {
+		if strings.HasSuffix(t.File, suffix) {
 			r.Ran(t.File, evidence.StartedByTest, "")
 		}
 	}

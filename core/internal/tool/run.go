@@ -27,6 +27,7 @@ type Run struct {
 	awaiting          []*Tracked          // loaded, with changed functions; some may have been settled since
 	awaitingBySubject map[string][]string // the same files, by what their tests would be named after
 	sought            []*Tracked          // see soughtFiles
+	inOtherLanguages  []*Tracked          // nil until a test names a script
 	unfollowed        []func()            // see FollowLater
 	lastly            []func()            // after that
 	finally           []func()

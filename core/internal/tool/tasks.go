@@ -96,6 +96,18 @@ func (c *Call) GuessSuite(dir string, args []string) {
 	}
 }
 
+// MayStartTests takes a script for a whole suite if its name and the output say so, and it hands over to a test runner.
+// The function tells that from its source.
+func (c *Call) MayStartTests(script string, args []string, handsOver func(source string) bool) {
+	name := strings.ToLower(path.Base(path.Dir(script)) + "/" + path.Base(script))
+	if !strings.Contains(name, "test") || c.Outcome.Output != "" && !c.Shows(anyRunner.Counted) {
+		return
+	}
+	if source, _ := c.Disk.Text(script); handsOver(source) {
+		c.GuessSuite(c.Dir, args)
+	}
+}
+
 // languagesAt returns the languages of the nearest folder with any manifest. With none, it returns the nil language.
 func (a *Analysis) languagesAt(dir string) (langs []*Language) {
 	for at := range disk.Up(a.Disk.Real(dir)) {

@@ -40,9 +40,12 @@ func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
 		return l, false
 	}
 	l.end = tokens.Closer(l.open) + 1
+	fixed, after := fixedPath(tokens, l.open+1, 0)
 	switch name := tokens.At(l.open + 1); {
-	case name.Kind == scan.Literal && (l.end == l.open+3 || takesStubs && tokens[l.open+2].Is(",")):
-		l.name = name.Text
+	case after == l.end-1 || takesStubs && tokens.At(after).Is(","):
+		l.name = fixed
+	case tokens.At(after).Is("+") && strings.HasPrefix(tokens.At(after+1).Text, "?"):
+		l.name = fixed
 	case name.Kind == scan.Template && strings.Contains(name.Text, "?"): // a query that changes makes the same file load afresh
 		l.name, _, _ = strings.Cut(name.Text, "?")
 	}

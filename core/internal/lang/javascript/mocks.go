@@ -32,10 +32,11 @@ func (j *JavaScript) stubbedImports(test string, tokens scan.Tokens) (files []st
 		}
 		loaded := j.Resolve(test, l.name)
 		own = append(own, loaded)
-		if loaded == "" || !tokens.Spells(l.open+2, ",", "{") || tokens[i].Is("proxyquire") && callsThrough || tokens[i].Is("esmock") {
+		comma := tokens.Find(l.open+1, ",")
+		if loaded == "" || !tokens.Spells(comma, ",", "{") || tokens[i].Is("proxyquire") && callsThrough || tokens[i].Is("esmock") {
 			continue
 		}
-		for _, stub := range destructured(tokens, l.open+3) {
+		for _, stub := range destructured(tokens, comma+1) {
 			files = append(files, j.Resolve(loaded, stub.exported), j.Resolve(test, stub.exported))
 		}
 	}

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -9,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -88,6 +90,14 @@ func jsProgram(c *tool.Call, dir string, preloads []string, file string, args []
 		j.Script(append(entries, cmp.Or(j.File(file), file))...)
 	})
 	serveProgram(c, file)
+	c.MayStartTests(cmp.Or(c.Disk.First(path.Dir(file), path.Base(file)+".js"), file), args, startsRunner)
+}
+
+// startsRunner reports whether a script names a test runner or starts the files that it finds, and has no tests of its own.
+func startsRunner(source string) bool {
+	startsEach := strings.Contains(source, "child_process") && substr.ContainsAny(source, "readdir", "globSync")
+	return (startsEach || substr.ContainsAny(source, "--test", "mocha", "jest", "vitest", "jasmine", "run test")) &&
+		!substr.ContainsAny(source, "describe(", " it(", "\nit(", "\ntest(")
 }
 
 // runtimeRefusals are what Node, Bun and Deno say of an option or a config.

@@ -99,7 +99,7 @@ func (d *declarer) statement(i int) int {
 		return end
 	}
 	switch t, key := tokens[i], exportsEnd(tokens, i); {
-	case tokens.Spells(i, "export", "default"):
+	case tokens.Spells(i, "export", "default"), tokens.Spells(i, "export", "="):
 		return d.value("default", i, i+2, ";")
 	case tokens.Spells(i, "module", ".", "exports", "=") && !tokens.At(i+4).Is("="):
 		return d.value("default", i, i+4, ";")
@@ -144,6 +144,9 @@ func (d *declarer) value(name string, first, start int, ends string) int {
 		f.First = first
 		d.add(calls.Function, f)
 		return f.Last + 1
+	}
+	if d.tokens.Spells(start, "abstract", "class") {
+		start++
 	}
 	if d.tokens.At(start).Is("class") {
 		return d.class(start, name)

@@ -22,6 +22,9 @@ type JavaScript struct {
 	modules   map[string]scanned
 	reexports map[string][]declaration
 
+	metStaleBuild bool // of a dirty file, in the test in hand
+	freshStarts   int  // see forgetBuilds
+
 	// For following calls. A bundler has none of these.
 	run        *tool.Run
 	graph      *calls.Graph
@@ -36,10 +39,14 @@ type JavaScript struct {
 // newJavaScript returns a process whose entry points run for the given reason.
 func newJavaScript(r *tool.Run, why evidence.Reason) *JavaScript {
 	j := &JavaScript{Resolver: &Resolver{View: r.Disk}, Walk: r.Walk(why), run: r, scopes: map[*calls.File]*scope{}, tests: map[string]bool{}}
+	j.needsNoBuild = why == evidence.NamedTest && !r.Said(notFound...)
 	j.Loaded, j.graph = j.loaded, r.Graph(j.grammar())
 	j.nameFilter = sync.OnceValue(func() *regexp.Regexp { return readNameFilter(r.Step.Args) })
 	return j
 }
+
+// notFound is what runtimes and test runners say of a module that is not there.
+var notFound = []string{"Cannot find module", "Cannot find package", "MODULE_NOT_FOUND", "Failed to resolve", "Failed to load", "Could not resolve"}
 
 // loaded is told of each file whose top level runs.
 // A source that stands in for a compiled file counts only if that was built since its edit.
@@ -53,6 +60,7 @@ func (j *JavaScript) loaded(file string, why evidence.Reason, via string) {
 	}
 	switch {
 	case built != "" && !j.run.IsBuilt(file, transpiled, built):
+		j.metStaleBuild = j.metStaleBuild || j.run.IsDirty(file)
 	case direct:
 		j.run.Ran(file, why, via)
 	default:
@@ -63,6 +71,7 @@ func (j *JavaScript) loaded(file string, why evidence.Reason, via string) {
 // Script runs files in order, as one program. They are tests, or their set-up, if j.Why says so.
 func (j *JavaScript) Script(files ...string) bool {
 	j.useMocks(j.mocksOf(j.setUp...))
+	j.forgetBuilds()
 	loaded := j.Follow(imports.Entries(files...), j.scan)
 	last := j.Disk.Real(argv.At(files, len(files)-1))
 	switch {
@@ -79,6 +88,22 @@ func (j *JavaScript) Script(files ...string) bool {
 		j.run.Finally(func() { j.graph.Start(j.graph.AsMain(last)) })
 	}
 	return loaded
+}
+
+// maxFreshStarts is enough for the tests that are named after the dirty files, which come first.
+const maxFreshStarts = 16
+
+// forgetBuilds lets a test import a source itself, after an earlier one came to it only through a stale build.
+func (j *JavaScript) forgetBuilds() {
+	if !j.metStaleBuild || j.freshStarts == maxFreshStarts {
+		return
+	}
+	for source := range j.built {
+		delete(j.modules, source)
+	}
+	j.Forget()
+	j.built, j.scripts, j.metStaleBuild = nil, nil, false
+	j.freshStarts++
 }
 
 // Code runs inline code in a folder.

@@ -20,6 +20,9 @@ type Resolver struct {
 	// Aliases are a bundler's or test runner's own, as pairs of a prefix and its folder.
 	Aliases [][2]string
 
+	// needsNoBuild is set if tests loaded all that they import. Where a build's folder is missing, they then found the sources.
+	needsNoBuild bool
+
 	built      map[string]string // by the source that stands in for it
 	scripts    map[string]string
 	configs    map[string]*TSConfig
@@ -53,8 +56,10 @@ func (r *Resolver) File(base string) string {
 
 func (r *Resolver) script(base string) string {
 	ext := path.Ext(base)
-	if source := r.source(base); source != "" {
-		r.standIn(source, base)
+	if source, out := r.source(base); source != "" {
+		if !r.needsNoBuild || r.View.IsDir(out) {
+			r.standIn(source, base)
+		}
 		return source
 	}
 	if ext != "" && r.View.IsFile(base) {
@@ -66,28 +71,28 @@ func (r *Resolver) script(base string) string {
 	return imports.WithSuffix(r.View, base, scriptSuffixes...)
 }
 
-// source returns the TypeScript file from which a compiler makes a script, if there is one.
-func (r *Resolver) source(built string) string {
+// source returns the TypeScript file from which a compiler makes a script, if there is one, and the folder of that build.
+func (r *Resolver) source(built string) (file, out string) {
 	ext := path.Ext(built)
 	isScript := ext == "" || argv.Words(".js .mjs .cjs").Has(ext)
 	if !isScript || !path.IsAbs(built) {
-		return ""
+		return "", ""
 	}
 	config := r.Config(built[:max(strings.LastIndexByte(built, '/'), 1)])
 	if config == nil {
-		return ""
+		return "", ""
 	}
 	stem := strings.TrimSuffix(built, path.Ext(built))
 	for _, out := range []string{config.OutDir, config.Dir + "/dist", config.Dir + "/build"} {
 		if inside, ok := r.View.Rel(out, stem); ok && out != "" && inside != "" {
 			for _, root := range []string{config.RootDir, config.Dir + "/src", config.Dir} {
 				if file := imports.WithSuffix(r.View, path.Join(cmp.Or(root, config.Dir+"/src"), inside), ".ts", ".tsx", ".mts"); file != "" {
-					return file
+					return file, out
 				}
 			}
 		}
 	}
-	return ""
+	return "", ""
 }
 
 func (r *Resolver) standIn(source, built string) {

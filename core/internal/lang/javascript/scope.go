@@ -86,6 +86,8 @@ func (s *scope) read(i int) {
 		d = declaration{from: l.name, bindings: l.bindings}
 	} else if !isDeclaration && tokens.Spells(i, "export", "{") {
 		d = declaration{reexport: true, bindings: destructured(tokens, i+1)}
+	} else if module := s.takenApartAt(i); module != "" {
+		d = declaration{from: module, bindings: destructured(tokens, tokens.Opener(i-2))}
 	} else if !isDeclaration {
 		return
 	}
@@ -100,6 +102,18 @@ func (s *scope) read(i int) {
 			s.exported[b.local] = origin{d.from, b.exported}
 		}
 	}
+}
+
+// takenApartAt returns the module that the variable at i holds, if it stands as in "const {a, b} = variable", or else "".
+func (s *scope) takenApartAt(i int) string {
+	tokens := s.file.Tokens
+	if !tokens.Spells(i-2, "}", "=") || tokens.At(i+1).IsMark(".([?") {
+		return ""
+	}
+	if o := s.imported[tokens[i].Text]; o.name == "*" {
+		return o.from
+	}
+	return ""
 }
 
 // symbolFrom returns what a file takes from a module.
@@ -192,7 +206,7 @@ func (j *JavaScript) spreadInto(object *calls.Symbol, name string) *calls.Symbol
 	return nil
 }
 
-// defaultExport returns what follows "export default" or "module.exports =", or nil.
+// defaultExport returns what follows "export default", "export =" or "module.exports =", or nil.
 func (j *JavaScript) defaultExport(f *calls.File) *calls.Symbol {
 	if s := f.Find("default"); s != nil {
 		if l, isLoad := loadAt(f.Tokens, s.Body); s.Kind == calls.Value && isLoad && l.name != "" && l.end > s.Last {
@@ -204,11 +218,13 @@ func (j *JavaScript) defaultExport(f *calls.File) *calls.Symbol {
 	}
 	for _, s := range f.Symbols {
 		first := s.First
-		if s.Kind == calls.Type {
+		if s.Kind == calls.Type && f.Tokens.At(first-1).Is("abstract") {
+			first -= 3
+		} else if s.Kind == calls.Type {
 			first -= 2
 		}
 		isAlsoExported := f.Tokens.At(first+1).Is("=") && exportingEnd(f.Tokens, first+2) > first+2
-		if f.Tokens.Spells(first, "export", "default") || exportingEnd(f.Tokens, first) > first || isAlsoExported {
+		if f.Tokens.Spells(first, "export", "default") || f.Tokens.Spells(first, "export", "=") || exportingEnd(f.Tokens, first) > first || isAlsoExported {
 			return s
 		}
 	}

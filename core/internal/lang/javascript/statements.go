@@ -33,14 +33,15 @@ func endsValue(tokens scan.Tokens, i int) bool {
 	t, previous := tokens.At(i), tokens.At(i-1)
 	switch t.Mark() {
 	case 0:
-		return t.Kind != scan.Word || !prefixWords.Has(t.Text) || previous.Is(".")
+		return t.Kind != scan.Word || !prefixWords.Has(t.Text) || previous.Is(".") || t.Is("const") && previous.Is("as")
 	case ')':
 		keyword := tokens.At(tokens.Opener(i) - 1)
 		return keyword.Kind != scan.Word || !headerWords.Has(keyword.Text)
 	case '+', '-':
 		return t.Glued && previous.Text == t.Text
 	case '>', '!':
-		return t.Glued && !previous.Is("=") // Map<K, V>, or x!
+		closesLines := t.Is(">") && t.Line > previous.Line // type arguments with a line each
+		return closesLines || t.Glued && !previous.Is("=") // Map<K, V>, or x!
 	}
 	return t.Nesting() < 0
 }

@@ -191,7 +191,7 @@ func (c *testConfig) addPattern(key, pattern string) {
 	case "exclude", "ignore", "testIgnore":
 		c.exclude = append(c.exclude, c.globMatcher(pattern, key == "testIgnore"))
 	case "testRegex":
-		c.include = append(c.include, c.regexpMatcher(pattern))
+		c.include = append(c.include, c.regexpMatcher(withoutLookarounds(pattern)))
 	case "testPathIgnorePatterns", "modulePathIgnorePatterns":
 		c.exclude = append(c.exclude, c.regexpMatcher(pattern))
 	}
@@ -217,6 +217,11 @@ func (c *testConfig) globMatcher(pattern string, atAnyDepth bool) func(string) b
 func (c *testConfig) regexpMatcher(pattern string) func(string) bool {
 	matcher, err := regexp.Compile(strings.ReplaceAll(pattern, "<rootDir>", regexp.QuoteMeta(c.dir)))
 	return func(file string) bool { return err == nil && matcher.MatchString(file) }
+}
+
+// withoutLookarounds drops the assertions that Go cannot read, which leaves a pattern that matches a little more.
+func withoutLookarounds(pattern string) string {
+	return regexp.MustCompile(`\(\?<?[=!][^()]*\)`).ReplaceAllString(pattern, "")
 }
 
 func (c *testConfig) ignores(file string) bool {

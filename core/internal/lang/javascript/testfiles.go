@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -93,6 +94,7 @@ func (s *suite) atPaths() []string {
 	}
 	var files []string
 	for _, target := range targets {
+		target = s.inSources(target)
 		// Mocha takes every script in a folder, and goes further down only when told to.
 		shallow := s.runner == &mocha && !s.root.recursive
 		if before, _, hasChoices := strings.Cut(target, "{"); hasChoices {
@@ -104,6 +106,22 @@ func (s *suite) atPaths() []string {
 	return slices.DeleteFunc(files, func(file string) bool {
 		return s.root.ignores(file) && !(s.runner.runsAnyNamed && slices.Contains(targets, file))
 	})
+}
+
+// inSources returns the sources of a target in a build's folder that is not on disk, as before the first build. Others stay.
+func (s *suite) inSources(target string) string {
+	config := (&Resolver{View: s.r.Disk}).Config(s.dir)
+	if config == nil || config.OutDir == "" || s.r.Disk.IsDir(config.OutDir) || s.r.Said(notFound...) {
+		return target
+	}
+	inside, isBuilt := s.r.Disk.Rel(config.OutDir, target)
+	if !isBuilt {
+		return target
+	}
+	if stem, isScript := strings.CutSuffix(inside, ".js"); isScript {
+		inside = stem + ".ts"
+	}
+	return path.Join(cmp.Or(config.RootDir, config.Dir), inside)
 }
 
 // matching returns the tests of a runner whose operands are parts of their paths.

@@ -54,7 +54,7 @@ const (
 const (
 	scriptConfig             = ".{ts,js,mts,mjs,cts,cjs,json}"
 	testsAndSpecs argv.Words = "**/*.{test,spec}.*"
-	usualTests    argv.Words = "**/*[._-]{test,spec}.* **/__tests__/**"
+	usualTests    argv.Words = "**/*[._-]{test,spec}.* **/__tests__/** **/{test,tests}/**/test[._-]*"
 )
 
 // In these rows, a frame in a test file is a sign that the file ran.

@@ -146,7 +146,7 @@ func (s *suite) load(tests []string) {
 			}
 		}
 		j.Why = evidence.NamedTest
-		j.Script(test)
+		j.Script(cmp.Or(j.File(test), test)) // a compiled test stands for its source
 	}
 }
 

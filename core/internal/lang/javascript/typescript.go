@@ -14,7 +14,7 @@ type use uint8
 
 const (
 	asType     use = iota
-	afterColon     // an annotation, or a value in an object literal
+	afterColon     // an annotation, or a value in a nested object
 	asEither
 	asValue
 )
@@ -51,12 +51,29 @@ func useAt(tokens scan.Tokens, i int) use {
 	case previous.Is("<") && previous.Glued && tokens.At(i-2).Kind == scan.Word:
 		return asType
 	case previous.Is(":") && !next.Is("."):
-		if next.Is(",") || next.Is("}") || next.Is(")") || next.Is(";") {
+		if next.IsMark(",}") && isInObject(tokens, i) {
+			return asEither
+		}
+		if next.IsMark(",});") {
 			return afterColon
 		}
 		return asType
 	}
 	return asEither
+}
+
+// isInObject reports whether the token at i is in an object that is passed, listed, returned or assigned, and so not in a type.
+func isInObject(tokens scan.Tokens, i int) bool {
+	const farthest = 100 // entries
+	for steps := 0; tokens.At(i).Nesting() <= 0; steps++ {
+		if steps > farthest || i <= 0 || tokens[i].Is(";") {
+			return false
+		}
+		i = tokens.Opener(i) - 1
+	}
+	before := tokens.At(i - 1)
+	isAssigned := before.Is("=") && !tokens.At(i-3).Is("type") && !tokens.At(i-2).Is(">")
+	return tokens[i].Is("{") && (isAssigned || before.IsMark("([,") || before.Is("return"))
 }
 
 // needsValue reports whether a declaration in a TypeScript file survives compilation.

@@ -44,7 +44,7 @@ func (p *Python) special(r *calls.Reader, i int) int {
 		return tokens.Find(i, ",") // listing a model in Django's admin calls none of its methods
 	}
 	switch callee := r.ChainEnd(i) - 1; tokens[callee].Text {
-	case "import_module", "__import__", "spec_from_file_location":
+	case "import_module", "__import__", "importorskip", "spec_from_file_location":
 		return p.dynamicImport(r, callee)
 	case "entry_points", "iter_entry_points", "load_setuptools_entrypoints", "ExtensionManager", "NamedExtensionManager", "DriverManager":
 		r.Shares("entry points", p.loadEntryPoints)

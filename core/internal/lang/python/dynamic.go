@@ -27,6 +27,9 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	}
 	module, isPrefix := strings.CutSuffix(calls.FixedStart(name.Text), ".")
 	file := p.moduleFile(r.File.Path, cmp.Or(module, "."))
+	if takesPath && r.File.IsTest && p.loadNamedScripts(r) {
+		return i + 1
+	}
 	switch {
 	case takesPath || name.Kind != scan.Literal && name.Kind != scan.Template || name.Text == "":
 		r.Shares("import by a variable", p.importListed)
@@ -47,6 +50,33 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 	return i + 1
 }
 
+// loadNamedScripts reads a test's import by a path. It takes the sources that strings name in the code in hand,
+// or else at the file's top level, and reports whether there are any.
+func (p *Python) loadNamedScripts(r *calls.Reader) (found bool) {
+	for _, tokens := range []scan.Tokens{r.Tokens, r.File.Tokens} {
+		in := *r
+		in.Tokens = tokens
+		for i, t := range tokens {
+			if t.Kind != scan.Literal {
+				continue
+			}
+			if file := p.namedSource(&in, i); file != "" {
+				r.Loads(func() { p.load(file) })
+				r.UsesMembersOf(file)
+				found = true
+			}
+		}
+		if found {
+			break
+		}
+	}
+	return found
+}
+
+func (p *Python) namedSource(r *calls.Reader, i int) string {
+	return r.NamedFile(i, p.Dir, isSource, func(file string) string { return imports.WithSuffix(p.Disk, file, "") })
+}
+
 // program finds the script, module or installed command that a string in a test names.
 func (p *Python) program(r *calls.Reader, i int) (load func(), main []*calls.Symbol) {
 	name, file, function := r.Tokens[i].Text, "", ""
@@ -59,7 +89,7 @@ func (p *Python) program(r *calls.Reader, i int) (load func(), main []*calls.Sym
 			file, function = p.moduleFile("", module), callable
 		}
 	default:
-		file = r.NamedFile(i, p.Dir, isSource, func(file string) string { return imports.WithSuffix(p.Disk, file, "") })
+		file = p.namedSource(r, i)
 	}
 	if file == "" {
 		return nil, nil
@@ -70,6 +100,6 @@ func (p *Python) program(r *calls.Reader, i int) (load func(), main []*calls.Sym
 	}
 	return func() {
 		p.Path = append(p.Path, path.Dir(file))
-		p.FollowFor(evidence.StartedByTest, p.withPackages(file), p.scan)
+		p.FollowFor(evidence.StartedByTest, p.asEntry(file), p.scan)
 	}, main
 }

@@ -102,12 +102,12 @@ func (s *pythonScan) dynamic(st scan.Tokens) {
 		switch {
 		case t.Text == "exec" && st.Spells(i+2, "open", "(") && st.At(i+4).Kind == scan.Literal:
 			s.add(t.Line, s.Disk.Abs(s.Dir, st[i+4].Text))
-		case t.Text == "spec_from_file_location" && st.At(i+4).Kind == scan.Literal:
-			s.paths["(spec)"] = s.Disk.Abs(s.Dir, st[i+4].Text)
+		case t.Text == "spec_from_file_location":
+			s.paths["(spec)"] = s.pathIn(st[st.Find(i+2, ","):])
 		case t.Text == "exec_module" && s.paths["(spec)"] != "":
 			s.add(t.Line, s.paths["(spec)"])
 		case arg.Kind != scan.Literal || !st.At(i+3).Is(")") && !st.At(i+3).Is(","):
-		case t.Text == "import_module" || t.Text == "__import__" || t.Text == "run_module":
+		case argv.Words("import_module __import__ importorskip run_module").Has(t.Text):
 			s.addModule(t.Line, arg.Text)
 		case t.Text == "run_path":
 			s.add(t.Line, s.Disk.Abs(s.Dir, arg.Text))

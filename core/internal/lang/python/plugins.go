@@ -49,6 +49,10 @@ func (p *Python) searchedModules(r *calls.Reader) []string {
 			if file := p.moduleFile(r.File.Path, module); file != "" {
 				dir, usesPackage = path.Dir(file), true
 			}
+		case t.Kind == scan.Word && r.Tokens.At(i-2).Kind == scan.Template && !packageAttributes.Has(t.Text): // f"{PACKAGE}.{name}"
+			if name := constantString(r.File.Find(t.Text)); name != "" && p.packageFolder(name) != "" {
+				dir, usesPackage = p.packageFolder(name), true
+			}
 		case t.Kind != scan.Word || !packageAttributes.Has(t.Text):
 		case !r.Tokens.At(i - 1).Is("."):
 			usesPackage = usesPackage || t.Text != "__file__" && r.Tokens.At(i-2).Kind == scan.Template
@@ -69,6 +73,14 @@ func (p *Python) searchedModules(r *calls.Reader) []string {
 		return p.Disk.Files(dir)
 	}
 	return nil
+}
+
+// constantString returns the string that a top-level variable is set to, or "".
+func constantString(s *calls.Symbol) string {
+	if s == nil || s.Kind != calls.Value || s.File.Tokens[s.Body].Kind != scan.Literal {
+		return ""
+	}
+	return s.File.Tokens[s.Body].Text
 }
 
 // folderAfter returns the first string that follows on the line of the token at i, as in Path(__file__).parent / "plugins", or "".

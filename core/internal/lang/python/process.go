@@ -76,7 +76,7 @@ func (p *Python) Find(name string) (string, bool) {
 
 // Test imports a file as a test runner does. Its tests then run, if p.Why says that it was selected for them.
 func (p *Python) Test(file string) bool {
-	loaded := p.Follow(imports.Entries(p.withPackages(file)...), p.scan)
+	loaded := p.Follow(imports.Entries(p.asEntry(file)...), p.scan)
 	if loaded && p.Why != evidence.TestSetup {
 		p.tested(file)
 	} else {
@@ -93,11 +93,21 @@ func (p *Python) Plugin(name string) {
 	p.Import(name)
 }
 
-// withPackages returns a file after the packages that hold it. The folder above them joins the path.
+// withPackages returns a file after the packages that hold it.
 func (p *Python) withPackages(file string) []string {
-	files, root := []string{file}, path.Dir(file)
-	for ; root != "/" && p.Disk.IsFile(root+"/__init__.py"); root = path.Dir(root) {
-		files = slices.Insert(files, 0, root+"/__init__.py")
+	files := []string{file}
+	for dir := path.Dir(file); dir != "/" && p.Disk.IsFile(dir+"/__init__.py"); dir = path.Dir(dir) {
+		files = slices.Insert(files, 0, dir+"/__init__.py")
+	}
+	return files
+}
+
+// asEntry is withPackages for a file that a runner imports by its path. The folder above its packages joins sys.path.
+func (p *Python) asEntry(file string) []string {
+	files := p.withPackages(file)
+	root := above(files[0], 1)
+	if len(files) > 1 {
+		root = above(root, 1)
 	}
 	if !slices.Contains(p.Path, root) {
 		p.Path, p.modules = imports.Prepend(p.Path, root), nil

@@ -13,6 +13,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/serve"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -119,8 +120,15 @@ func pythonScript(c *tool.Call, file string, args []string) {
 		django(c, path.Dir(file), file, args)
 	} else {
 		serveScript(c, file)
+		c.MayStartTests(file, args, startsRunner)
 	}
 	c.NeedsPrediction(!isKitTool(c, file))
+}
+
+// startsRunner reports whether a script has a test runner search for tests, and has none of its own.
+func startsRunner(source string) bool {
+	return substr.ContainsAny(source, "pytest.main(", `"pytest"`, "'pytest'", "-m pytest", ".discover(", "get_runner(", "DiscoverRunner") &&
+		!strings.Contains(source, "def test")
 }
 
 // inertModules are Python's own tools that run none of the code that they are given.

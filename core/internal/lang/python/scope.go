@@ -39,6 +39,10 @@ func (p *Python) parse(f *calls.File) {
 			}
 		}
 	}
+	f.Symbols = slices.DeleteFunc(f.Symbols, func(s *calls.Symbol) bool { // "name = None" stands by in case its import fails
+		_, isImported := imported[s.Name]
+		return isImported && s.Kind == calls.Value && f.Tokens[s.Body].Is("None")
+	})
 	f.Lookup = func(name string) *calls.Symbol {
 		if b, ok := imported[name]; ok {
 			return p.bound(f.Path, b)
@@ -93,8 +97,7 @@ func (p *Python) module(file, name string) *calls.Symbol {
 		return nil
 	}
 	own := p.moduleFile(file, name)
-	hasNamespace := func(root string) bool { return p.Disk.IsDir(root + "/" + strings.ReplaceAll(name, ".", "/")) }
-	if top != "" && own == "" && !slices.ContainsFunc(p.Path, hasNamespace) {
+	if top != "" && own == "" && p.packageFolder(name) == "" {
 		return calls.External
 	}
 	return &calls.Symbol{Kind: calls.Package, Span: change.Span{Name: own}, Lookup: func(member string) *calls.Symbol {
@@ -103,6 +106,16 @@ func (p *Python) module(file, name string) *calls.Symbol {
 		}
 		return p.bound(file, binding{module: name, member: member})
 	}}
+}
+
+// packageFolder returns the folder of a package, which need have no __init__.py, or "".
+func (p *Python) packageFolder(name string) string {
+	for _, root := range slices.Concat(p.Path, p.Installed()) {
+		if dir := root + "/" + strings.ReplaceAll(name, ".", "/"); p.Disk.IsDir(dir) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // moduleFile returns the file of a module as a file names it, or "".

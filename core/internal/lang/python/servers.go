@@ -64,7 +64,7 @@ func serverProcess(r *tool.Run, s *web.Server) *Python {
 // launch imports a file for a tool that then calls what the file has registered. It reports false if that failed.
 func (p *Python) launch(file string) bool {
 	p.run.Finally(func() { p.graph.Start() })
-	return file != "" && p.Follow(imports.Entries(p.withPackages(file)...), p.scan)
+	return file != "" && p.Follow(imports.Entries(p.asEntry(file)...), p.scan)
 }
 
 const appServerName = "python app"
