@@ -64,7 +64,7 @@ func (r *Reader) firstString(open int) (text string, found bool) {
 	for i, end := open+1, r.Tokens.Find(open+1, ","); i < end; i++ {
 		t := r.Tokens[i]
 		switch {
-		case t.Kind == scan.Literal || t.Kind == scan.Template:
+		case t.IsString():
 			text, found = scan.Extend(text, t.Text), true
 		case found && t.Kind == scan.Word && r.isMember(i) && r.Tokens.At(i+1).Is(")"): // f"/{Endpoint.search}"
 			text = scan.Extend(text, t.Text)

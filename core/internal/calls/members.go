@@ -85,7 +85,7 @@ func (r *Reader) members(kind *Symbol, i int) int {
 		name := r.Tokens[next].Text
 		if r.Tokens.At(i).Is("=") && !r.Tokens.At(i+1).Is("=") {
 			r.sets(next)
-		} else if name == "__subclasses__" && kind != nil {
+		} else if name == r.ListsSubclasses && kind != nil {
 			r.usesSubclassesOf(kind.Name)
 		}
 		method := r.methodOf(kind, name, 0)

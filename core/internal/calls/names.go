@@ -54,8 +54,6 @@ func (r *Reader) name(i int) int {
 	if slices.Contains(r.Self, t.Text) {
 		if r.isCalledAt(i + 1) {
 			r.Link(r.function.Owner, 0)
-		} else if next.Is("[") && t.Is("this") {
-			r.PicksOwnMethod(i + 2)
 		}
 		return r.members(r.function.Owner, i+1)
 	}

@@ -17,6 +17,8 @@ type Grammar struct {
 	Self []string
 	// Exact is set if no subclass can override the method of a known type.
 	Exact bool
+	// ListsSubclasses and SubclassHook name the methods that list a class's subclasses, and that are told of each new one.
+	ListsSubclasses, SubclassHook string
 	// Block returns the first and last token of what the keyword at i governs, such as the body of an "if".
 	Block func(tokens scan.Tokens, i int) (first, last int)
 	// Closure reads a function that starts at i, inside another.
@@ -182,7 +184,7 @@ func (r *Reader) moveTo(i int) {
 func (r *Reader) token(i int) int {
 	t := r.Tokens[i]
 	switch {
-	case t.Kind == scan.Literal || t.Kind == scan.Template:
+	case t.IsString():
 		r.literal(i)
 		return i + 1
 	case t.Is("@") && r.function.Kind == Function && !r.File.IsTest && r.Tokens.At(i-1).Kind == scan.Layout:

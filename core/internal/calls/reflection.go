@@ -46,7 +46,7 @@ func (r *Reader) fixedStart(i int) string {
 		i++
 	}
 	t := r.Tokens.At(i)
-	if t.Kind != scan.Literal && t.Kind != scan.Template {
+	if !t.IsString() {
 		return ""
 	}
 	return FixedStart(t.Text)
@@ -104,9 +104,9 @@ func (r *Reader) Defines(class *Symbol) {
 	}
 }
 
-// keepsSubclasses reports whether a method is Python's hook for new subclasses, and puts them in a table.
+// keepsSubclasses reports whether a method is the hook for new subclasses, and puts them in a table.
 func (r *Reader) keepsSubclasses(m *Symbol) bool {
-	if m.Name != "__init_subclass__" {
+	if m.Name == "" || m.Name != r.SubclassHook {
 		return false
 	}
 	in := r.in(m.File)

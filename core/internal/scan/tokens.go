@@ -44,6 +44,9 @@ const (
 // Is reports whether the token is this word or mark.
 func (t Token) Is(text string) bool { return t.Kind <= Word && t.Text == text }
 
+// IsString reports whether the token is a string, or a piece of one.
+func (t Token) IsString() bool { return t.Kind == Literal || t.Kind == Template }
+
 // Mark returns the character of a mark, or 0 for any other token.
 func (t Token) Mark() byte {
 	if t.Kind > Layout || t.Text == "" {

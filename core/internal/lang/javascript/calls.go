@@ -62,6 +62,10 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		readMixins(r, i)
 	case "Route", "path":
 		return j.skipHiddenRoute(r, i)
+	case "this":
+		if tokens.At(i + 1).Is("[") {
+			r.PicksOwnMethod(i + 2)
+		}
 	case "super":
 		if tokens.At(i + 1).Is("(") {
 			return i + 1

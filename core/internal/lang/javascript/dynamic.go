@@ -107,7 +107,7 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 	}
 	named := false
 	for _, t := range tokens {
-		if t.Kind != scan.Literal && t.Kind != scan.Template || t.Text == "" {
+		if !t.IsString() || t.Text == "" {
 			continue
 		}
 		folder, pattern, _ := strings.Cut(t.Text, "*")
@@ -123,7 +123,7 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 		suffix = cmp.Or(pattern[strings.LastIndex(pattern, "*")+1:], suffix)
 	}
 	besideIt := slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Is("__dirname") }) &&
-		!slices.ContainsFunc(tokens, func(t scan.Token) bool { return t.Kind == scan.Literal || t.Kind == scan.Template })
+		!slices.ContainsFunc(tokens, scan.Token.IsString)
 	if !named && suffix == "" && !besideIt {
 		return
 	}

@@ -31,7 +31,7 @@ func (p *Python) dynamicImport(r *calls.Reader, i int) int {
 		return i + 1
 	}
 	switch {
-	case takesPath || name.Kind != scan.Literal && name.Kind != scan.Template || name.Text == "":
+	case takesPath || !name.IsString() || name.Text == "":
 		r.Shares("import by a variable", p.importListed)
 		r.Shares("a search from "+r.Symbol.Name+strconv.Itoa(r.Symbol.First), func(search *calls.Reader) {
 			search.Tokens = r.Tokens

@@ -41,7 +41,7 @@ func (p *Python) searchedModules(r *calls.Reader) []string {
 	dir, usesPackage := path.Dir(r.File.Path), false
 	for i, t := range r.Tokens {
 		switch {
-		case t.Kind == scan.Literal || t.Kind == scan.Template:
+		case t.IsString():
 			module, isPrefix := strings.CutSuffix(calls.FixedStart(t.Text), ".")
 			if !isPrefix || module == "" || strings.ContainsAny(module, " /\n") {
 				continue

@@ -82,7 +82,7 @@ func appendLine(code, line scan.Tokens) scan.Tokens {
 			continue
 		case t.Is(",") && line.At(i+1).Nesting() < 0 && !makesTuple(line, i):
 			continue
-		case t.Kind == scan.Literal || t.Kind == scan.Template:
+		case t.IsString():
 			prefixed := t.Glued && previous.Kind == scan.Word
 			t = change.Requoted(t, prefixed && strings.ContainsAny(previous.Text, "rR"))
 			last := len(code) - 1

@@ -98,7 +98,7 @@ func (p *process) mentionForRails(st scan.Tokens, inTests bool) {
 			for from := range len(words) - 1 {
 				p.mention(byRequest + singular(strings.Join(words[from:len(words)-1], "")))
 			}
-		case (t.Kind == scan.Literal || t.Kind == scan.Template) && strings.HasPrefix(t.Text, "/"):
+		case t.IsString() && strings.HasPrefix(t.Text, "/"):
 			address, _, _ := strings.Cut(name, "?")
 			if address == "/" && t.Kind == scan.Literal {
 				address = "root"

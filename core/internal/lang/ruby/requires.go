@@ -79,7 +79,7 @@ func (p *process) startPrograms(file string, st scan.Tokens) {
 		return
 	}
 	for _, t := range st {
-		if t.Kind != scan.Literal && t.Kind != scan.Template {
+		if !t.IsString() {
 			continue
 		}
 		// The script is the first word that names a file; the rest are its arguments.
