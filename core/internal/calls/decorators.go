@@ -56,6 +56,28 @@ func (r *Reader) linkStored(decorator *Symbol, open int, f *Symbol) {
 	}
 }
 
+// isTagged reports whether a decorator of the project's sets an attribute on a method, by which other code then finds it.
+func (r *Reader) isTagged(m *Symbol) bool {
+	if !m.File.Tokens.At(m.First).Is("@") || m.File.IsTest {
+		return false
+	}
+	decorator, _ := r.in(m.File).resolve(m.First + 1)
+	if !isFunction(decorator) {
+		return false
+	}
+	body := r.BodyOf(decorator)
+	for i, t := range body {
+		setsAttribute := body.At(i+1).Is(".") && body.At(i+3).Is("=") && !body.At(i+4).Is("=")
+		if t.Is("setattr") && functionNames.Has(body.At(i+2).Text) || setsAttribute && functionNames.Has(t.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// functionNames are what decorators usually call the function that they are given.
+const functionNames argv.Words = "f fn func function method meth handler"
+
 // linkDecorated links to a function by the decorator whose name ends before open.
 func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	verb := strings.ToLower(r.Tokens[open-1].Text)

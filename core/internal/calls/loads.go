@@ -10,6 +10,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file follows the files that running code imports, and the programs that tests start.
@@ -138,7 +139,7 @@ const textReaders argv.Words = "read_text read_bytes open exists is_file readFil
 // startedBy follows a program of the project that the string at i names, in a test that can start one.
 func (r *Reader) startedBy(i int) {
 	text := r.Tokens[i].Text
-	if !r.File.Spawns || len(text) > longestLabel {
+	if len(text) > longestLabel || !r.File.Spawns && !r.isGivenToSpawner(i) {
 		return
 	}
 	for n := max(i-8, 0); n < min(i+6, len(r.Tokens)); n++ {
@@ -161,6 +162,15 @@ func (r *Reader) startedBy(i int) {
 	if len(main) > 0 {
 		r.Link(r.dispatched(), 0)
 	}
+}
+
+// isGivenToSpawner reports whether the string at i is a file's name, and the first argument of a tests' helper that can start programs.
+func (r *Reader) isGivenToSpawner(i int) bool {
+	if !r.Tokens.At(i-1).Is("(") || r.Tokens.At(i-2).Kind != scan.Word || path.Ext(r.Tokens[i].Text) == "" {
+		return false
+	}
+	helper, _ := r.resolve(r.chainStart(i - 2))
+	return isFunction(helper) && helper.isTestCode() && helper.File.Spawns && substr.ContainsAny(strings.ToLower(helper.Name), "run", "exec", "spawn")
 }
 
 // Shares says that the token in hand does what others in the file may do too. Read finds those links, and is called once for each name.

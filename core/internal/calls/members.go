@@ -34,6 +34,8 @@ func (r *Reader) linkMembers(owner *Symbol) {
 			}
 		}
 		switch {
+		case r.isTagged(m):
+			r.Link(m, byHookName)
 		case !inFramework || strings.HasPrefix(m.Name, "_"):
 		case isHook(m):
 			r.Link(m, byHookName)

@@ -64,7 +64,7 @@ type block struct {
 
 // Title is how messages name the symbol.
 func (s *Symbol) Title() string {
-	if s.Receiver != "" && s.Name != "" {
+	if s.Receiver != "" && s.Name != "" && s.Name != s.Receiver {
 		return s.Receiver + "." + s.Name
 	}
 	return cmp.Or(s.Name, s.Receiver)

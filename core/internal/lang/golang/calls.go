@@ -70,7 +70,11 @@ func (p *process) runTests(pkg *GoPackage) {
 	p.declare(pkg.Dir, pkg.Tests)
 	for file := range p.run.MostPromising(pkg.Tests) {
 		runEach := func(wanted func(*calls.Symbol) bool) {
-			for _, s := range p.graph.File(file).Symbols {
+			f := p.graph.File(file)
+			if strings.Contains(f.Source, "/ginkgo") && wanted(f.Top) { // its specs are declared as the package loads
+				p.graph.Run(f.Top)
+			}
+			for _, s := range f.Symbols {
 				if !p.run.Done() && p.ran(s, flags) && wanted(s) {
 					p.runTest(s)
 				}

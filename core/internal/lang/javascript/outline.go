@@ -152,7 +152,8 @@ func (d *declarer) value(name string, first, start int, ends string) int {
 		return d.class(start, name)
 	}
 	end := valueEnd(d.tokens, start, ends)
-	if end > start {
+	exportsNamesake := end == start+1 && d.tokens[start].Is(name) // exports.a = a
+	if end > start && !exportsNamesake {
 		d.add(calls.Value, change.Span{Name: name, First: first, Body: start, Last: end - 1})
 		d.read(start, end, name, false)
 	}

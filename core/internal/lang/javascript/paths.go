@@ -2,14 +2,15 @@ package javascript
 
 import (
 	"path"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // This file works out the name of a module that is put together from fixed parts.
 
-// A constant is sought among the first tokens of its file, and may be made from a few others.
-const maxConstantAt, maxConstants = 1000, 3
+// A constant is sought among the first tokens of its file, and followed through a few others and calls.
+const maxConstantAt, maxPathSteps = 1000, 6
 
 // fixedPath reads a string, a constant, require.resolve("./a") or path.join(__dirname, "..", "a") at i.
 // It returns the name as the file could import it, and the index that follows. The name is "" if it is not fixed.
@@ -20,7 +21,7 @@ func fixedPath(tokens scan.Tokens, i, depth int) (name string, end int) {
 	switch t := tokens.At(i); {
 	case t.Kind == scan.Literal:
 		return t.Text, i + 1
-	case t.Kind != scan.Word || depth > maxConstants:
+	case t.Kind != scan.Word || depth > maxPathSteps:
 		return "", i
 	case t.Is("__dirname"):
 		return "./", i + 1
@@ -31,24 +32,28 @@ func fixedPath(tokens scan.Tokens, i, depth int) (name string, end int) {
 	}
 	for at := range min(i-2, maxConstantAt) {
 		if tokens[at].Is("const") && tokens.Spells(at+1, tokens[i].Text, "=") {
-			if name, end := fixedPath(tokens, at+3, depth+1); end == valueEnd(tokens, at+3, ",;") {
-				return name, i + 1
+			name, end = fixedPath(tokens, at+3, depth+1)
+			if end != valueEnd(tokens, at+3, ",;") {
+				break
 			}
+			return name, i + 1
 		}
 	}
 	return "", i
 }
 
-// joinedPath is fixedPath for the arguments of a call, whose bracket is at open. The first must start from the file's folder.
+// joinedPath is fixedPath for the arguments of a call, whose bracket is at open: a path from the file's folder, and then strings.
 func joinedPath(tokens scan.Tokens, open, depth int) (name string, end int) {
+	name, end = fixedPath(tokens, open+1, depth+1)
 	isFromHere := tokens.At(open-3).Is("require") || tokens.At(open+1).Kind != scan.Literal
-	for end = open; !tokens.At(end).Is(")") && !tokens.Spells(end, ",", ")"); {
-		var part string
-		part, end = fixedPath(tokens, end+1, depth+1)
-		if part == "" || !isFromHere || !tokens.At(end).IsMark(",)") || name == "" && part[0] != '.' {
-			return "", open
-		}
-		name = "./" + path.Join(name, part)
+	if !isFromHere || !strings.HasPrefix(name, ".") {
+		return "", open
+	}
+	for ; tokens.At(end).Is(",") && tokens.At(end+1).Kind == scan.Literal; end += 2 {
+		name = "./" + path.Join(name, tokens[end+1].Text)
+	}
+	if !tokens.At(end).Is(")") && !tokens.Spells(end, ",", ")") {
+		return "", open
 	}
 	return name, tokens.Closer(open) + 1
 }

@@ -38,11 +38,13 @@ type scope struct {
 // origin is a name in a module.
 type origin struct{ from, name string }
 
-const spawningModules argv.Words = "child_process node:child_process execa cross-spawn tinyexec zx worker_threads node:worker_threads"
+const spawningModules argv.Words = "child_process node:child_process execa cross-spawn nano-spawn tinyexec shelljs zx bun node-pty " +
+	"worker_threads node:worker_threads"
 
 func (j *JavaScript) parse(f *calls.File) {
 	f.Tokens, f.Crash = j.Tokens.Split(f.Source, dialectOf(f.Path)), j.CrashLine(f.Path)
 	f.IsTest = j.tests[f.Path] || isTestCode(f.Path) || j.run.InTestFolder(f.Path)
+	f.Spawns = f.IsTest && substr.ContainsAny(f.Source, "Bun.spawn", "Deno.Command", "StdioClientTransport")
 	s := &scope{file: f, imported: map[string]origin{}, exported: map[string]origin{}, found: map[string]*calls.Symbol{}}
 	j.scopes[f] = s
 	for i, t := range f.Tokens {
@@ -172,7 +174,7 @@ func (j *JavaScript) findExport(s *scope, name string) *calls.Symbol {
 		}
 	}
 	if _, isImported := s.imported[name]; !isImported && f.Find(name) != nil {
-		return f.Find(name)
+		return cmp.Or(aliasedBy(f.Find(name)), f.Find(name))
 	}
 	for _, from := range s.starred {
 		if found := j.symbolFrom(f, origin{from, name}); found != nil && found != calls.External {
@@ -183,6 +185,14 @@ func (j *JavaScript) findExport(s *scope, name string) *calls.Symbol {
 		return whole.Lookup(name)
 	}
 	return nil
+}
+
+// aliasedBy returns what a variable is just another name for, as in "exports.parse = parseText", or nil.
+func aliasedBy(s *calls.Symbol) *calls.Symbol {
+	if s.Kind != calls.Value || s.Body != s.Last || s.File.Tokens[s.Body].Kind != scan.Word {
+		return nil
+	}
+	return s.File.Find(s.File.Tokens[s.Body].Text)
 }
 
 // spreadInto finds a member among the modules that an object takes in whole, as in { ...require("./a"), ...b }.
@@ -212,7 +222,7 @@ func (j *JavaScript) defaultExport(f *calls.File) *calls.Symbol {
 		if l, isLoad := loadAt(f.Tokens, s.Body); s.Kind == calls.Value && isLoad && l.name != "" && l.end > s.Last {
 			return j.symbolFrom(f, origin{l.name, "*"})
 		} else if s.Kind == calls.Value && s.Body == s.Last {
-			return f.Find(f.Tokens[s.Body].Text)
+			return aliasedBy(s)
 		}
 		return s
 	}
