@@ -154,9 +154,7 @@ func (g *Graph) Start(roots ...*Symbol) {
 
 // Call follows a function that a framework calls, or the methods of such a class. It may be nil.
 func (g *Graph) Call(s *Symbol) {
-	if s != nil && s.Lookup != nil {
-		s = s.Lookup("")
-	}
+	s = s.whole()
 	if s != nil {
 		g.Run(append(g.MethodsOf(s), s, g.dispatched())...)
 		g.RunLoaded()

@@ -61,10 +61,7 @@ func (r *Reader) LoadsIfNamed(name, file string) *Symbol {
 // useUnknownPartOf loads a file for code that does not say what it takes: a class, what the file exports as a whole, or a member by its name.
 func (g *Graph) useUnknownPartOf(file string, by *Symbol) {
 	g.Load(file)
-	var whole *Symbol
-	if g.Default != nil {
-		whole = g.Default(file)
-	}
+	whole := g.Export(file, "")
 	for _, s := range g.File(file).Symbols {
 		if s.Kind == Type || s == whole {
 			g.reach(s, by.doubt+asValue, by)
@@ -142,10 +139,8 @@ func (r *Reader) startedBy(i int) {
 	if len(text) > longestLabel || !r.File.Spawns && !r.isGivenToSpawner(i) {
 		return
 	}
-	for n := max(i-8, 0); n < min(i+6, len(r.Tokens)); n++ {
-		if r.Tokens[n].Kind == scan.Word && r.Tokens[n].Line == r.Tokens[i].Line && textReaders.Has(r.Tokens[n].Text) {
-			return
-		}
+	if r.isOnlyData(i) {
+		return
 	}
 	load, main := r.Program(r, i)
 	if load == nil && path.Ext(text) == "" && !strings.Contains(text, "/") {
@@ -162,6 +157,18 @@ func (r *Reader) startedBy(i int) {
 	if len(main) > 0 {
 		r.Link(r.dispatched(), 0)
 	}
+}
+
+// isOnlyData reports whether the string at i names a file that is read as text, lies in a temporary folder, or is only compared.
+func (r *Reader) isOnlyData(i int) bool {
+	for n := max(i-8, 0); n < min(i+6, len(r.Tokens)); n++ {
+		t := r.Tokens[n]
+		isTemporary := n < i && substr.HasAnyPrefix(t.Text, "tmp", "temp")
+		if t.Kind == scan.Word && t.Line == r.Tokens[i].Line && (textReaders.Has(t.Text) || isTemporary && r.Tokens[n+1].IsMark("/,.") && n+3 >= i) {
+			return true
+		}
+	}
+	return r.Tokens.Spells(i-2, "=", "=")
 }
 
 // isGivenToSpawner reports whether the string at i is a file's name, and the first argument of a tests' helper that can start programs.

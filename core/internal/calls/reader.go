@@ -29,8 +29,8 @@ type Grammar struct {
 	Load func(file string)
 	// Spells is given each string outside tests, which may spell out a name in another file. It may be nil.
 	Spells func(r *Reader, text string)
-	// Default returns what a module exports as a whole, or nil. It may itself be nil.
-	Default func(file string) *Symbol
+	// Export returns what a module offers by a name, or as a whole for "", or nil. It is nil where modules are no values.
+	Export func(file, name string) *Symbol
 	// Program returns what starting the program that the string at i names would run. It is asked of tests that can start one.
 	Program func(r *Reader, i int) (load func(), main []*Symbol)
 }

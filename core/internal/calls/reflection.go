@@ -21,7 +21,7 @@ func (r *Reader) PicksOwnMethod(key int) {
 	}
 	for _, m := range r.MethodsOf(r.function.Owner) {
 		if prefix != "" {
-			r.linkByKey(prefix, m)
+			r.linkByKey(prefix, m.Name, m)
 		} else if words := wordsOf(m.Name); len(words) == 1 {
 			r.LinkIf(r.word(plain, words[0]), m, whenLabelled)
 		}
@@ -34,7 +34,12 @@ func (r *Reader) PicksMemberOf(file string, key int) {
 	r.Shares("a member by the key "+prefix+" of "+file, func(r *Reader) {
 		for _, s := range r.Graph.File(file).Symbols {
 			if s.Receiver == "" && s.Name != "" {
-				r.linkByKey(prefix, s)
+				r.linkByKey(prefix, s.Name, s)
+			}
+		}
+		for _, name := range r.Graph.File(file).PassedOn {
+			if s := r.Export(file, name).whole(); s != nil {
+				r.linkByKey(prefix, name, s)
 			}
 		}
 	})
@@ -60,8 +65,8 @@ func FixedStart(format string) string {
 	return format
 }
 
-func (r *Reader) linkByKey(prefix string, s *Symbol) {
-	if key, matches := strings.CutPrefix(s.Name, prefix); matches {
+func (r *Reader) linkByKey(prefix, name string, s *Symbol) {
+	if key, matches := strings.CutPrefix(name, prefix); matches {
 		r.Keeps(key, s)
 	}
 }

@@ -70,6 +70,14 @@ func (s *Symbol) Title() string {
 	return cmp.Or(s.Name, s.Receiver)
 }
 
+// whole returns what a module exports as a whole, or nil. Any other symbol, and nil, stands for itself.
+func (s *Symbol) whole() *Symbol {
+	if s != nil && s.Lookup != nil {
+		return s.Lookup("")
+	}
+	return s
+}
+
 // Spans returns the functions among some symbols, for an outline.
 func Spans(symbols []*Symbol) (spans []change.Span) {
 	for _, s := range symbols {
@@ -95,6 +103,8 @@ type File struct {
 	Crash int
 	// Spawns is set if it can start other programs.
 	Spawns bool
+	// PassedOn is the names that it takes from other files, and offers as its own.
+	PassedOn []string
 	// Lookup finds a name that the file uses and does not define, or returns nil.
 	Lookup func(name string) *Symbol
 

@@ -11,8 +11,8 @@ import (
 func (j *JavaScript) grammar() calls.Grammar {
 	return calls.Grammar{
 		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
-		Load:    func(file string) { j.load(evidence.ImportedInFunction, file) },
-		Default: func(file string) *calls.Symbol { return j.export(file, "") },
+		Load:   func(file string) { j.load(evidence.ImportedInFunction, file) },
+		Export: j.export,
 	}
 }
 

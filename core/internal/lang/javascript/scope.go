@@ -102,6 +102,7 @@ func (s *scope) read(i int) {
 			s.starred = append(s.starred, d.from)
 		default:
 			s.exported[b.local] = origin{d.from, b.exported}
+			s.file.PassedOn = append(s.file.PassedOn, b.local)
 		}
 	}
 }

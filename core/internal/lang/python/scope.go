@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -38,6 +39,9 @@ func (p *Python) parse(f *calls.File) {
 				imported[name] = b
 			}
 		}
+	}
+	if path.Base(f.Path) == "__init__.py" {
+		f.PassedOn = slices.Sorted(maps.Keys(imported))
 	}
 	f.Symbols = slices.DeleteFunc(f.Symbols, func(s *calls.Symbol) bool { // "name = None" stands by in case its import fails
 		_, isImported := imported[s.Name]
