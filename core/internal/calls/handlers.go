@@ -36,6 +36,9 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 	if !r.Symbol.AtLoad || r.Tokens.At(open).Is("(") && immediateCallers.Has(r.Tokens.At(open-1).Text) {
 		return false
 	}
+	if name := r.Tokens.At(i - 2); name.Kind == scan.Literal && r.Tokens.At(i-3).Is(",") { // define(object, "name", f)
+		r.LinkIf(r.word(memberName, name.Text), handler(), byName)
+	}
 	if r.isCallOfLibrary(open) {
 		r.LinkIf(r.dispatched(), handler(), givenToLibrary)
 	}

@@ -16,7 +16,8 @@ import (
 func (r *Reader) linkMembers(owner *Symbol) {
 	bases := r.ancestorsOf(owner)
 	isSuite := owner.isTestCode() && strings.Contains(owner.Name, "Test") // its runner calls only its tests
-	inFramework := owner.ExtendsImport && slices.Contains(bases, External) && !isSuite
+	extendsImport := owner.ExtendsImport || slices.ContainsFunc(bases, func(base *Symbol) bool { return base.ExtendsImport })
+	inFramework := extendsImport && slices.Contains(bases, External) && !isSuite
 	for _, m := range owner.Members {
 		if owner.isTestCode() && strings.HasPrefix(m.Name, "test") { // only the runner calls it
 			continue

@@ -80,6 +80,7 @@ func (j *JavaScript) special(r *calls.Reader, i int) int {
 		}
 	}
 	if r.File.IsTest {
+		j.readLoadByHelper(r, i)
 		return j.readTestCall(r, i)
 	}
 	return i

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file follows modules that running code loads, and programs that tests start.
@@ -134,6 +135,25 @@ func (j *JavaScript) readComputedLoad(r *calls.Reader, l load) {
 		}
 	}
 	r.LoadsAny(modules)
+}
+
+// readLoadByHelper reads a test's call at i such as importFresh("../a.js"), which gives a module's name to a helper or a loader.
+func (j *JavaScript) readLoadByHelper(r *calls.Reader, i int) {
+	name := r.Tokens.At(i + 2)
+	if !r.Tokens.At(i+1).Is("(") || name.Kind != scan.Literal || !substr.HasAnyPrefix(name.Text, "./", "../") {
+		return
+	}
+	helper := r.File.Find(r.Tokens[i].Text)
+	if helper == nil {
+		return
+	}
+	text := r.Tokens[i].Text
+	if helper.File != nil && helper.File.IsTest {
+		text = helper.File.Source
+	}
+	if file := j.Resolve(r.File.Path, name.Text); isSource(file) && substr.ContainsAny(text, "import(", "importFresh", "requireFresh", "esmock(", "proxyquire(") {
+		r.LoadsPart(file, "", 0)
+	}
 }
 
 // load imports a file from inside a function, or starts it.

@@ -15,7 +15,9 @@ func reflection(r *calls.Reader, i int) {
 	isGetattr := tokens[i].Is("getattr")
 	switch {
 	case tokens.Spells(i, "globals", "(", ")", "["):
-		r.PicksMemberOf(r.File.Path, i+4)
+		if !tokens.At(tokens.Closer(i+3) + 1).Is("=") {
+			r.PicksMemberOf(r.File.Path, i+4)
+		}
 	case !tokens.At(i+1).Is("(") || tokens[i].Is("globals"):
 	case isGetattr && tokens.At(key).Kind == scan.Literal && tokens.At(key+1).IsMark(",)"): // nothing is computed
 	case isGetattr && tokens.Spells(i+2, "self", ","):
