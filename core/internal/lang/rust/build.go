@@ -67,7 +67,7 @@ func (b cargoBuild) sources(r *tool.Run, crate Crate, target Target, testing boo
 				return
 			}
 			seen[t.Root], features = true, c.Features(features)
-			used := followModules(w, t.Root, systemCfg(r).with(features, testing))
+			used := followModules(r, w, t.Root, systemCfg(r).with(features, testing))
 			libraries := c.localDependencies(testing || t.Kind == "example", features)
 			libraries[""] = dependency{c.Dir, features} // the crate's own
 			for _, name := range slices.Sorted(maps.Keys(libraries)) {

@@ -111,7 +111,7 @@ func rustc(c *tool.Call) {
 	c.Builds(func(r *tool.Run) {
 		root, testing := c.Path(o.Operands[0]), o.Has("--test")
 		program := c.Path(cmp.Or(o.Value("-o"), path.Join(o.Value("--out-dir"), disk.Stem(root))))
-		sources, _ := r.Sources(func(w *imports.Walk) { followModules(w, root, systemCfg(r).with(nil, testing)) })
+		sources, _ := r.Sources(func(w *imports.Walk) { followModules(r, w, root, systemCfg(r).with(nil, testing)) })
 		if testing {
 			r.BuiltProgram(program, sources, sources, entry{testsIn: sources}.byName())
 		} else {

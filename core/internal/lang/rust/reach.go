@@ -116,23 +116,19 @@ func docExamples(source string) string {
 }
 
 // named returns the files that the seeds lead to, by naming something that each one declares.
-func named(modules map[string]module, seeds []string) map[string]bool {
-	declaredIn := map[string][]string{}
-	for file, m := range modules {
-		for _, name := range m.declares {
-			declaredIn[name] = append(declaredIn[name], file)
-		}
-	}
-	delete(declaredIn, "main") // nothing calls it
-	reached := map[string]bool{}
+// declaredIn gives the files that declare a name, in any target.
+func named(modules map[string]module, declaredIn map[string][]string, seeds []string) map[string]bool {
+	reached, used := map[string]bool{}, map[string]bool{"main": true} // nothing calls that
 	for pending := slices.Clone(seeds); len(pending) > 0; pending = pending[1:] {
-		if reached[pending[0]] {
+		m, isLinked := modules[pending[0]]
+		if reached[pending[0]] || !isLinked {
 			continue
 		}
 		reached[pending[0]] = true
-		for _, name := range modules[pending[0]].uses {
-			pending = append(pending, declaredIn[name]...)
-			delete(declaredIn, name)
+		for _, name := range m.uses {
+			if !used[name] {
+				used[name], pending = true, append(pending, declaredIn[name]...)
+			}
 		}
 	}
 	return reached

@@ -116,8 +116,8 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 		return
 	}
 	build := systemCfg(r).with(crate.Features(b.features()), true)
-	own, _ := r.Sources(func(w *imports.Walk) { followModules(w, target.Root, build) })
-	read := tool.SharedMap[module](r, "rust modules")
+	own, _ := r.Sources(func(w *imports.Walk) { followModules(r, w, target.Root, build) })
+	read, declaredIn := tool.SharedMap[module](r, "rust modules"), tool.SharedMap[[]string](r, "rust names")
 	modules, seeds := map[string]module{}, []string{}
 	// A test or a benchmark with no harness has a main.
 	start := entry{isMain: target.Kind != "bin", filters: b.filters()}
@@ -125,6 +125,9 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 		source, _ := r.Disk.Text(file)
 		if _, isRead := read[file]; !isRead {
 			read[file] = readModule(file, source)
+			for _, name := range read[file].declares {
+				declaredIn[name] = append(declaredIn[name], file)
+			}
 		}
 		modules[file] = read[file]
 		isTestRoot := file == r.Disk.Real(target.Root) && target.Kind != "lib" && target.Kind != "bin"
@@ -144,7 +147,7 @@ func (b cargoBuild) testTarget(r *tool.Run, crate Crate, target Target, unitTest
 	if len(seeds) == 0 {
 		return
 	}
-	reached := named(modules, seeds)
+	reached := named(modules, declaredIn, seeds)
 	for _, file := range linked {
 		if reached[file] {
 			b.startPrograms(r, crate, modules[file].programs)
