@@ -8,14 +8,14 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// This file blanks the branches that a program did not take.
+// This file blanks the branches that a program did not take, and sets aside those that need an option which no test gives.
 
 // maxBranches bounds those that are looked into in one function.
 const maxBranches = 200
 
 // chooseBranches blanks the side of each "if" and "?:" that the command line rules out.
 func (p *Process) chooseBranches(code scan.Tokens) {
-	for i, branches := 0, 0; p.isProgram && i < len(code) && branches < maxBranches; i++ {
+	for i, branches := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && branches < maxBranches; i++ {
 		switch {
 		case isOneOf(code[i], "if elseif") && code.At(i+1).Is("("):
 			branches++
@@ -33,6 +33,10 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 		return
 	}
 	end := branchEnd(code, then)
+	if p.testing {
+		p.awaitOption(code, at+2, then-1, code[then:end])
+		return
+	}
 	switch cmp.Or(p.evaluate(code, at+2, then-1, 0), p.testOfOutput(code[then:end])) {
 	case no:
 		clear(code[then:end])
@@ -54,6 +58,17 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 			clear(code[end:next])
 			end = next
 		}
+	}
+}
+
+// awaitOption sets aside a branch that needs some word on the command line, until a test spells it. Its condition lies between two tokens.
+func (p *Process) awaitOption(code scan.Tokens, from, to int, branch scan.Tokens) {
+	if p.evaluate(code, from, to, 0) != no {
+		return
+	}
+	start, end := definition(code, from)
+	if words := literals(slices.Concat(code[from:to], code[start:end])); len(words) > 0 {
+		p.Defer(branch, func() bool { return p.testsAbbreviate || slices.ContainsFunc(words, p.testsSpell) })
 	}
 }
 
@@ -110,6 +125,10 @@ func (p *Process) chooseTernary(code scan.Tokens, at int) {
 		colon = code.Find(colon+2, ":;,")
 	}
 	if !code.At(colon).Is(":") {
+		return
+	}
+	if p.testing {
+		p.awaitOption(code, expressionStart(code, at), at, code[at+1:colon])
 		return
 	}
 	switch p.evaluate(code, expressionStart(code, at), at, 0) {

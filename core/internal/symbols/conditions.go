@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -104,12 +103,11 @@ func (p *Process) testOfOption(condition scan.Tokens) truth {
 	if !isCall && condition.Spells(name-1, "]", "as", "bool") {
 		name, isCall = name-2, true
 	}
-	isShort := func(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") }
 	switch {
 	case !isCall || len(literals(condition)) > 1 || Has(condition, "="):
 	case p.isArgument("--" + condition.At(name).Text):
 		return yes
-	case !slices.ContainsFunc(p.arguments, isShort):
+	case !slices.ContainsFunc(p.arguments, isShortOption):
 		return no
 	}
 	return unknown

@@ -161,8 +161,8 @@ func (s Syntax) withBody(tokens scan.Tokens, d Declaration) Declaration {
 		if mayBeProperty && tokens.At(d.Body+1).Is(">") {
 			d.Kind = Function
 		}
-	case d.Kind == Function:
-		d.Last = tokens.Closer(d.Body)
+	case d.Kind == Function, tokens.Spells(d.First, "init", "{"): // the body of Kotlin's constructor
+		d.Kind, d.Last = Function, tokens.Closer(d.Body)
 	case mayBeProperty:
 		d.Last = tokens.Closer(d.Body)
 		if !tokens.Spells(d.Body+1, "get", ";") {

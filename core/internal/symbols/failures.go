@@ -59,7 +59,7 @@ func (p *Process) blankAfter(code scan.Tokens, lines []int) {
 	var open []int // the brackets around the token in hand
 	for i := start; i < end && i < start+maxConditionTokens; i++ {
 		name := code.At(i - 1).Text
-		frames := []string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "("}
+		frames := []string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "(", name + ".<init>(", name + "..ctor("}
 		if code[i].Is("(") && code[i-1].Kind == scan.Word && slices.ContainsFunc(frames, p.said) {
 			for _, bracket := range open {
 				if code[bracket].Is("(") {
@@ -142,7 +142,7 @@ func isMessage(t scan.Token) bool {
 
 // fixedText returns the longest part of a string that has no escape or placeholder.
 func fixedText(t scan.Token) (longest string) {
-	for rest := t.Text; rest != "" && (t.Kind == scan.Literal || t.Kind == scan.Template); {
+	for rest := t.Text; rest != "" && isString(t); {
 		end := strings.IndexAny(rest+"$", `$\{%`)
 		if end > len(longest) {
 			longest = rest[:end]

@@ -17,6 +17,8 @@ type input struct {
 	arguments []string // those after the program's name
 	testing   bool
 	filter    Filter
+	// testsAbbreviate is set once a test has an option such as "-j", which may stand for any.
+	testsAbbreviate bool
 
 	asked map[string]bool // in lower case
 	spelt map[string]bool // the short strings in all the code that runs, in lower case
@@ -54,9 +56,17 @@ func (p *Process) isArgument(word string) bool {
 	})
 }
 
+func isShortOption(arg string) bool {
+	return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+}
+
 // isSpelt reports whether the code that runs has a string, or its tests have each word of it.
 func (p *Process) isSpelt(text string) bool {
-	return p.spelt[strings.ToLower(text)] || !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
+	return p.spelt[strings.ToLower(text)] || p.testsSpell(text)
+}
+
+func (p *Process) testsSpell(text string) bool {
+	return !slices.ContainsFunc(pieces(text), func(word string) bool { return !p.asked[word] })
 }
 
 // pieces returns the runs of letters and digits in a text, in lower case.
@@ -79,7 +89,8 @@ func (p *Process) noteInput(code scan.Tokens) {
 		}
 		p.Requests.note(code, i)
 		switch {
-		case t.Kind == scan.Literal || t.Kind == scan.Template:
+		case isString(t):
+			p.testsAbbreviate = p.testsAbbreviate || len(t.Text) == 2 && isShortOption(t.Text)
 			for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {
 				p.Ask(word)
 			}
@@ -95,10 +106,13 @@ const commandMethods argv.Words = "run execute handle __invoke interact initiali
 // commandNames returns the words that ask for a class, if it is a command with a name.
 func commandNames(f *file, d Declaration) []string {
 	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && strings.HasSuffix(t.Text, "Command") }
-	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) || CommandNames(d.span(f.Code)) == nil {
+	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) {
 		return nil
 	}
-	return append(CommandNames(d.span(f.Code)), d.Name)
+	if names := CommandNames(d.span(f.Code)); names != nil {
+		return append(names, d.Name)
+	}
+	return nil
 }
 
 // CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,

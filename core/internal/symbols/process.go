@@ -194,8 +194,8 @@ func (p *Process) narrow(f *file, code scan.Tokens) {
 	}
 	p.blankUnthrown(code, f.stack)
 	p.blankAfter(code, f.stack)
-	p.deferHandlers(code)
 	p.chooseBranches(code)
+	p.deferHandlers(code)
 	p.chooseArms(code)
 	p.deferRoutes(code)
 }

@@ -54,7 +54,6 @@ func (q *Requests) Add(address string) {
 // note reads a token of a test, which may be an address, or a method as in 'POST', postJson and PostAsync.
 func (q *Requests) note(code scan.Tokens, i int) {
 	t, address := code[i], ""
-	isString := func(t scan.Token) bool { return t.Kind == scan.Literal || t.Kind == scan.Template }
 	// What is inserted or joined on stands for a segment.
 	for at := i; isString(t) && strings.Contains(t.Text, "/") && at < min(code.Find(i, ",;="), i+maxConditionTokens); at = code.Closer(at) + 1 {
 		if isString(code[at]) {

@@ -87,22 +87,45 @@ func (p *Process) deferRoutes(code scan.Tokens) {
 
 // deferEntry sets aside what follows the path at a token in any other table of routes, as in `add('GET', '/a', [Pages::class, 'a'])`.
 func (p *Process) deferEntry(code scan.Tokens, i int) {
-	method, r := code.At(i-2).Text, route{path: code[i].Text}
-	if verb, path, _ := strings.Cut(r.path, " "); web.IsMethod(verb) { // as in "GET /a"
-		method, r.path = verb, path
-	}
-	isPath := strings.HasPrefix(r.path, "/") && !strings.ContainsAny(r.path, `\ .`) && code.At(i-1).IsMark("(,[")
-	if !isPath || isOneOf(code.At(i-2), groupers) || strings.Contains(p.current.path, "/routes/") && Has(code, "Route") {
+	r, isRoute := routeOf(code.At(i-2).Text, code[i].Text)
+	if !isRoute || !code.At(i-1).IsMark("(,[") || isOneOf(code.At(i-2), groupers) || strings.Contains(p.current.path, "/routes/") && Has(code, "Route") {
 		return
 	}
 	rest := code[i+1 : code.Find(i, "")]
 	if rest.Spells(0, "=", ">") {
 		rest = rest[:rest.Find(0, ",")]
 	}
-	if web.IsMethod(method) || verbIn(method) != "" {
-		r.verb = strings.ToLower(method)
-	}
 	if Has(rest, "class") || r.verb != "" && Has(rest, "fn function $this") {
 		p.Defer(rest, func() bool { return p.isRequested(r) })
 	}
+}
+
+// deferArmOfRoute sets aside an arm such as `'GET /a' => …` or `['GET', '/a'] => …`, and reports whether it is one.
+func (p *Process) deferArmOfRoute(a arm) bool {
+	var routes []route
+	for i, label := range a.labels {
+		// A "/" alone may be an operator or a separator.
+		if r, isRoute := routeOf(argv.At(a.labels, i-1), label); isRoute && (r.path != "/" || r.verb != "") {
+			routes = append(routes, r)
+		}
+	}
+	if len(routes) == 0 || p.isProgram {
+		return false
+	}
+	clear(a.head)
+	p.Defer(a.body, func() bool { return slices.ContainsFunc(routes, p.isRequested) })
+	return true
+}
+
+// routeOf reads a string such as "GET /a", or "/a" after a word that may be its method.
+func routeOf(before, text string) (r route, isRoute bool) {
+	method, path, _ := strings.Cut(text, " ")
+	if !web.IsMethod(method) {
+		method, path = before, text
+	}
+	if web.IsMethod(method) || verbIn(method) != "" {
+		r.verb = strings.ToLower(method)
+	}
+	r.path = path
+	return r, strings.HasPrefix(path, "/") && !strings.ContainsAny(path, `\ .`)
 }

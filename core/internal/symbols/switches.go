@@ -9,11 +9,11 @@ import (
 	"github.com/portao-gate/portao/core/internal/substr"
 )
 
-// This file chooses among the arms of a switch on a command or a format.
+// This file chooses among the arms of a switch on a command, a format or a route.
 
 // chooseArms handles each switch in some code: `switch (x) {`, `when (x) {`, `match ($x) {` or `x switch {`.
 func (p *Process) chooseArms(code scan.Tokens) {
-	for i, switches := 0, 0; (p.isProgram || p.testing) && i < len(code) && switches < maxBranches; i++ {
+	for i, switches := 0, 0; (p.isProgram || p.testing || p.Requests.Any()) && i < len(code) && switches < maxBranches; i++ {
 		if code[i].Kind != scan.Word || !isOneOf(code[i], "switch when match") {
 			continue
 		}
@@ -25,7 +25,10 @@ func (p *Process) chooseArms(code scan.Tokens) {
 		}
 		if from < to && code.At(open).Is("{") && code.Closer(open) > open {
 			start, end := definition(code, from)
-			p.chooseAmong(arms(code[open+1:code.Closer(open)]), slices.Concat(code[from:to], code[start:end]))
+			all := slices.DeleteFunc(arms(code[open+1:code.Closer(open)]), p.deferArmOfRoute)
+			if p.isProgram || p.testing {
+				p.chooseAmong(all, slices.Concat(code[from:to], code[start:end]))
+			}
 		}
 	}
 }

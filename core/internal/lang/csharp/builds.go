@@ -59,7 +59,7 @@ func build(c *tool.Call, command string, args []string) {
 	if command == "publish" || command == "pack" {
 		configuration = "Release"
 	}
-	c.Complains("error", "Error(s)", "FAILED")
+	c.Complains(": error ", "error(s)", "FAILED")
 	if c.Shows(buildErrors) {
 		c.Veto(evidence.FailedToLoad)
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 // buildErrors is how the compiler, NuGet, the SDK and MSBuild report one.
-var buildErrors = tool.Marks{": error CS%s", "error NU%d", "error NETSDK%d", "error MSB%d", "Build FAILED", "The build failed"}
+var buildErrors = tool.Marks{": error CS%s", "error NU%d", "error NETSDK%d", "error MSB%d", "^%d Error(s)", "Build FAILED", "The build failed"}
 
 var programSigns = tool.Signs{
 	Runner:  "dotnet run",
@@ -98,7 +98,7 @@ func run(c *tool.Call, args []string) {
 			a.start(buildAndWalk(c, o, a, evidence.RunDirectly), arguments)
 		}
 	})
-	serveProject(c, resolve(c.Disk, c.Dir, program))
+	serveProject(c, o, resolve(c.Disk, c.Dir, program))
 }
 
 // buildAndWalk returns the walk of a command that builds before it runs, unless it is told not to.

@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"slices"
+
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -45,8 +47,19 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)
-		return append(a.hostedPrograms(file, &source, code), a.index.Named(file, &source, code)...)
+		return append(a.hostedPrograms(file, &source, code), a.index.Named(file, &source, withoutProperties(code))...)
 	}}
+}
+
+// withoutProperties returns some code without the names that it declares as properties or assigns to. A type often has the same name.
+func withoutProperties(code scan.Tokens) scan.Tokens {
+	kept := slices.Clone(code)
+	for i := range code {
+		if code.Spells(i+1, "{", "get") || code.At(i+1).Is("=") && !code.At(i+2).IsMark("=>") {
+			kept[i] = scan.Token{}
+		}
+	}
+	return kept
 }
 
 // unasked are the members that the language or ASP.NET Core finds by their names alone.

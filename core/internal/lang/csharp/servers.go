@@ -26,13 +26,16 @@ var kestrel = tool.Framework{
 }
 
 // serveProject describes "dotnet run" as a server, if it is left running.
-func serveProject(c *tool.Call, project string) {
+func serveProject(c *tool.Call, o argv.Options, project string) {
 	if !c.DoesNotEnd() {
 		return
 	}
 	s := web.Server{Entry: project}
 	if argv.AnyIn(c.Args, "watch") {
 		s.Watches = []string{c.Root}
+	}
+	if projects := readProjects(c.Disk, project); o.Has("--no-build") && len(projects) == 1 {
+		s.Build = outputOf(c, o, projects[0], "Debug").record(projects[0])
 	}
 	dir := project
 	if !c.Disk.IsDir(dir) {

@@ -93,13 +93,14 @@ func selects(view *disk.View, filter, file string) bool {
 	})
 }
 
-// matchesFilter reports whether a filter such as "CartTest#total", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.
+// matchesFilter reports whether a filter such as "CartTest#total", "CartTest$Empty", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.
 func matchesFilter(filter, file string) bool {
 	selected := !slices.ContainsFunc(strings.Split(filter, ","), func(part string) bool { return part != "" && part[0] != '!' })
 	dotted := strings.ReplaceAll(strings.TrimSuffix(file, disk.Ext(file)), "/", ".")
 	for pattern := range strings.SplitSeq(filter, ",") {
 		pattern, excludes := strings.CutPrefix(strings.ReplaceAll(strings.TrimSuffix(pattern, ".java"), "/", "."), "!")
 		pattern, method, _ := strings.Cut(pattern, "#")
+		pattern, nested, _ := strings.Cut(pattern, "$")
 		// Gradle writes a method after a dot.
 		class := pattern[:max(strings.LastIndex(pattern, "."), 0)]
 		matches := disk.Match("*."+pattern, dotted) || strings.Trim(class, "*") != "" && disk.Match("*."+class, dotted)
@@ -107,7 +108,7 @@ func matchesFilter(filter, file string) bool {
 		if start, _, isGlob := strings.Cut(strings.TrimLeft(pattern, "*"), "*"); isGlob && start != "" {
 			matches = matches || disk.Match("*"+start, dotted)
 		}
-		if matches && excludes && method == "" {
+		if matches && excludes && method == "" && nested == "" {
 			return false
 		}
 		selected = selected || matches && !excludes

@@ -37,7 +37,8 @@ func java(c *tool.Call) {
 	if isJUnit(o.Value("-jar")) {
 		junit(c, o.Operands, searched)
 		return
-	} else if isJUnit(main) {
+	}
+	if isJUnit(main) {
 		junit(c, o.Operands[1:], searched)
 		return
 	}

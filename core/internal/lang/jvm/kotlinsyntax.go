@@ -83,7 +83,7 @@ func kotlinCaller(m symbols.Member) symbols.Caller {
 	switch {
 	case m.Name == "main":
 		return symbols.Starter
-	case symbols.IsAnnotated(m.Header):
+	case m.Header.At(0).Is("init"), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
 	case argv.Words("toString plus minus times div rem").Has(m.Name) && m.Owner != "":
 		return symbols.ByValue

@@ -13,7 +13,7 @@ import (
 // failures is what the output says went wrong, by real path.
 type failures struct {
 	broken map[string]bool  // files that failed to compile
-	stack  map[string][]int // the lines of each file that an uncaught error passed through
+	stack  map[string][]int // the lines of each file that an uncaught error passed through; Symfony's console gives only its name
 }
 
 // The marks of errors, as the interpreter and PHPUnit print them.
@@ -24,6 +24,11 @@ var (
 
 func readFailures(r *tool.Run) failures {
 	f := failures{broken: map[string]bool{}, stack: map[string][]int{}}
+	for line := range r.Lines("^In %s.php line %d:") {
+		name, digits, _ := strings.Cut(strings.TrimPrefix(line, "In "), " line ")
+		number, _ := strconv.Atoi(strings.TrimSuffix(digits, ":"))
+		f.stack[name] = append(f.stack[name], number)
+	}
 	if !r.Said("rror") {
 		return f
 	}
@@ -77,8 +82,8 @@ func place(line string) (file string, number int) {
 // noteExpectation reads a token of a test, which may expect an error by its status, its message or a class that it derives from.
 func (p *process) noteExpectation(tokens scan.Tokens, i int) {
 	word := tokens[i].Text
-	if _, rest, found := strings.Cut(" assertForbidden403 assertNotFound404 assertConflict409 assertUnprocessable422", " "+word+"4"); found {
-		word = "4" + rest[:2]
+	if at := slices.Index([]string{"assertForbidden", "assertNotFound", "assertConflict", "assertUnprocessable"}, word); at >= 0 {
+		word = [...]string{"403", "404", "409", "422"}[at]
 	}
 	isStatus := len(word) == 3 && word >= "400" && word <= "599"
 	if isStatus || substr.HasAnyPrefix(tokens.At(i-2).Text, "expectException", "toThrow", "throws") && len(word) > 1 {
@@ -87,7 +92,7 @@ func (p *process) noteExpectation(tokens scan.Tokens, i int) {
 }
 
 // expectedErrors returns the classes that running code may throw, if a test or a request expects what the class
-// or Laravel's handler says of it, or the output has one of its messages.
+// or a handler says of it, or the output has one of its messages.
 func (p *process) expectedErrors() (files []string) {
 	const near = 60 // tokens after its name
 	isExpected := func(tokens scan.Tokens, i int) bool {
@@ -95,17 +100,21 @@ func (p *process) expectedErrors() (files []string) {
 		isIn := func(text string) bool { return t.Text == text || t.Kind != scan.Word && strings.Contains(t.Text, text) }
 		return slices.ContainsFunc(p.expected, isIn) || t.Text == strconv.Itoa(p.served) && p.served >= 400 || p.calls.IsPrinted(t)
 	}
-	handler := p.run.Disk.First(p.project, "app/Exceptions/Handler.php", "bootstrap/app.php")
+	handlers := append(p.catchers, p.run.Disk.First(p.project, "app/Exceptions/Handler.php", "bootstrap/app.php"))
 	for file, names := range p.calls.Thrown {
 		for _, name := range names {
 			class, named := p.sources[file].class(name), -near
 			followsName := func(tokens scan.Tokens, i int) bool {
-				if tokens[i].Is(name) && !tokens.At(i+1).IsMark(";:") {
+				if i == 0 || tokens[i].Is("catch") {
+					named = -near
+				}
+				if tokens[i].Is(name) && !tokens.At(i+1).IsMark(";:(") {
 					named = i
 				}
 				return i-named < near && isExpected(tokens, i)
 			}
-			if own := p.autoloader.find(class); own != "" && !p.classes[class] && (p.anyToken(own, isExpected) || p.anyToken(handler, followsName)) {
+			handles := func(handler string) bool { return p.anyToken(handler, followsName) }
+			if own := p.autoloader.find(class); own != "" && !p.classes[class] && (p.anyToken(own, isExpected) || slices.ContainsFunc(handlers, handles)) {
 				files = append(files, p.class(class)...)
 			}
 		}

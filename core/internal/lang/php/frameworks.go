@@ -17,14 +17,19 @@ type framework struct {
 	tests     []string // the files of those that run
 	seeds     bool     // a command or a test runs the default seeder
 	isLaravel bool
-	served    int               // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
-	expected  []string          // the statuses, messages and classes of the errors that tests expect
-	fakes     map[[2]string]int // how many tests of a file have a stand-in for a facade or a class, and for "" how many it has
+	served    int            // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
+	expected  []string       // the statuses, messages and classes of the errors that tests expect
+	catchers  []string       // the files whose running code catches errors
+	fakes     map[fake]int   // how many tests have each
+	testsIn   map[string]int // how many a file has
 
 	registered []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
 	injectable []string // the types of parameters, which a container builds once there is one
 	injected   []string // those that it has just built
 }
+
+// fake is a stand-in for a facade or a class, in a file of tests.
+type fake struct{ name, file string }
 
 // conventional returns the files that a framework loads, given what has been loaded so far.
 func (p *process) conventional() []string {
@@ -112,11 +117,13 @@ func (p *process) nameMethods(s *source, i int) {
 	callee := tokens.At(enclosingCall(tokens, i)).Text
 	takesMethods := substr.HasAnyPrefix(callee, "with", "load", "has", "array_", "call", "middleware", "DataProvider") ||
 		substr.ContainsAny(callee, "hereHas", "Have", "Relation") || authorizers.Has(callee)
-	isKey := tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">") || strings.ContainsAny(text, ":.") && !strings.Contains(text, "::")
+	isKey := p.isLaravel && (tokens.At(i-1).Is("(") || tokens.Spells(i+1, "=", ">"))
+	// So it is anywhere with the name of a command, a route or a setting, such as 'user:create'. Slim's 'Pages:home' is a method.
+	isQualified := strings.ContainsAny(text, ":.") && !strings.Contains(text, "::") && (p.isLaravel || text[0] >= 'a')
 	p.calls.Name(quoted + text)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.,", r) }) {
 		p.calls.Name(quoted + word)
-		if (!p.isLaravel || !isKey || takesMethods) && !strings.Contains(text, " ") {
+		if (takesMethods || !isKey && !isQualified) && !strings.Contains(text, " ") {
 			p.calls.Name(word)
 		}
 	}

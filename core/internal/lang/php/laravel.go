@@ -99,10 +99,12 @@ func (p *process) isIdleKernel(class string) bool {
 
 // countFake notes a stand-in for a facade or a class in the function in hand. One in a function that asserts nothing serves all its tests.
 func (p *process) countFake(s *source, name string) {
-	if !asserts(s.tokens) {
-		p.fakes[[2]string{name, s.file}] = 1 << 20
+	const allTests = 1 << 20
+	if asserts(s.tokens) {
+		p.fakes[fake{name, s.file}]++
+	} else {
+		p.fakes[fake{name, s.file}] = allTests
 	}
-	p.fakes[[2]string{name, s.file}]++
 }
 
 func asserts(code scan.Tokens) bool {
@@ -111,10 +113,8 @@ func asserts(code scan.Tokens) bool {
 
 // isFaked reports whether all the tests that run have such a stand-in, apart from unit tests.
 func (p *process) isFaked(name string) bool {
-	count := func(file string) int { return p.fakes[[2]string{name, file}] }
-	lacksIt := func(test string) bool {
-		return !strings.Contains(test, "/Unit/") && count(test) < p.fakes[[2]string{"", test}]
-	}
+	count := func(file string) int { return p.fakes[fake{name, file}] }
+	lacksIt := func(test string) bool { return !strings.Contains(test, "/Unit/") && count(test) < p.testsIn[test] }
 	isShared := count(p.project+"/tests/TestCase.php")+count(p.project+"/tests/Pest.php") > 0
 	return isShared || slices.ContainsFunc(p.tests, func(test string) bool { return count(test) > 0 }) && !slices.ContainsFunc(p.tests, lacksIt)
 }

@@ -2,6 +2,7 @@ package php
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -32,7 +33,7 @@ func (p *process) unit(file, text string) symbols.Unit {
 // loads returns the files that the tokens of a source load.
 func (p *process) loads(s *source) (files []string) {
 	if p.isTest(s.file) && asserts(s.tokens) {
-		p.countFake(s, "")
+		p.testsIn[s.file]++
 	}
 	hasRoutes := p.isRoutes(s.file)
 	conditional := conditionals(s.tokens)
@@ -67,6 +68,8 @@ func (p *process) loads(s *source) (files []string) {
 			s.tokens[min(i+3, len(s.tokens)-1)] = scan.Token{} // its create is no model's
 		case substr.HasAnyPrefix(t.Text, "$dontReport", "dontReport", "assertRedirect", "assertNotPushed", "assertNotSent", "assertNotDispatched"):
 			clear(s.tokens[i:s.tokens.Find(i+1, ";-")]) // these neither load a class nor ask for a page
+		case t.Is("catch") && !slices.Contains(p.catchers, s.file):
+			p.catchers = append(p.catchers, s.file)
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:

@@ -1,4 +1,4 @@
-// Package php knows PHP's interpreter, Composer, PHPUnit, Pest and Laravel, and the files that a source loads.
+// Package php knows PHP's interpreter, Composer, PHPUnit, Pest, Laravel and Symfony, and the files that a source loads.
 package php
 
 import (

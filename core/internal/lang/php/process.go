@@ -1,6 +1,7 @@
 package php
 
 import (
+	"path"
 	"slices"
 
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -37,7 +38,7 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		sources:    map[string]*source{}, values: map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
-		framework: framework{fakes: map[[2]string]int{}},
+		framework: framework{fakes: map[fake]int{}, testsIn: map[string]int{}},
 	}
 	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
 	p.walk.Done = func() bool { return p.hasEnded || r.Done() }
@@ -47,7 +48,9 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		}
 	}
 	p.calls = symbols.NewProcess(r, p.walk, p.unit, p.caller)
-	p.calls.Stack = func(file string) []int { return p.failures.stack[file] }
+	p.calls.Stack = func(file string) []int {
+		return slices.Concat(p.failures.stack[file], p.failures.stack[path.Base(file)])
+	}
 	return p
 }
 

@@ -26,7 +26,10 @@ func (p *process) routesAt(s *source, i int) []string {
 func (p *process) isRoutes(file string) bool { return p.run.Disk.Within(p.project+"/routes", file) }
 
 // verbs register a route, whose path is their first argument.
-const verbs, resources argv.Words = "get post put patch delete options any view " + resources, "resource apiResource singleton"
+const (
+	resources argv.Words = "resource apiResource singleton"
+	verbs                = "get post put patch delete options any view " + resources
+)
 
 // routed is named, before the stem of a file of routes or the action of a resource, once a request is for that.
 const routed = "(asked)"

@@ -50,9 +50,7 @@ func phpunit(c *tool.Call) {
 		if o.Has("--bootstrap") {
 			config.bootstrap = c.Path(o.Value("--bootstrap"))
 		}
-		follow := func(tests []string) {
-			followTests(r, c.Dir, config, tests, o)
-		}
+		follow := func(tests []string) { followTests(r, c.Dir, config, tests, o) }
 		if len(o.Operands) > 1 && r.Said("PHPUnit 8.", "PHPUnit 9.") {
 			o.Operands = o.Operands[:1] // before version 10, it ignores the others
 		}
