@@ -110,14 +110,20 @@ func (p *Process) awaitUses(f *file, functions []Member) (waiting []span) {
 		for ; len(functions) > 0 && functions[0].First < end; functions = functions[1:] {
 			m := &functions[0]
 			bodies, m.InTests = append(bodies, span{m.First, m.Last}), f.isTest
-			p.await(m, name, command, p.entrance(f, m, changed[m.offset]))
+			needed := name
+			if f.Needs != nil {
+				needed = f.Needs(*m)
+			} else if isNested := m.Owner != d.Name && isCapitalised(m.Owner); isNested && name != "" {
+				needed = m.Owner
+			}
+			p.await(m, needed, command, p.entrance(f, m, changed[m.offset]))
 		}
 		if name == "" {
 			waiting = append(waiting, bodies...)
 			continue
 		}
 		waiting = append(waiting, span{d.First, end - 1})
-		p.once(name, func() { p.next(func() { p.runs(f, f.running(d.First, end, bodies)) }) })
+		p.Once(name, func() { p.next(func() { p.runs(f, f.running(d.First, end, bodies)) }) })
 	}
 	return waiting
 }
@@ -149,16 +155,13 @@ func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
 // await enters a member when its caller comes, once the type around it is in use. That is a command if there are words that ask for it.
 func (p *Process) await(m *Member, firstUse string, command []string, enter func()) {
 	p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
-	if isNested := m.Owner != m.outermost.Name && isCapitalised(m.Owner); isNested && firstUse != "" {
-		firstUse = m.Owner
-	}
-	p.once(firstUse, func() {
+	p.Once(firstUse, func() {
 		if command != nil && commandMethods.Has(m.Name) {
 			p.when(func() bool { return slices.ContainsFunc(command, p.Asked) }, enter)
 			return
 		}
 		p.awaitCaller(m, enter)
-		p.once(m.Name, enter)
+		p.Once(m.Name, enter)
 	})
 }
 
@@ -177,7 +180,7 @@ func (p *Process) awaitCaller(m *Member, enter func()) {
 		p.when(func() bool { return p.isConverted(name, m) }, enter)
 	case caller != ByName:
 		for _, word := range argv.Words(caller).List() {
-			p.once(word, enter)
+			p.Once(word, enter)
 		}
 	}
 }

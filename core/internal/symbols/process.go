@@ -52,6 +52,8 @@ type Unit struct {
 	Declarations []Declaration
 	// Loads returns the files that some statements load, and may blank parts of them. It is called first with what lies outside the functions.
 	Loads func(code scan.Tokens) []string
+	// Needs, if set, returns a word that running code must have before anything can call a function, or "".
+	Needs func(Member) string
 }
 
 // file is one that has been loaded.
@@ -109,6 +111,9 @@ func (p *Process) Evaluate(name, code string) { p.follow(imports.Inline, p.visit
 // Loaded reports whether a file has been.
 func (p *Process) Loaded(file string) bool { return p.files[file] != nil }
 
+// IsEntry reports whether the run starts from a file, or a framework finds it.
+func (p *Process) IsEntry(file string) bool { return p.entries[file] }
+
 // Count returns how many files have been loaded.
 func (p *Process) Count() int { return len(p.files) }
 
@@ -163,8 +168,8 @@ func (p *Process) Name(word string) {
 // Named reports whether running code has a word.
 func (p *Process) Named(word string) bool { return p.named[word] }
 
-// once does something now if running code has a word, or else when it does. The empty word is always there.
-func (p *Process) once(word string, then func()) {
+// Once does something now if running code has a word, or else when it does. The empty word is always there.
+func (p *Process) Once(word string, then func()) {
 	if word == "" || p.named[word] {
 		then()
 	} else {

@@ -86,12 +86,14 @@ type arm struct {
 	head, body scan.Tokens
 }
 
-// arms splits the inside of a switch, whose branches are `case "a": …`, `"a" -> …;` or `"a" => …,`.
+// arms splits the inside of a switch, whose branches are `case "a": …`, `case "a" -> …;`, `"a" -> …;` or `"a" => …,`.
 func arms(code scan.Tokens) (found []arm) {
 	for i := 0; i < len(code); {
 		var body, end int
-		if startsCase(code, i) {
+		if arrow := code.Find(i, ":-"); startsCase(code, i) && !code.Spells(arrow, "-", ">") {
 			body, end = caseBounds(code, i)
+		} else if code.Spells(arrow, "-", ">", "{") {
+			body, end = arrow, code.Closer(arrow+2)+1
 		} else {
 			body = code.Find(i, "-=")
 			end = min(code.Find(body, ";,")+1, len(code))

@@ -52,8 +52,10 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 	// A base class or a trait has its tests run under another's name.
 	isFiltered := p.entries[f.path] || slices.ContainsFunc(tests, p.filter.selects)
 	failures, idle := frameLines(p.run, f.path), map[int]bool{}
+	inheritsTests := false
 	for _, t := range tests {
 		code := f.Code[t.first : t.last+1]
+		inheritsTests = inheritsTests || Has(code[:code.Find(0, "{")], "Override override")
 		if t.skipped || isFiltered && !p.filter.selects(t) {
 			idle[t.first] = true
 			clear(code)
@@ -62,7 +64,7 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 			p.blankAfter(code[body:], slices.DeleteFunc(slices.Clone(failures), func(line int) bool { return line <= code[body].Line }))
 		}
 	}
-	if p.entries[f.path] && len(idle) > 0 && len(idle) == len(tests) {
+	if p.entries[f.path] && len(idle) > 0 && len(idle) == len(tests) && !inheritsTests {
 		for _, m := range functions { // they only set the tests up
 			clear(f.Code[min(m.Body+1, m.Last):m.Last])
 		}

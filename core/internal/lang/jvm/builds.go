@@ -75,7 +75,7 @@ func (goals buildGoals) run(r *tool.Run, module string) {
 func runTests(r *tool.Run, filter string, tests []string) {
 	l := launch{isTest: true}
 	if !strings.Contains(filter, "!") {
-		l.filter = strings.ReplaceAll(filter, ",", "|")
+		l.filter = strings.NewReplacer(",", "|", "+", "|").Replace(filter) // Surefire joins methods by "+"
 	}
 	for _, file := range l.reached(r, tests) {
 		r.Ran(file, evidence.NamedTest, "")

@@ -27,7 +27,7 @@ func newIndex(r *tool.Run, files []string) *symbols.Index {
 	}
 	for _, file := range r.TestFiles(r.WorkTree(near), isSource) {
 		// A Java file is named after its class. A Kotlin file may declare anything.
-		if disk.Ext(file) == ".java" {
+		if isJava(file) {
 			index.Expect(disk.Stem(file), file)
 		} else {
 			index.Add(file)
@@ -49,11 +49,10 @@ func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
 
 // named returns the files that some of a source's code names.
 func named(index *symbols.Index, file string, source *symbols.Source, code scan.Tokens) []string {
-	isJava := disk.Ext(file) == ".java"
-	names := slices.Clone(code)
+	names, inJava := slices.Clone(code), isJava(file)
 	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and names being declared.
 	for i, t := range code {
-		isMethod := isJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
+		isMethod := inJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
 		isDeclared := t.Kind == scan.Word && code.At(i-1).Kind == scan.Word && kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
 		if isMethod && source.Imports[t.Text] == "" || isDeclared {
 			names[i] = scan.Token{}
@@ -90,9 +89,10 @@ func inOwnModule(user string, files []string) []string {
 
 // readSource describes a file in either language, which write packages and imports alike.
 func readSource(file, text string) symbols.Source {
-	isJava := disk.Ext(file) == ".java"
-	tokens := scan.Split(text, &scan.CLike)
-	if !isJava {
+	var tokens scan.Tokens
+	if isJava(file) {
+		tokens = scan.Split(text, &scan.CLike)
+	} else {
 		tokens = joinLines(scan.Split(text, kotlinDialect))
 	}
 	// Sources with no package see only their own module's.
@@ -111,13 +111,13 @@ func readSource(file, text string) symbols.Source {
 		}
 	}
 	source.Sees = append(source.Sees, scope)
-	if isJava {
+	source.Declarations = syntaxOf(file).Declarations(tokens)
+	for i := range source.Declarations {
+		source.Declarations[i].Scope = scope
+	}
+	if isJava(file) {
 		source.Declares = []symbols.Name{{Scope: scope, Name: disk.Stem(file)}}
 	} else {
-		source.Declarations = kotlinSyntax.Declarations(tokens)
-		for i := range source.Declarations {
-			source.Declarations[i].Scope = scope
-		}
 		source.Declares = kotlinNames(file, scope, source)
 	}
 	return source

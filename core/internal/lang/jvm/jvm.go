@@ -42,13 +42,20 @@ var programs = []tool.Program{
 }
 
 func outline(file, source string) change.Outline {
-	if disk.Ext(file) != ".java" {
+	if !isJava(file) {
 		return kotlinOutline(source)
 	}
 	return change.Read(source, &scan.CLike, javaSyntax.Functions, nil)
 }
 
-var javaSyntax = symbols.Syntax{Types: "class interface enum record"}
-
 // isSource reports whether a file is compiled into classes, as a script is not.
 func isSource(file string) bool { return extensions.Has(disk.Ext(file)) }
+
+func isJava(file string) bool { return disk.Ext(file) == ".java" }
+
+func syntaxOf(file string) *symbols.Syntax {
+	if isJava(file) {
+		return &javaSyntax
+	}
+	return &kotlinSyntax
+}

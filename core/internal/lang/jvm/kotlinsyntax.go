@@ -8,7 +8,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -81,8 +80,6 @@ const kotlinOperators argv.Words = "plus minus times div rem unaryMinus not inc 
 
 func kotlinCaller(m symbols.Member) symbols.Caller {
 	switch {
-	case m.Name == "main":
-		return symbols.Starter
 	case m.Header.At(0).Is("init"), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
 	case argv.Words("toString plus minus times div rem").Has(m.Name) && m.Owner != "":
@@ -143,10 +140,4 @@ func blankTypes(index *symbols.Index, code scan.Tokens) {
 			code[i] = scan.Token{}
 		}
 	}
-}
-
-// usesReflection reports whether a module's build has a library that makes values from their types alone.
-func usesReflection(view *disk.View, module string) bool {
-	script, _ := view.Text(view.First(module, "build.gradle.kts", "build.gradle", "pom.xml"))
-	return substr.ContainsAny(script, "spring", "serialization", "jackson", "gson", "moshi", "mock", "android", "quarkus", "micronaut", "koin")
 }

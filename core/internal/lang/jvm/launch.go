@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -22,42 +24,87 @@ func withArguments(arguments []string) launch {
 	return launch{arguments: append([]string{}, arguments...)}
 }
 
-// reached returns the sources that run when some classes are started. A Kotlin function runs only if it is called.
+// reached returns the sources that run when some classes are started. A function runs only if it is called.
 func (l launch) reached(r *tool.Run, classes []string) []string {
-	index := newIndex(r, classes)
-	var p *symbols.Process
-	var loaded []string
-	reflects := slices.ContainsFunc(append(modulesOf(classes), r.Root), func(module string) bool { return usesReflection(r.Disk, module) })
-	read := func(file, text string) symbols.Unit {
-		source, isNew := index.Take(file, text), true
-		return symbols.Unit{Syntax: &kotlinSyntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
-			if len(source.Declarations) > 0 && !reflects && !slices.Contains(classes, file) {
-				deferUnused(p, code)
-				blankTypes(index, code)
-			}
-			if isNew {
-				loaded, isNew = append(loaded, file), false
-				nameImports(p, source)
-				code = slices.Concat(code, errorTypes(source))
-			}
-			return named(index, file, &source, code)
-		}}
-	}
+	m := l.newMachine(r, classes)
 	sources, _ := r.Sources(func(w *imports.Walk) {
-		p = symbols.NewProcess(r, w, read, kotlinCaller)
-		p.Requests.Unseen = !l.isTest
+		p := symbols.NewProcess(r, w, m.read, m.caller)
+		m.process, p.Requests.Unseen = p, !l.isTest
 		if l.isTest {
 			p.Test(classes, symbols.Filter{l.filter})
 		} else if l.arguments != nil {
 			p.Start(l.arguments)
 		}
 		p.Load(classes...)
-		p.Load(springComponents(r, loaded)...)
+		m.build(springComponents(r, m.loaded))
 		if p.Named("ServiceLoader") {
-			p.Load(providers(r, p, loaded)...)
+			m.build(providers(r, p, m.loaded))
 		}
 	})
 	return sources
+}
+
+// machine is a JVM that runs classes of both languages.
+type machine struct {
+	launch
+	index   *symbols.Index
+	process *symbols.Process
+	loaded  []string
+	// These are set if the build has a library that makes values, or mocks, from their types alone.
+	reflects, mocks bool
+}
+
+func (l launch) newMachine(r *tool.Run, classes []string) *machine {
+	m := &machine{launch: l, index: newIndex(r, classes)}
+	for _, module := range append(modulesOf(classes), r.Root) {
+		script, _ := r.Disk.Text(r.Disk.First(module, "build.gradle.kts", "build.gradle", "pom.xml"))
+		m.reflects = m.reflects || substr.ContainsAny(script, "spring", "serialization", "jackson", "gson", "moshi", "android", "quarkus", "micronaut", "koin")
+		m.mocks = m.mocks || strings.Contains(script, "mock")
+	}
+	return m
+}
+
+// build has a framework make an object of the class in each of some files.
+func (m *machine) build(files []string) {
+	for _, file := range files {
+		m.process.Name(built(disk.Stem(file)))
+	}
+	m.process.Load(files...)
+}
+
+func (m *machine) read(file, text string) symbols.Unit {
+	p, source, isNew := m.process, m.index.Take(file, text), true
+	unit := symbols.Unit{Syntax: syntaxOf(file), Code: source.Code, Declarations: source.Declarations}
+	if isJava(file) {
+		unit.Needs = objectFor
+	}
+	unit.Loads = func(code scan.Tokens) []string {
+		noteObjects(p, file, code)
+		if !isJava(file) && !m.reflects && !m.mocks && !p.IsEntry(file) {
+			deferUnused(p, code)
+			blankTypes(m.index, code)
+		}
+		if isNew {
+			m.loaded, isNew = append(m.loaded, file), false
+			nameImports(p, source)
+			noteClasses(p, file, source, m.reflects)
+			code = slices.Concat(code, errorTypes(source))
+		}
+		return named(m.index, file, &source, code)
+	}
+	return unit
+}
+
+func (m *machine) caller(member symbols.Member) symbols.Caller {
+	switch {
+	case member.Name == "main" && m.isTest:
+		return symbols.ByName
+	case member.Name == "main":
+		return symbols.Starter
+	case isJava(member.File):
+		return javaCaller(member, m.reflects)
+	}
+	return kotlinCaller(member)
 }
 
 // deferUnused sets aside each lazy property, getter and header of a nested class in some code, until its name is used.
@@ -72,13 +119,13 @@ func deferUnused(p *symbols.Process, code scan.Tokens) {
 	}
 }
 
-// errorTypes returns the names that a Kotlin source throws or catches. The JVM loads them as it verifies the class, thrown or not.
+// errorTypes returns the names that a source throws or catches. The JVM loads them as it verifies the class, thrown or not.
 func errorTypes(source symbols.Source) (names scan.Tokens) {
 	for i := range source.Code {
-		if t := &source.Code[i]; len(source.Declarations) > 0 && t.Is("throw") {
-			names = append(names, source.Code.At(i+1))
+		if t := &source.Code[i]; t.Is("throw") {
+			names = append(names, source.Code[i+1:source.Code.Find(i, "(;")]...)
 		} else if t.Is("catch") {
-			names = append(names, source.Code.At(i+4)) // after "( e :"
+			names = append(names, source.Code[i+1:source.Code.Find(i, "{;")]...)
 		}
 	}
 	return names

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
@@ -64,7 +63,7 @@ func scannedPackages(r *tool.Run, files []string) (folders []string) {
 		}
 	}
 	// Kotlin's folders need not be named after their packages.
-	if slices.ContainsFunc(files, func(file string) bool { return disk.Ext(file) != ".java" }) {
+	if slices.ContainsFunc(files, func(file string) bool { return !isJava(file) }) {
 		return nil
 	}
 	return folders
