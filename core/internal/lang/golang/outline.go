@@ -73,6 +73,7 @@ func appendTidy(code, tokens scan.Tokens) scan.Tokens {
 				imported = append(imported, spec.name+" "+spec.path)
 			}
 			i = end
+		case t.Kind == scan.Directive && strings.HasPrefix(t.Text, "// +build") && strings.HasPrefix(tokens[0].Text, "//go:build"): // that replaces it
 		case t.Is(",") && tokens.At(i+1).Nesting() < 0:
 		case t.Is(";") && tokens.At(i+1).Nesting() < 0 && endsWithStatements(tokens, i+1):
 		default:

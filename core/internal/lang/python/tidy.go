@@ -1,8 +1,8 @@
 package python
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -65,91 +65,85 @@ func importedNames(line scan.Tokens) (names []string) {
 	return names
 }
 
-// wrappingWords are the keywords after which a formatter may wrap the rest of a statement in brackets.
-const wrappingWords argv.Words = "return yield if elif while assert in with del"
-
 // appendLine adds a logical line without the brackets, commas and quotes that only lay it out.
 func appendLine(code, line scan.Tokens) scan.Tokens {
 	var needless []int // the closing brackets that are left out, innermost last
 	for i, t := range line {
-		previous := line.At(i - 1)
+		end := 0
+		if t.Is("(") {
+			end = cmp.Or(change.NeedlessGroup(line, i, gripAt), wrappedList(line, i))
+		}
 		switch {
 		case len(needless) > 0 && i == needless[len(needless)-1]:
 			needless = needless[:len(needless)-1]
-			continue
-		case t.Is("(") && len(needless) < maxWrapped && (wrapsTheRest(line, i) || wrapsItem(line, i) || wrapsStrings(line, i)):
-			needless = append(needless, line.Closer(i))
-			continue
+		case end > 0:
+			needless = append(needless, end)
 		case t.Is(",") && line.At(i+1).Nesting() < 0 && !makesTuple(line, i):
-			continue
-		case t.IsString():
-			prefixed := t.Glued && previous.Kind == scan.Word
-			t = change.Requoted(t, prefixed && strings.ContainsAny(previous.Text, "rR"))
-			last := len(code) - 1
-			if t.Kind == scan.Literal && previous.Kind == scan.Literal && !line.At(i-1).Glued && len(code[last].Text) < 4096 {
-				code[last].Text += t.Text // strings side by side are one
-				continue
-			}
+		case t.IsString(), t.Kind == scan.Other, isStringPrefix(line, i):
+			code = appendStringPart(code, line, i)
+		default:
+			code = append(code, t)
 		}
-		code = append(code, t)
 	}
 	return code
 }
 
-// maxWrapped bounds the needless brackets within each other, since each is read to its end.
-const maxWrapped = 8
-
-// wrapsItem reports whether the bracket at i holds one whole named argument, or the whole value of a key.
-func wrapsItem(line scan.Tokens, i int) bool {
-	previous, end := line.At(i-1), line.Closer(i)
-	isNamed := previous.Is("=") && line.At(i-2).Kind == scan.Word && line.At(i-3).IsMark("(,")
-	isKeyed := previous.Is(":") && line.At(i-2).Kind == scan.Literal
-	if !isNamed && !isKeyed || !line.At(end+1).IsMark(",)}") || end == i+1 {
-		return false
+func gripAt(line scan.Tokens, i int) change.Grip {
+	if line[i].Is("=") && line.At(i-1).Is(":") || line[i].Is("*") && line.At(i-1).Is("(") { // brackets around ":=" and "*a" count
+		return change.Separates
 	}
-	for n := i + 1; n < end; n = line.Closer(n) + 1 {
-		if line[n].IsMark(",:") || line[n].Is("for") || line[n].Is("yield") {
-			return false
-		}
+	if line[i].Kind != scan.Word {
+		return change.GripOfMark(line, i)
 	}
-	return true
+	switch word := line[i].Text; {
+	case word == "lambda":
+		return change.Assigns
+	case word == "if" && i > 0, word == "else":
+		return change.Chooses
+	case word == "or":
+		return change.Or
+	case word == "and":
+		return change.And
+	case word == "in" && (line[0].Is("for") && line.At(i-2).Is("for")): // a loop's, which takes all to its right
+		return change.Separates
+	case word == "in", word == "is", word == "not" && (line.At(i-1).Is("is") || line.At(i+1).Is("in")):
+		return change.Compares
+	case word == "not":
+		return change.Not
+	case word == "await":
+		return change.Computes
+	case keywords.Has(word) && word != "case":
+		return change.Separates
+	}
+	return change.Operand
 }
 
-// wrapsStrings reports whether the bracket at i holds only strings side by side, and is no call's.
-func wrapsStrings(line scan.Tokens, i int) bool {
-	end := i + 1
-	for line.At(end).Kind == scan.Literal {
-		end++
+// wrappedList returns the index that closes the bracket at i, or 0, if the two end a statement and hold a list that needs none:
+// a tuple that is assigned or returned, the items of a "with", or no bases of a class.
+func wrappedList(line scan.Tokens, i int) int {
+	opener := line[0].Text
+	isValue := i == 1 && (opener == "return" || opener == "yield") || line.At(i-1).Is("=") && gripAt(line, i-1) == change.Assigns
+	isItems, isBases := i == 1 && opener == "with", i == 2 && opener == "class"
+	if !isValue && !isItems && !isBases {
+		return 0
 	}
-	return end > i+1 && line.At(end).Is(")") && !followsValue(line, i)
+	end := line.Closer(i)
+	endsLine := end == len(line)-1 || end == len(line)-2 && line[end+1].Is(":")
+	for n := i + 1; n < end && endsLine; n = line.Closer(n) + 1 {
+		if line[n].Is("for") || line[n].Is("yield") || line[n].Is(":") { // these may need the brackets
+			return 0
+		}
+	}
+	if endsLine && isBases == (end == i+1) {
+		return end
+	}
+	return 0
 }
 
 // followsValue reports whether the bracket at open calls or indexes what comes before it.
 func followsValue(line scan.Tokens, open int) bool {
 	before := line.At(open - 1)
 	return before.Kind == scan.Word && !keywords.Has(before.Text) || before.Nesting() < 0
-}
-
-// wrapsTheRest reports whether the bracket at i holds one whole value, which ends the statement.
-func wrapsTheRest(line scan.Tokens, i int) bool {
-	previous, end := line.At(i-1), line.Closer(i)
-	endsLine := end == len(line)-1 || end == len(line)-2 && line[end+1].Is(":")
-	if !endsLine {
-		return false
-	}
-	if end == i+1 {
-		return i == 2 && line[0].Is("class") // class A():
-	}
-	compares := previous.Glued && line.At(i-2).IsMark("=!<>")
-	assigns := previous.Is("=") && !compares
-	followsKeyword := i == 1 && previous.Kind == scan.Word && wrappingWords.Has(previous.Text)
-	if !assigns && !followsKeyword {
-		return false
-	}
-	// A generator needs its brackets, and so does a tuple after most keywords.
-	mayBeTuple := assigns || previous.Is("return") || previous.Is("yield")
-	isGenerator := slices.ContainsFunc(line[i:end], func(t scan.Token) bool { return t.Is("for") && t.Line == line[i].Line })
-	return !isGenerator && (mayBeTuple || line.Find(i+1, ",") == end)
 }
 
 // makesTuple reports whether a comma before a closing bracket is what makes a tuple, as in (a,) or x[a,].
