@@ -22,6 +22,8 @@ type process struct {
 	scopes map[string]map[string]*calls.Symbol // what each folder's package declares
 	linked map[string]bool                     // folders
 	suites map[string]bool                     // whether each ran, by its folder and name
+	// lastTests names those after which their packages ran no more.
+	lastTests []string
 }
 
 func newProcess(r *tool.Run, g *Go) *process {

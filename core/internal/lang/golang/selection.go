@@ -27,7 +27,7 @@ func (p *process) ran(s *calls.Symbol, flags argv.Options) bool {
 		isTest := strings.HasPrefix(s.Name, "Test") && matches(subtests, s.Name) && matches(flags.Value("-testify.m"), s.Name)
 		return (isTest || substr.HasAnyPrefix(s.Name, suiteHooks...)) && p.suiteRan(s, flags)
 	}
-	return isSelected(s, flags) && !p.wasSkipped(s, flags)
+	return isSelected(s, flags) && !p.wasSkipped(s, flags) && !p.cameTooLate(s)
 }
 
 // suiteRan reports whether a selected test names the suite of a method. A suite that no test names may be part of any.

@@ -106,6 +106,7 @@ func goTestCall(c *tool.Call, dir string, o argv.Options, load func(*tool.Run) *
 // A package needs no test on disk if there is no go.mod, or if trusting is set and the module has none at all.
 func goTest(r *tool.Run, g *Go, dir string, names []string, trusting bool) {
 	process := newProcess(r, g)
+	process.lastTests = lastTests(r)
 	if root := goTarget(r.Analysis, g, dir, names); root != nil {
 		if goClosure(r, g, root, true) != nil {
 			process.test(root)

@@ -55,7 +55,7 @@ func (s *session) load() {
 	project := cmp.Or(s.config.dir, r.ProjectDir(path.Dir(tests[0])))
 	searchPath := slices.Concat(r.Paths(project, s.config.words("pythonpath")), s.roots, []string{s.dir, project})
 	p := newPython(r, r.Walk(evidence.TestSetup), s.dir, searchPath...)
-	p.keywords, p.marks = s.Value("-k"), s.Value("-m")
+	p.keywords, p.marks, p.last = s.Value("-k"), s.Value("-m"), s.lastTest(tests)
 	for _, plugin := range append(s.Values("-p"), installedPlugins(r.Disk, project)...) {
 		p.Plugin(plugin)
 	}

@@ -28,6 +28,7 @@ type Python struct {
 	tests           map[string]bool // files that a runner took for tests
 	plugins         []string        // files of pytest's plugins
 	keywords, marks string          // what -k and -m select
+	last            lastTest
 	skipped         *skipLog
 	fixtureFiles    map[*calls.File][]*calls.File
 }

@@ -73,7 +73,8 @@ func (p *Python) runTests(f *calls.File) {
 
 // runEach follows the wanted tests of a file.
 func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
-	if p.run.Done() || p.run.Said("during collection") && p.run.Said("Interrupted: ") {
+	cutoff := p.last.cutoff(f)
+	if p.run.Done() || cutoff < 0 || p.run.Said("during collection") && p.run.Said("Interrupted: ") {
 		return
 	}
 	var around []*calls.Symbol
@@ -89,6 +90,7 @@ func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
 	}
 	for _, s := range f.Symbols {
 		switch {
+		case s.First > cutoff:
 		case s.Kind == calls.Type && (strings.Contains(s.Name, "Test") || s.ExtendsImport):
 			methods := p.graph.MethodsOf(s)
 			setUp := append(slices.Clip(around), s)
@@ -98,7 +100,9 @@ func (p *Python) runEach(f *calls.File, wanted func(test *calls.Symbol) bool) {
 				}
 			}
 			for _, m := range methods {
-				p.runTest(m, setUp, wanted)
+				if m.File != f || m.First <= cutoff {
+					p.runTest(m, setUp, wanted)
+				}
 			}
 		case s.Kind == calls.Function && s.Receiver == "":
 			p.runTest(s, around, wanted)
