@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -42,7 +43,7 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 		clear(code[then:end])
 	case yes:
 		isElse := code[at].Is("elseif") || code.At(at-1).Is("else")
-		if leaves(code[then:end]) && !isElse {
+		if p.leaves(code[then:end]) && !isElse {
 			clear(code[end:code.Find(end, "")])
 			return
 		}
@@ -76,7 +77,7 @@ func (p *Process) awaitOption(code scan.Tokens, from, to int, branch scan.Tokens
 // Beyond its own file a function may be called again, so there the branch must end in a failure.
 func (p *Process) testOfOutput(branch scan.Tokens) truth {
 	isFinal := p.entries[p.current.path] || fails(branch)
-	if isFinal && !Has(branch, "if") && leaves(branch) && slices.ContainsFunc(branch, p.IsPrinted) {
+	if isFinal && !Has(branch, "if") && p.leaves(branch) && slices.ContainsFunc(branch, p.IsPrinted) {
 		return yes
 	}
 	return unknown
@@ -89,7 +90,7 @@ func fails(code scan.Tokens) bool {
 			return true
 		}
 	}
-	return Has(code, "exit exitProcess die FAILURE INVALID")
+	return Has(code, exits+" FAILURE INVALID")
 }
 
 // branchEnd returns the index after the block, statement or expression that starts at a token.
@@ -106,13 +107,41 @@ func branchEnd(code scan.Tokens, i int) int {
 	return min(i, len(code))
 }
 
-// leaves reports whether one of a branch's own statements leaves the function.
-func leaves(branch scan.Tokens) bool {
-	if branch.At(0).Is("{") {
-		branch = branch[1:]
+// exits are the functions that end a program.
+const exits argv.Words = "exit Exit exitProcess die"
+
+// leaves reports whether one of a branch's own statements leaves the function, if need be by a helper in the same file that never returns.
+func (p *Process) leaves(branch scan.Tokens) bool {
+	return hasStatement(branch, func(first scan.Token) bool {
+		return isOneOf(first, exits+" return throw") || p.current.neverReturns(first.Text)
+	})
+}
+
+// neverReturns reports whether a function of the file ends the program whenever it is called.
+func (f *file) neverReturns(name string) bool {
+	if f.exiting == nil {
+		f.exiting = map[string]bool{}
+		for _, d := range f.Declarations {
+			if d.Kind == Function && d.Last > d.Body {
+				body := f.Code[d.Body : d.Last+1]
+				f.exiting[d.Name] = hasStatement(body, func(first scan.Token) bool { return isOneOf(first, exits) }) && !Has(body, "return")
+			}
+		}
 	}
-	for i := 0; i < len(branch); i = branch.Find(i, ";") + 1 {
-		if isOneOf(branch[i], "return throw exit die exitProcess") {
+	return f.exiting[name]
+}
+
+// hasStatement reports whether one of a block's own statements starts in some way.
+func hasStatement(block scan.Tokens, starts func(first scan.Token) bool) bool {
+	if block.At(0).Is("{") {
+		block = block[1:]
+	}
+	for i := 0; i < len(block); i = block.Find(i, ";") + 1 {
+		first := block[i]
+		if isOneOf(first, "System Environment") {
+			first = block.At(i + 2)
+		}
+		if starts(first) {
 			return true
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -53,7 +55,9 @@ func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
 	case condition[0].Is("(") && code.Closer(from) == to-1:
 		return p.evaluate(code, from+1, to-1, depth+1)
 	case len(condition) == 1:
-		from, to = definition(code, from)
+		if from, to = definition(code, from); from == to {
+			return p.testOfFlag(condition[0].Text)
+		}
 		return p.evaluate(code, from, to, depth+1)
 	case condition[len(condition)-1].Is("null") && condition[1].IsMark("=!"):
 		start, end := definition(code, from)
@@ -94,6 +98,25 @@ func (p *Process) testOfWord(condition, value scan.Tokens) truth {
 		return unknown
 	}
 	return truthOf(slices.ContainsFunc(words, p.isArgument) != Has(condition, "! not"))
+}
+
+// testOfFlag settles a variable such as dryRun that was handed on, if the program has looked for an option of that name.
+func (p *Process) testOfFlag(variable string) truth {
+	option := "--"
+	for _, c := range strings.TrimPrefix(variable, "$") {
+		if unicode.IsUpper(c) {
+			option += "-"
+		}
+		option += string(unicode.ToLower(c))
+	}
+	switch {
+	case !p.isProgram || !p.spelt[option]:
+	case p.isArgument(option):
+		return yes
+	case !slices.ContainsFunc(p.arguments, isShortOption):
+		return no
+	}
+	return unknown
 }
 
 // testOfOption settles `results.flag('json')` or `$input->getOption('json')`.

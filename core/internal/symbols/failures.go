@@ -158,7 +158,7 @@ func (p *Process) deferHandlers(code scan.Tokens) {
 		if code[i-1].Is("}") && isOneOf(code[i], "catch on") {
 			open := code.Find(i, "{")
 			end := max(code.Closer(open), open)
-			if body := code[open:end]; !leaves(body) && !Has(body, "exitCode") {
+			if body := code[open:end]; !p.leaves(body) && !Has(body, "exitCode") {
 				p.shield()
 			}
 			p.Defer(code[i+1:end], func() bool { return p.hasRaised || !p.wentWell() })

@@ -60,10 +60,11 @@ type Unit struct {
 type file struct {
 	Unit
 	path     string
-	stack    []int  // its lines that an uncaught error passed through
-	isTest   bool   // it is part of the tests that run
-	entered  bool   // a changed function was
-	withheld func() // reports it, if it was loaded before then
+	stack    []int           // its lines that an uncaught error passed through
+	isTest   bool            // it is part of the tests that run
+	entered  bool            // a changed function was
+	withheld func()          // reports it, if it was loaded before then
+	exiting  map[string]bool // whether each of its functions ends the program, once that is asked
 }
 
 type pending struct {

@@ -47,7 +47,7 @@ func dart(c *tool.Call) {
 	case argv.Words("analyze format fix doc").Has(command):
 		c.Spares(evidence.OnlyChecked)
 	case strings.ContainsAny(command, "./"):
-		run(c, o.Operands)
+		run(c, c.Arguments)
 	}
 }
 
@@ -83,7 +83,11 @@ func run(c *tool.Call, args []string) {
 		if snapshots.Has(disk.Ext(file)) {
 			r.RanArtefact(file)
 		} else if file != "" {
-			l := newLinker(r, r.Walk(evidence.RunDirectly), path.Dir(file), false)
+			inPackage := file
+			if o.Has("--packages") {
+				inPackage = c.Path(o.Value("--packages"))
+			}
+			l := newLinker(r, r.Walk(evidence.RunDirectly), path.Dir(inPackage), false)
 			l.Start(argv.From(o.Operands, 1))
 			l.Load(file)
 		}

@@ -38,10 +38,7 @@ func artisan(c *tool.Call, file string, args []string) {
 	c.VetoIf(evidence.NotStarted, "Could not open input file: artisan", "vendor/autoload.php): Failed to open")
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, path.Dir(file), evidence.RunDirectly)
-		if r.Said(`" is not defined`, `" option does not exist`, "Not enough arguments") {
-			args = nil
-		}
-		p.calls.Start(args)
+		p.start(args)
 		seeder := strings.ReplaceAll(o.Value("--class --seeder"), `\`, "/")
 		p.seeds = seeder == "" && (p.calls.Asked("db:seed") || o.Has("--seed"))
 		if seeder != "" {

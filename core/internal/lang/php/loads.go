@@ -57,8 +57,8 @@ func (p *process) loads(s *source) (files []string) {
 		case t.Is("use") && depth == topDepth && !s.tokens.At(i+1).Is("("):
 			i = s.use(i + 1)
 		case includes.Has(t.Text):
-			if target, _ := p.value(s, i+1, 0); target != "" && !conditional[i] {
-				files = append(files, p.include(s, target)...)
+			if !conditional[i] {
+				files = append(files, p.included(s, i+1)...)
 			}
 		case p.isForOtherTests(s, i):
 			base, _ := s.name(i + 2)
@@ -79,6 +79,22 @@ func (p *process) loads(s *source) (files []string) {
 		}
 	}
 	return files
+}
+
+// included returns the files that the path at a token loads. In `$this->root . '/config/a.php'`, the start is taken
+// for the nearest folder around the source that has the rest.
+func (p *process) included(s *source, i int) []string {
+	if target, _ := p.value(s, i, 0); target != "" {
+		return p.include(s, target)
+	}
+	const maxStart = 8 // tokens
+	dot := s.tokens[:min(i+maxStart, len(s.tokens))].Find(i, ".;")
+	if rest, _ := p.value(s, dot+1, 0); s.tokens.At(dot).Is(".") && strings.HasPrefix(rest, "/") {
+		if file := p.run.Disk.Nearest(path.Dir(s.file), rest[1:]); p.run.Disk.Within(p.project, file) {
+			return p.include(s, file)
+		}
+	}
+	return nil
 }
 
 // include returns the files that including a path loads. A relative one is looked for in the working folder, and then beside the source.

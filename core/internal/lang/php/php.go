@@ -85,7 +85,7 @@ func script(c *tool.Call, name string, args []string) {
 	starts(c, name)
 	c.Runs(func(r *tool.Run) {
 		p := newProcess(r, c.Dir, evidence.RunDirectly)
-		p.calls.Start(args)
+		p.start(args)
 		p.load(file)
 	})
 }

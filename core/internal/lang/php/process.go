@@ -54,6 +54,14 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 	return p
 }
 
+// start gives a program its command line. If Symfony's console turned that down, no command was asked for.
+func (p *process) start(args []string) {
+	if p.run.Said(`" is not defined`, `" option does not exist`, "Not enough arguments (missing", "Too many arguments") {
+		args = nil
+	}
+	p.calls.Start(args)
+}
+
 // load runs files, and all that they lead to.
 func (p *process) load(files ...string) {
 	p.calls.Load(p.compiled(files)...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
 // source is one file, as it is read from top to bottom.
@@ -53,6 +54,10 @@ func (s *source) class(name string) string {
 // use reads the names after "use", as in `A\B as C, D\{E, F}`, and returns the index of the statement's end.
 func (s *source) use(i int) int {
 	end, group := s.tokens.Find(i, ";"), ""
+	if s.tokens.At(i).Is("function") && !symbols.Has(s.tokens[i:end], "as") {
+		clear(s.tokens[i:end]) // importing a function does not call it
+		return end
+	}
 	for isClass := !s.tokens.At(i).Is("function") && !s.tokens.At(i).Is("const"); isClass && i < end; i++ {
 		var name string
 		name, i = s.name(i)

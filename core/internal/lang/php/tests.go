@@ -138,6 +138,11 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		filter = append(filter, "!"+strings.ReplaceAll(o.Value("--exclude-filter"), "|", "&!"))
 	}
 	p.tests = p.calls.Test(tests, filter)
+	if o.Has("--stop-on-failure --stop-on-error --stop-on-defect --bail") && r.Said("FAILURES!", "ERRORS!", " failed") {
+		if failed := slices.IndexFunc(p.tests, func(file string) bool { return r.Said(path.Base(file) + ":") }); failed >= 0 {
+			p.tests = p.tests[:failed+1]
+		}
+	}
 	setUp := append(p.autoloader.addComposer(p.project), c.bootstrap, r.Disk.First(p.project, "tests/Pest.php"))
 	if r.Disk.IsFile(p.project + "/tests/Pest.php") {
 		setUp = append(setUp, r.Disk.First(p.project, "tests/Helpers.php"), r.Disk.First(p.project, "tests/Datasets.php"))
