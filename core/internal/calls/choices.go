@@ -3,9 +3,7 @@ package calls
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
@@ -59,10 +57,12 @@ func (r *Reader) choice(keyword int, block region) bool {
 // isOtherCommand reports whether a block is chosen by a string, where another block of the same choice
 // is chosen by the word that follows the program on the command line.
 func (r *Reader) isOtherCommand(keyword, block int) bool {
-	program := slices.IndexFunc(r.Arguments, func(arg string) bool { return strings.ContainsAny(arg, "./") })
-	command := argv.At(r.Arguments, program+1)
+	if !r.started {
+		return false
+	}
+	command := r.command()
 	own := slices.IndexFunc(r.Tokens[keyword:block], func(t scan.Token) bool { return t.Kind == scan.Literal })
-	if !r.started || program < 0 || command == "" || command[0] == '-' || own < 0 || !r.isChoiceOf(keyword+own) {
+	if command == "" || own < 0 || !r.isChoiceOf(keyword+own) {
 		return false
 	}
 	if r.commandSubjects == nil {

@@ -7,6 +7,7 @@ package calls
 
 import (
 	"path"
+	"slices"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/change"
@@ -17,8 +18,9 @@ import (
 type Graph struct {
 	Grammar
 	Disk *disk.View
-	// Arguments is the command line.
-	Arguments []string
+	// Arguments is the step's input, whose words the code may use. CommandLine is what its program was started with.
+	// They differ where the step is a request, or where a tool such as "go run" takes some for itself.
+	Arguments, CommandLine []string
 	// Entered is called when a function is first reached.
 	Entered func(*Symbol)
 	// Names is called with a string in test code that may name a script in another language.
@@ -42,11 +44,13 @@ type Graph struct {
 	files     map[string]*File
 	words     [roles]map[string]*Symbol
 	queue     queue
-	distant   []*Symbol // reached and left unread: see settle
-	current   *Symbol   // whose links are being followed
-	loaded    []loading // files whose top level has yet to be followed
-	answering []chain   // handlers of a request, which have yet to be followed from their own start
-	started   bool      // a person started the program, with any input
+	distant   []*Symbol         // reached and left unread: see settle
+	current   *Symbol           // whose links are being followed
+	loaded    []loading         // files whose top level has yet to be followed
+	answering []chain           // handlers of a request, which have yet to be followed from their own start
+	started   bool              // a person started the program, with any input
+	menus     []*menu           // those that have yet to be settled
+	menuOf    map[*Symbol]*menu // by their table; nil has the subcommands
 	together
 	mocks
 	replaced map[*Symbol][]string // see Replace
@@ -121,6 +125,11 @@ func (g *Graph) run(times int32, roots []*Symbol) {
 
 // RunLoaded follows the top level of the files that have been loaded, the dirty ones first.
 func (g *Graph) RunLoaded() {
+	g.followLoaded()
+	g.runUnnamed()
+}
+
+func (g *Graph) followLoaded() {
 	g.runLoadedIf(g.IsDirty)
 	g.runLoadedIf(func(string) bool { return true })
 }
@@ -140,10 +149,12 @@ func (g *Graph) runLoadedIf(wanted func(file string) bool) {
 	g.loaded = append(later, g.loaded...)
 }
 
-// Start follows a program that a command started. Those of its commands that the arguments name are likelier than the others.
+// Start follows a program that a command started.
 func (g *Graph) Start(roots ...*Symbol) {
-	g.started = true
-	for _, arg := range g.Arguments {
+	if !g.started {
+		g.started, g.menuOf = true, map[*Symbol]*menu{}
+	}
+	for _, arg := range slices.Concat(g.Arguments, g.CommandLine) {
 		for text := range wordsIn(arg) {
 			roots = append(roots, g.word(plain, text), g.word(argument, text))
 		}

@@ -14,7 +14,7 @@ func (r *Reader) registers(i int, name string, handler func() *Symbol) bool {
 	if r.Tokens.At(i-1).Mark() == 0 && !r.Symbol.AtLoad {
 		return false
 	}
-	if r.Dispatches != nil && !r.Dispatches(r.File.Path, r.Tokens[i].Line, name) {
+	if r.Dispatches != nil && !r.Dispatches(r.File.Path, r.Tokens[i].Line, name) || r.started && r.isOtherEntry(i) {
 		return true
 	}
 	l, labelled := r.labelAt(i)
@@ -72,6 +72,7 @@ func (r *Reader) linkKeptByCallee(i int, l label, handler *Symbol) {
 // linkEntry links to a handler that a table keeps under a label.
 func (r *Reader) linkEntry(table *Symbol, l label, handler *Symbol) {
 	entry := &Symbol{Kind: branch}
+	l.table = table
 	r.as(entry).linkLabelled(l, handler)
 	r.LinkIf(table, entry, 0)
 }

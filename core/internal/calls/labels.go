@@ -25,16 +25,24 @@ func isRegistrar(callee string) bool {
 
 // label is what a handler is registered under: all of some words, or else any one of some others.
 type label struct {
-	all       []*Symbol
-	any       []string
-	group     *Symbol // what a command is registered on, if that is known
-	isRoute   bool
-	isCommand bool
-	isKey     bool // of a table, which the program itself looks up
+	all          []*Symbol
+	any          []string
+	group        *Symbol // what a command is registered on, if that is known
+	table        *Symbol // what keeps it under a key, if that is known
+	isRoute      bool
+	isCommand    bool
+	isSubcommand bool // the command line chooses it, or one of the others
+	isKey        bool // of a table, which the program itself looks up
 }
 
 // nameKeys give the name of a command that is described by an object.
 const nameKeys argv.Words = "Use Name name command path"
+
+// commandVerbs add a subcommand to a program, and actionKeys give the function of one that is described by an object.
+const (
+	commandVerbs argv.Words = "command add_parser"
+	actionKeys   argv.Words = "Run RunE PreRun PreRunE PostRun PostRunE Action handler"
+)
 
 // labelOfCall reads the label from a call whose "(" is at open. It reports false if the first argument is no string.
 func (r *Reader) labelOfCall(open int) (label, bool) {
@@ -56,7 +64,8 @@ func (r *Reader) labelOfCall(open int) (label, bool) {
 	if strings.Contains(text, "/") || routeVerbs.Has(verb) || verb == "path" || verb == "route" {
 		return r.routeLabel(open, verb, text), found
 	}
-	return label{any: firstWord(text), group: r.groupAt(open), isCommand: substr.ContainsAny(verb, "command", "tool")}, found
+	isSubcommand := commandVerbs.Has(verb)
+	return label{any: firstWord(text), group: r.groupAt(open), isSubcommand: isSubcommand, isCommand: isSubcommand || substr.ContainsAny(verb, "command", "tool")}, found
 }
 
 // firstString returns the fixed text of a call's first argument, and whether that is made of strings.
@@ -137,12 +146,15 @@ func (r *Reader) labelAt(i int) (label, bool) {
 	bracket, callee, firstValue := r.Tokens.At(open), r.Tokens.At(open-1), r.Tokens.At(open+3)
 	switch {
 	case bracket.Is("{") && firstValue.Kind == scan.Literal && nameKeys.Has(r.Tokens[open+1].Text): // {Use: "add", Run: f}
-		return label{isCommand: true, any: firstWord(firstValue.Text)}, true
+		isSubcommand := actionKeys.Has(key.Text) && (r.Exact || r.Tokens[open+1].Is("command"))
+		return label{isCommand: true, isSubcommand: isSubcommand, any: firstWord(firstValue.Text)}, true
 	case !bracket.Is("("):
 	case callee.Is("action"): // command("add").option(…).action(f)
 		if command := r.earlierInChain(open, "command"); command > 0 {
 			return r.labelOfCall(command)
 		}
+	case callee.Is("set_defaults") && r.started && r.parserOf(open) > 0:
+		return r.labelOfCall(r.parserOf(open))
 	case isRegistrar(callee.Text):
 		return r.labelOfCall(open)
 	case callee.Kind == scan.Word && r.Tokens.At(r.chainStart(open-1)-1).IsMark(",("): // get("/a", withLogin(f))
@@ -177,6 +189,8 @@ func (r *Reader) linkLabelled(l label, handler *Symbol) {
 	case l.isRoute: // a request went to it, which leaves no doubt of the way to its registration
 		r.Link(handler, whenLabelled)
 		r.answering = append(r.answering, chain{handler, r.Symbol, fromCommand + whenLabelled})
+	case r.started && (l.isSubcommand || l.table != nil):
+		r.offer(l, handler)
 	case l.isKey || r.started:
 		r.Link(handler, whenKeyUnknown)
 	case !l.isCommand:

@@ -146,9 +146,9 @@ func (r *Reader) use(s *Symbol, first, end int) {
 	case called:
 		r.Link(s, r.callDoubt())
 	case s.Kind == Value:
-		if r.Symbol.AtLoad && (previous.Is("(") || previous.Is(",")) {
+		if r.Symbol.AtLoad && (previous.Is("(") || previous.Is(",")) && !r.isGoneThrough(first, end) {
 			r.registers(first, s.Name, func() *Symbol { return s })
-		} else if !r.Symbol.AtLoad && !r.storesInto(first) {
+		} else if (!r.Symbol.AtLoad || r.isGoneThrough(first, end)) && !r.storesInto(first) {
 			r.Link(s, 0)
 		}
 	case r.File.IsTest:

@@ -52,6 +52,7 @@ type Reader struct {
 	borrowed        bool            // Tokens is in the body scanner's memory
 	cases           int             // passed so far
 	commandSubjects []string        // what the tokens compare with the command line's command; nil until they are searched
+	otherEntries    []region        // of the tables that have that command as a key; likewise
 	results         map[int]*Symbol // the types of calls, by the index of their closing bracket
 	function        *Symbol         // the symbol, or what its branch is part of
 }

@@ -116,7 +116,7 @@ func (s *server) answer(r *tool.Run, e exchange, hops int) {
 	}
 	router := r.Router(s.Server, &e.Request)
 	setting := tool.Setting{
-		Dispatches: router.Dispatches, Screen: e.Screen,
+		Dispatches: router.Dispatches, IsRequest: true, Screen: e.Screen,
 		Outdated: func(t *tool.Tracked) evidence.Reason { return s.outdated(r, t) },
 	}
 	r.Within(s.lang, setting, func(r *tool.Run) {

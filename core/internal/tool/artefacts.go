@@ -2,6 +2,7 @@ package tool
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -24,7 +25,42 @@ func (r *Run) Sources(follow func(*imports.Walk)) (files []string, compiled bool
 }
 
 // Built says that the step, if it started, compiled files into an artefact.
-func (r *Run) Built(artefact string, files ...string) {
+func (r *Run) Built(artefact string, files ...string) { r.built(artefact, "", files) }
+
+// entrySeparator joins a program to its entry, in the name under which a build is recorded.
+const entrySeparator = " from "
+
+// BuiltFrom is Built for a program whose arguments decide what runs, so that each run has to be followed from its entry.
+func (r *Run) BuiltFrom(program, entry string, files ...string) {
+	r.built(program, entrySeparator+r.Disk.Key(entry), files)
+}
+
+// BuiltByEntry returns the dirty files that [Run.BuiltFrom] recorded for a program, by their entry.
+func (r *Run) BuiltByEntry(program string) map[string][]string {
+	var files map[string][]string
+	for _, t := range r.files {
+		for _, build := range t.Builds {
+			if entry, found := strings.CutPrefix(build, r.artefactName(program)+entrySeparator); found {
+				if files == nil {
+					files = map[string][]string{}
+				}
+				files[entry] = append(files[entry], t.File)
+			}
+		}
+	}
+	return files
+}
+
+// CopiedArtefact says that the edits in one artefact are now in another too.
+func (r *Run) CopiedArtefact(source, to string) {
+	r.Built(to, r.BuiltInto(source)...)
+	for entry, files := range r.BuiltByEntry(source) {
+		r.BuiltFrom(to, entry, files...)
+	}
+}
+
+// built records files under an artefact's name and a suffix.
+func (r *Run) built(artefact, suffix string, files []string) {
 	artefact = r.artefactName(artefact)
 	certain := r.Start == shell.Yes && r.veto == "" && !r.mayHaveFailed
 	seenOnDisk := func() bool { return r.Disk.ModTime(artefact).After(r.Outcome.Started) && r.Disk.IsFile(artefact) }
@@ -33,8 +69,8 @@ func (r *Run) Built(artefact string, files ...string) {
 	}
 	for _, file := range files {
 		if t := r.Tracked(file); t != nil && !t.cleared && shell.Known(artefact) {
-			t.Builds = append(slices.Clip(t.Builds), artefact)
-			r.Emit(evidence.Effect{Kind: evidence.Built, File: t.File, To: artefact, Reason: evidence.OnlyCompiled})
+			t.Builds = append(slices.Clip(t.Builds), artefact+suffix)
+			r.Emit(evidence.Effect{Kind: evidence.Built, File: t.File, To: artefact + suffix, Reason: evidence.OnlyCompiled})
 			r.Miss(file, evidence.OnlyCompiled)
 		}
 	}

@@ -56,7 +56,7 @@ func (r *Run) BuiltProgram(artefact string, built, program []string, n ByName) {
 	_, uncalled := r.splitByCalls(program, n)
 	for _, file := range built {
 		if slices.Contains(uncalled, file) {
-			r.Built(r.artefactName(artefact)+uncalledSuffix, file)
+			r.built(artefact, uncalledSuffix, []string{file})
 		} else {
 			r.Built(artefact, file)
 		}

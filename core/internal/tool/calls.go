@@ -90,10 +90,13 @@ func (r *Run) IsChanged(s *calls.Symbol) bool {
 // Graph returns a graph of calls that tells the step what was entered.
 func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 	g := &calls.Graph{
-		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1),
+		Grammar: grammar, Disk: r.Disk, Arguments: argv.From(r.Step.Args, 1), CommandLine: argv.From(r.Step.Args, 1),
 		Done: r.Done, AwaitsCall: r.needsEveryCall, IsDirty: r.IsDirty, IsChanged: r.IsChanged, Awaiting: func(subject string) []string { return r.awaitingBySubject[subject] },
 		Entered: r.entered, Names: r.startedByTest, Dispatches: r.Dispatches,
 		OnlyLooked: r.Screen != nil && !r.Screen.Used,
+	}
+	if r.IsRequest { // no command's text is stored, so the usual names of the one that serves stand in for it
+		g.CommandLine = []string{"serve", "server"}
 	}
 	r.lastly = append(r.lastly, g.Revisit)
 	return g

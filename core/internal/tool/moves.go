@@ -40,7 +40,7 @@ func (c *Call) Moves(source, to string) {
 			return
 		}
 		if !r.IsCode(source) {
-			r.Built(to, r.BuiltInto(source)...)
+			r.CopiedArtefact(source, to)
 		}
 		if r.Tracked(source) == nil && r.Tracked(to) != nil {
 			r.moved(source, to) // a clean file takes the place of a dirty one

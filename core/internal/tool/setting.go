@@ -15,6 +15,8 @@ import (
 type Setting struct {
 	// Dispatches, if set, says whether a function that is only registered at a line may be called. The name may be "".
 	Dispatches func(file string, line int, name string) bool
+	// IsRequest is set if the step's own arguments are not those of the program that runs.
+	IsRequest bool
 	// Screen, if set, is what a browser did with the page.
 	Screen *web.Screen
 	// Outdated, if set, says why the step has an older text of a file than the edited one, or returns "".

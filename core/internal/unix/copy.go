@@ -63,7 +63,7 @@ func transfer(c *tool.Call, dir string, o argv.Options, move bool) {
 		c.Touches(to)
 		allFollowed = transferOne(c, o, names[i], source, to, move) && allFollowed
 		if !move && !c.IsCode(source) {
-			c.Then(func(r *tool.Run) { r.Built(to, r.BuiltInto(source)...) })
+			c.Then(func(r *tool.Run) { r.CopiedArtefact(source, to) })
 		}
 	}
 	switch {

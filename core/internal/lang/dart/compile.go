@@ -3,6 +3,7 @@ package dart
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -40,29 +41,28 @@ func compile(c *tool.Call, args []string) {
 	program := c.Path(cmp.Or(o.Value("-o --output"), strings.TrimSuffix(source, ".dart")+extension))
 	c.Builds(func(r *tool.Run) {
 		files, _ := r.Sources(func(w *imports.Walk) { newLinker(r, w, path.Dir(source), false).Load(source) })
-		if format == "exe" && path.Dir(source) == r.ProjectDir(c.Dir)+"/bin" {
-			r.Built(builtFrom(program, source), files...)
+		if format == "exe" {
+			r.BuiltFrom(program, source, files...)
 		} else {
 			r.Built(program, files...)
 		}
 	})
 }
 
-// builtFrom is the name under which the build of one of a package's programs is remembered, so that a run of it finds its main.
-func builtFrom(program, source string) string {
-	return strings.TrimSuffix(program, ".exe") + " (" + path.Base(source) + ")"
-}
-
-// builtProgram clears what such a program reaches with its arguments. It leaves nothing for its caller to clear.
+// builtProgram clears what a compiled program reaches with its arguments. It leaves nothing for its caller to clear.
 func builtProgram(r *tool.Run, program string) []string {
-	for _, source := range r.Disk.Glob(r.ProjectDir(r.Step.Dir) + "/bin/*.dart") {
-		if record := builtFrom(program, source); len(r.BuiltInto(record)) > 0 {
-			w := r.Walk(evidence.BuiltInto)
-			w.Loaded = func(file string, _ evidence.Reason, _ string) { r.RanBuilt(file, record, program) }
-			l := newLinker(r, w, path.Dir(source), false)
-			l.Start(argv.From(r.Step.Args, 1))
-			l.Load(source)
+	for source, built := range r.BuiltByEntry(program) {
+		w := r.Walk(evidence.BuiltInto)
+		w.Loaded = func(file string, _ evidence.Reason, _ string) {
+			if slices.Contains(built, r.Disk.Real(file)) {
+				r.Ran(file, evidence.BuiltInto, program)
+			} else {
+				r.RanBuilt(file, program, program)
+			}
 		}
+		l := newLinker(r, w, path.Dir(source), false)
+		l.Start(argv.From(r.Step.Args, 1))
+		l.Load(source)
 	}
 	return nil
 }

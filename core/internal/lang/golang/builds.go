@@ -94,7 +94,9 @@ func goRun(c *tool.Call, dir string, operands []string, load func(*tool.Run) *Go
 			clearNotOnDisk(r, root.Dir, evidence.RunDirectly)
 		}
 		if root != nil && goClosure(r, g, root, false) != nil {
-			newProcess(r, g).start(root)
+			p := newProcess(r, g)
+			p.graph.Arguments, p.graph.CommandLine = operands, operands
+			p.start(root)
 		}
 	})
 	serveMain(c, dir, operands[0])
@@ -138,13 +140,38 @@ func goBuild(r *tool.Run, g *Go, verb, dir string, o argv.Options, gobin string)
 		if !o.Has("-o") || strings.HasSuffix(o.Value("-o"), "/") || r.Disk.IsDir(output) {
 			output += "/" + name
 		}
-		noteBuilt(r, g, root, output, goClosure(r, g, root, verb == "test"))
+		noteBuilt(r, root, output, goClosure(r, g, root, verb == "test"))
+	}
+}
+
+// noteBuilt records a build. Whether the program calls a changed function depends on what it is then asked to do.
+func noteBuilt(r *tool.Run, root *GoPackage, output string, files []string) {
+	isTests := slices.ContainsFunc(files, isTest)
+	for _, file := range files {
+		if t := r.Tracked(file); t != nil && !isTests && len(r.ChangedIn(t)) > 0 {
+			r.BuiltFrom(output, root.Dir, file)
+		} else {
+			r.Built(output, file)
+		}
+	}
+}
+
+// followBuilt clears the files of a program whose changed functions the step leads to.
+func followBuilt(r *tool.Run, program string) {
+	for dir, built := range r.BuiltByEntry(program) {
+		g := newGo(r.Analysis, dir, []string{"cgo"}, true)
+		root := g.Package(dir)
+		for _, file := range called(r, g, root, goClosure(r, g, root, false)) {
+			if slices.Contains(built, r.Disk.Real(file)) {
+				r.Ran(file, evidence.BuiltInto, program)
+			}
+		}
 	}
 }
 
 // goSources guesses a program's package by convention: cmd/NAME, or the module of that name.
 func goSources(r *tool.Run, program string) []string {
-	followHandlers(r, program)
+	followBuilt(r, program)
 	g := newGo(r.Analysis, path.Dir(program), []string{"cgo"}, true)
 	name := strings.TrimSuffix(path.Base(program), ".exe")
 	for _, dir := range []string{g.Module + "/cmd/" + name, g.Module} {

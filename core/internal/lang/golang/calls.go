@@ -129,7 +129,7 @@ func (p *process) start(root *GoPackage) {
 	}
 }
 
-// called returns those of a program's files whose change a later run of it would reach.
+// called returns those of a program's files whose change the step's run of it would reach.
 func called(r *tool.Run, g *Go, root *GoPackage, files []string) []string {
 	uncalled := map[string]bool{}
 	for _, file := range files {
@@ -145,7 +145,7 @@ func called(r *tool.Run, g *Go, root *GoPackage, files []string) []string {
 			delete(uncalled, s.File.Path)
 		}
 	}
-	if len(uncalled) == 0 || slices.ContainsFunc(files, isTest) {
+	if len(uncalled) == 0 {
 		return files
 	}
 	main := p.main(root)

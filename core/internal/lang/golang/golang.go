@@ -51,7 +51,11 @@ func namedTests(r *tool.Run, dir string, names []string) {
 // installedCommand counts a program that "go install" was seen to build. Only the dirty files tell, so it reports false.
 func installedCommand(c *tool.Call) bool {
 	if !strings.Contains(c.Args[0], "/") {
-		c.Then(func(r *tool.Run) { r.RanArtefact(r.Disk.Home + "/go/bin/" + c.Args[0]) })
+		c.Then(func(r *tool.Run) {
+			program := r.Disk.Home + "/go/bin/" + c.Args[0]
+			r.RanArtefact(program)
+			followBuilt(r, program)
+		})
 	}
 	return false
 }

@@ -3,7 +3,6 @@ package golang
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -65,36 +64,5 @@ func air(c *tool.Call) {
 func wails(c *tool.Call) {
 	if argv.At(c.Arguments, 0) == "dev" && !argv.AnyIn(c.Arguments, argv.Informational+" -help") {
 		c.Exec(shell.Child{Args: []string{"go", "run", "."}, FromFile: true, Doubtful: !c.Said("Using DevServer URL")})
-	}
-}
-
-// mainSeparator joins a built program to the folder of its main package, in a name under which edits are recorded.
-const mainSeparator = " from "
-
-// noteBuilt records a build. Starting the program runs some of its files; the others may yet be reached by a request.
-func noteBuilt(r *tool.Run, g *Go, root *GoPackage, output string, files []string) {
-	started := called(r, g, root, slices.Clone(files))
-	r.Built(output, started...)
-	if len(started) < len(files) {
-		r.Built(output+mainSeparator+root.Dir, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(started, file) })...)
-	}
-}
-
-// followHandlers clears those other files of a built program, if the step is a request that leads to them.
-func followHandlers(r *tool.Run, program string) {
-	if r.Dispatches == nil {
-		return
-	}
-	for _, t := range r.AllTracked() {
-		for _, build := range t.Builds {
-			dir, found := strings.CutPrefix(build, r.Disk.Key(r.Disk.Real(program))+mainSeparator)
-			if !found {
-				continue
-			}
-			g := newGo(r.Analysis, dir, []string{"cgo"}, true)
-			if root := g.Package(dir); slices.Contains(called(r, g, root, goClosure(r, g, root, false)), t.File) {
-				r.Ran(t.File, evidence.BuiltInto, program)
-			}
-		}
 	}
 }
