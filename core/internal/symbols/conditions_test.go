@@ -20,6 +20,9 @@ var branches = []struct{ code, kept string }{
 	{`var verb = args[0]; switch (verb) { case "list": A; default: B; }`, "B"},
 	{`switch (state) { case "add": A; case "list": B; }`, "AB"},
 	{`var f = args[0] switch { "add" => A, "list" => B, _ => C };`, "A"},
+	{`when (name) { "add" -> AddCommand(A); "list" -> ListCommand(B); else -> C }`, "A"},
+	{`when (words.first()) { "--all" -> A; "--version" -> B; else -> C }`, "A"},
+	{`when (word) { "--all" -> A; "--version" -> B; else -> C }`, "ABC"},
 	{`if (args.Contains("--json")) { A; } else if (x) B; else { C; } D`, "BCD"},
 	{`if ("--all" in args) A else if (x) B else C; D`, "AD"},
 	{`if (args.isEmpty || args[0] == "help") { A; return; } B`, "B"},
@@ -44,6 +47,9 @@ func keptOf(source string) (kept string) {
 	p.heard = map[string]bool{}
 	for _, t := range code { // nothing was printed
 		p.heard[fixedText(t)] = false
+	}
+	for _, text := range refusals {
+		p.heard[text] = false
 	}
 	p.Start([]string{"add", "1", "--all"})
 	p.chooseBranches(code)

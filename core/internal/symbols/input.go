@@ -32,7 +32,7 @@ func (p *Process) Start(arguments []string) {
 		return
 	}
 	p.isProgram, p.arguments = true, arguments
-	if argv.AnyIn(arguments, "help --help -h") {
+	if argv.AnyIn(arguments, "help --help -h") || slices.ContainsFunc(refusals, p.said) {
 		return // a command is then only described
 	}
 	for _, arg := range arguments {
@@ -78,10 +78,20 @@ func pieces(text string) []string {
 // maxLabel bounds a string that may choose a branch.
 const maxLabel = 40
 
+// offers list the values that an option may take, and use none of them.
+const offers argv.Words = "allowed allowedHelp choice FromAmong AcceptOnlyFromAmong"
+
 // noteInput reads the strings of running code, and what a test asks for.
 func (p *Process) noteInput(code scan.Tokens) {
+	offeredUpTo := -1
 	for i, t := range code {
-		if t.Kind == scan.Literal && len(t.Text) <= maxLabel {
+		if isOneOf(t, offers) && code.At(i+1).IsMark(":(") {
+			offeredUpTo = code.Closer(i + 1)
+			if code[i+1].Is(":") {
+				offeredUpTo = code.Closer(i + 2)
+			}
+		}
+		if t.Kind == scan.Literal && len(t.Text) <= maxLabel && i > offeredUpTo {
 			p.spelt[strings.ToLower(t.Text)] = true
 		}
 		if !p.current.isTest {

@@ -101,11 +101,11 @@ func (p *Process) deferEntry(code scan.Tokens, i int) {
 }
 
 // deferArmOfRoute sets aside an arm such as `'GET /a' => …` or `['GET', '/a'] => …`, and reports whether it is one.
-func (p *Process) deferArmOfRoute(a arm) bool {
+func (p *Process) deferArmOfRoute(a arm, amongRoutes bool) bool {
 	var routes []route
 	for i, label := range a.labels {
-		// A "/" alone may be an operator or a separator.
-		if r, isRoute := routeOf(argv.At(a.labels, i-1), label); isRoute && (r.path != "/" || r.verb != "") {
+		// A "/" alone may be an operator or a separator, unless another arm has a path.
+		if r, isRoute := routeOf(argv.At(a.labels, i-1), label); isRoute && (r.path != "/" || r.verb != "" || amongRoutes) {
 			routes = append(routes, r)
 		}
 	}

@@ -25,7 +25,9 @@ func (p *Process) chooseArms(code scan.Tokens) {
 		}
 		if from < to && code.At(open).Is("{") && code.Closer(open) > open {
 			start, end := definition(code, from)
-			all := slices.DeleteFunc(arms(code[open+1:code.Closer(open)]), p.deferArmOfRoute)
+			all := arms(code[open+1 : code.Closer(open)])
+			hasPaths := slices.ContainsFunc(all, isForPath)
+			all = slices.DeleteFunc(all, func(a arm) bool { return p.deferArmOfRoute(a, hasPaths) })
 			if p.isProgram || p.testing {
 				p.chooseAmong(all, slices.Concat(code[from:to], code[start:end]))
 			}
@@ -39,24 +41,39 @@ func (p *Process) chooseArms(code scan.Tokens) {
 func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
 	isCommand := namesOneOf(subject, "command cmd subcommand verb action")
-	isChoice := Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd")
+	isChoice := Has(subject, commandLines) || namesOneOf(subject, "format") || p.testing && namesOneOf(subject, "command cmd") ||
+		slices.ContainsFunc(all, picksCommand) || Has(subject, "first firstOrNull First FirstOrDefault") && slices.ContainsFunc(all, isForOption)
 	anyChosen := (isChoice || isCommand) && slices.ContainsFunc(all, isChosen)
 	for _, a := range all {
 		switch {
 		case anyChosen && !isChosen(a) && (a.isDefault || len(a.labels) > 0):
 			clear(a.body)
 		case anyChosen || len(a.labels) == 0 || a.isDefault:
-		case isChoice, picksClass(a.body) && !isChosen(a) && !slices.ContainsFunc(a.labels, p.isInData):
+		case isChoice, pickedClass(a.body) != "" && !isChosen(a) && !slices.ContainsFunc(a.labels, p.isInData):
 			clear(a.head)
 			p.Defer(a.body, func() bool { return slices.ContainsFunc(a.labels, p.isSpelt) })
 		}
 	}
 }
 
-// picksClass reports whether an arm only builds an object, as `"csv" -> CsvExporter(out)` does.
-func picksClass(body scan.Tokens) bool {
+func picksCommand(a arm) bool {
+	return len(a.labels) > 0 && strings.HasSuffix(pickedClass(a.body), "Command")
+}
+
+func isForPath(a arm) bool {
+	label := argv.At(a.labels, 0)
+	return len(label) > 1 && label[0] == '/' && scan.IsWordByte(label[1])
+}
+
+func isForOption(a arm) bool { return strings.HasPrefix(argv.At(a.labels, 0), "--") }
+
+// pickedClass returns the class of an arm that only builds an object, as `"csv" -> CsvExporter(out)` does, or "".
+func pickedClass(body scan.Tokens) string {
 	at := slices.IndexFunc(body, func(t scan.Token) bool { return t.Kind == scan.Word && !isOneOf(t, "return new const") })
-	return at >= 0 && isCapitalised(body[at].Text) && body.At(at+1).Is("(") && body.Closer(at+1) >= len(body)-2
+	if at >= 0 && isCapitalised(body[at].Text) && body.At(at+1).Is("(") && body.Closer(at+1) >= len(body)-2 {
+		return body[at].Text
+	}
+	return ""
 }
 
 // isInData reports whether a word may come from a file of the project that is neither code nor a document, or is in the output.

@@ -25,6 +25,7 @@ type program struct{ module, main string }
 // It reports whether the task is one.
 func describePrograms(c *tool.Call, dir, task string, o argv.Options) bool {
 	if task == "installDist" {
+		buildGoals{compiles: true}.describe(c, func(*disk.View) []string { return []string{dir} })
 		for _, p := range declaredPrograms(c, dir, "run") {
 			c.Builds(func(r *tool.Run) {
 				r.Built(p.module+installFolder, launch{}.reached(r, javaClass(r, p.module, p.main))...)
