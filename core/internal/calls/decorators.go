@@ -86,6 +86,8 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	switch {
 	case substr.ContainsAny(verb, "error", "exception"):
 		r.LinkIf(r.dispatched(), f, whenUnlabelled)
+	case verb == "group" && subcommandName(f) != "":
+		r.linkLabelled(label{any: firstWord(subcommandName(f)), isCommand: true, isSubcommand: true}, f)
 	case !isRegistrar(verb): // middleware, or another hook
 		r.LinkIf(r.dispatched(), f, whenLabelled)
 	case labelled && l.isRoute:

@@ -16,8 +16,7 @@ import (
 func (r *Reader) linkMembers(owner *Symbol) {
 	bases := r.ancestorsOf(owner)
 	isSuite := owner.isTestCode() && strings.Contains(owner.Name, "Test") // its runner calls only its tests
-	extendsImport := owner.ExtendsImport || slices.ContainsFunc(bases, func(base *Symbol) bool { return base.ExtendsImport })
-	inFramework := extendsImport && slices.Contains(bases, External) && !isSuite
+	inFramework := (r.extendsLibrary(owner) || slices.ContainsFunc(bases, r.extendsLibrary)) && !isSuite
 	for _, m := range owner.Members {
 		if owner.isTestCode() && strings.HasPrefix(m.Name, "test") { // only the runner calls it
 			continue
@@ -44,6 +43,11 @@ func (r *Reader) linkMembers(owner *Symbol) {
 			r.Link(m, ByFramework)
 		}
 	}
+}
+
+// extendsLibrary reports whether a class itself extends one that it imports from outside the project.
+func (r *Reader) extendsLibrary(class *Symbol) bool {
+	return class.ExtendsImport && slices.Contains(r.basesOf(class), External)
 }
 
 // linkMember lets a member be called by its name.

@@ -3,6 +3,7 @@ package calls
 import (
 	"slices"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -17,6 +18,8 @@ type Grammar struct {
 	Self []string
 	// Exact is set if no subclass can override the method of a known type.
 	Exact bool
+	// PlainBases are classes of libraries that call no method of a subclass by themselves.
+	PlainBases argv.Words
 	// ListsSubclasses and SubclassHook name the methods that list a class's subclasses, and that are told of each new one.
 	ListsSubclasses, SubclassHook string
 	// Block returns the first and last token of what the keyword at i governs, such as the body of an "if".

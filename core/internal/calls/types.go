@@ -129,7 +129,9 @@ func (r *Reader) basesOf(kind *Symbol) (bases []*Symbol) {
 	for i := kind.First + 1; i < kind.Body; i++ {
 		previous := in.Tokens[i-1]
 		if in.Tokens[i].Kind == scan.Word && (previous.Is("(") || previous.Is(",") || previous.Is("extends")) {
-			if base, _ := in.resolve(i); base != nil && base != kind && (base.Kind == Type || base == External) {
+			base, _ := in.resolve(i)
+			isLibrarys := base == External && !r.PlainBases.Has(in.Tokens[in.ChainEnd(i)-1].Text)
+			if isLibrarys || base != nil && base != kind && base.Kind == Type {
 				bases = append(bases, base)
 			}
 		}

@@ -12,7 +12,7 @@ func (j *JavaScript) grammar() calls.Grammar {
 	return calls.Grammar{
 		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
 		Load:   func(file string) { j.load(evidence.ImportedInFunction, file) },
-		Export: j.export,
+		Export: j.export, PlainBases: "EventEmitter EventTarget Error",
 	}
 }
 

@@ -14,8 +14,8 @@ func (p *Python) grammar() calls.Grammar {
 	return calls.Grammar{
 		Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program,
 		Load: func(file string) { p.load(p.withPackages(file)...) }, Spells: p.spelledClass,
-		Export:          func(file, name string) *calls.Symbol { return p.graph.File(file).Find(name) },
-		ListsSubclasses: "__subclasses__", SubclassHook: "__init_subclass__",
+		Export:     func(file, name string) *calls.Symbol { return p.graph.File(file).Find(name) },
+		PlainBases: plainBases, ListsSubclasses: "__subclasses__", SubclassHook: "__init_subclass__",
 	}
 }
 

@@ -140,7 +140,7 @@ func (p *Python) moduleFile(file, module string) string {
 	return files[len(files)-1]
 }
 
-// plainBases are classes of the standard library that call no method of a subclass by themselves.
+// plainBases call no method of a subclass by themselves.
 const plainBases argv.Words = "ABC ABCMeta Protocol Generic Enum IntEnum StrEnum NamedTuple TypedDict BaseModel BaseSettings Model"
 
 // markUnasked marks the methods that Python or a framework calls.
