@@ -24,11 +24,11 @@ func (g *Graph) commandWords() (words []string) {
 	return words
 }
 
-// command returns the first of them, or "" if there is none or it may be an option's value.
+// command returns the first of them, or "" if it may be an option's value. With none, an option that asks for the usage stands in.
 func (g *Graph) command() string {
 	operands := g.commandWords()
 	if len(operands) == 0 {
-		return ""
+		return g.usage.option()
 	}
 	if i := slices.Index(g.CommandLine, operands[0]); i > 0 && strings.HasPrefix(g.CommandLine[i-1], "-") {
 		return ""

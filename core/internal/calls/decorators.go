@@ -84,6 +84,7 @@ func (r *Reader) linkDecorated(open int, name string, f *Symbol) {
 	l, labelled := r.labelOfCall(open)
 	labelled, l.isCommand = labelled && r.Tokens.At(open).Is("("), true
 	switch {
+	case r.skipsDecorated(f):
 	case substr.ContainsAny(verb, "error", "exception"):
 		r.LinkIf(r.dispatched(), f, whenUnlabelled)
 	case verb == "group" && subcommandName(f) != "":

@@ -172,6 +172,9 @@ func gate(needs, to *Symbol) *Symbol {
 
 // linkLabelled links to a handler, for when its label is used.
 func (r *Reader) linkLabelled(l label, handler *Symbol) {
+	if l.isSubcommand && r.skipsCommand(l) {
+		return
+	}
 	l.isCommand = l.isCommand || r.Symbol.AtLoad && !l.isKey
 	as := plain
 	if l.isRoute || l.isCommand {

@@ -134,7 +134,7 @@ func (r *Reader) use(s *Symbol, first, end int) {
 		r.givenToTester(s, first)
 	}
 	switch {
-	case s == r.function:
+	case s == r.function, called && r.skipsDecorated(s):
 	case s.Kind == Type && called && r.isInRoute(first): // an object that serves a route, as a function would
 		r.registers(first, s.Name, func() *Symbol { return s })
 	case s.Kind == Type && (called || isLiteral || r.isBase(first)):

@@ -18,6 +18,10 @@ type Grammar struct {
 	Self []string
 	// Exact is set if no subclass can override the method of a known type.
 	Exact bool
+	// Parsers are the calls that read the command line, and end the program if it asks for help or is wrong: "object.method" or "method".
+	Parsers argv.Words
+	// Refusals are how the language's usual parsers turn a command line down.
+	Refusals []string
 	// PlainBases are classes of libraries that call no method of a subclass by themselves.
 	PlainBases argv.Words
 	// ListsSubclasses and SubclassHook name the methods that list a class's subclasses, and that are told of each new one.
@@ -129,6 +133,9 @@ func (r *Reader) Branch(first, last int) *Symbol {
 }
 
 func (r *Reader) read(i, last int) {
+	if r.stopsInParser() {
+		last = r.endOfParsing(i, last)
+	}
 	var next *Symbol // the next function that is a symbol of its own
 	if r.function.Kind != Function {
 		next = r.File.functionFrom(i)

@@ -130,8 +130,8 @@ func (r *Reader) basesOf(kind *Symbol) (bases []*Symbol) {
 		previous := in.Tokens[i-1]
 		if in.Tokens[i].Kind == scan.Word && (previous.Is("(") || previous.Is(",") || previous.Is("extends")) {
 			base, _ := in.resolve(i)
-			isLibrarys := base == External && !r.PlainBases.Has(in.Tokens[in.ChainEnd(i)-1].Text)
-			if isLibrarys || base != nil && base != kind && base.Kind == Type {
+			isOfLibrary := base == External && !r.PlainBases.Has(in.Tokens[in.ChainEnd(i)-1].Text)
+			if isOfLibrary || base != nil && base != kind && base.Kind == Type {
 				bases = append(bases, base)
 			}
 		}

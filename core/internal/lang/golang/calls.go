@@ -28,8 +28,17 @@ type process struct {
 
 func newProcess(r *tool.Run, g *Go) *process {
 	p := &process{Go: g, run: r, scopes: map[string]map[string]*calls.Symbol{}, linked: map[string]bool{}, suites: map[string]bool{}}
-	p.graph = r.Graph(calls.Grammar{Dialect: folded, Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program})
+	p.graph = r.Graph(calls.Grammar{
+		Dialect: folded, Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program,
+		Parsers: "flag.Parse pflag.Parse", Refusals: refusals,
+	})
 	return p
+}
+
+// refusals are those of flag and Cobra.
+var refusals = []string{
+	"flag provided but not defined: ", "flag needs an argument: ",
+	"unknown flag: --", "unknown shorthand flag: ", `Error: unknown command "`, "required flag(s) ", " arg(s), received ", " arg(s), only received ",
 }
 
 // link says that a package and what it imports are in the program. Why is the reason for its own files.

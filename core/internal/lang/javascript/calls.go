@@ -13,7 +13,14 @@ func (j *JavaScript) grammar() calls.Grammar {
 		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
 		Load:   func(file string) { j.load(evidence.ImportedInFunction, file) },
 		Export: j.export, PlainBases: "EventEmitter EventTarget Error",
+		Parsers: "program.parse program.parseAsync", Refusals: refusals,
 	}
+}
+
+// refusals are those of Commander and yargs.
+var refusals = []string{
+	"error: unknown option '", "error: unknown command '", "error: missing required argument '", "error: required option '",
+	"\nUnknown argument", "\nNot enough non-option arguments: ", "\nMissing required argument",
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {

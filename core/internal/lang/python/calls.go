@@ -14,9 +14,16 @@ func (p *Python) grammar() calls.Grammar {
 	return calls.Grammar{
 		Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program,
 		Load: func(file string) { p.load(p.withPackages(file)...) }, Spells: p.spelledClass,
-		Export:     func(file, name string) *calls.Symbol { return p.graph.File(file).Find(name) },
+		Export:  func(file, name string) *calls.Symbol { return p.graph.File(file).Find(name) },
+		Parsers: "parse_args parse_intermixed_args", Refusals: refusals,
 		PlainBases: plainBases, ListsSubclasses: "__subclasses__", SubclassHook: "__init_subclass__",
 	}
+}
+
+// refusals are those of argparse, and of Click and Typer.
+var refusals = []string{
+	": error: unrecognized arguments: ", ": error: the following arguments are required: ", ": invalid choice: ", ": expected one argument",
+	"No such option", "No such command '", "Missing argument '", "Missing option '", "Missing command.", "Got unexpected extra argument",
 }
 
 func block(tokens scan.Tokens, keyword int) (first, last int) {
