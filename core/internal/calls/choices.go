@@ -50,6 +50,9 @@ func (r *Reader) choice(keyword int, block region) bool {
 	for _, value := range values {
 		r.LinkIf(value, body, chosen)
 	}
+	if r.started && slices.ContainsFunc(r.Tokens[keyword:block.first], r.isOnCommandLine) {
+		unchosen = -min(r.exits, r.doubt) // the earlier ways out were for other words
+	}
 	r.Link(body, unchosen)
 	return true
 }

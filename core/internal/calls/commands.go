@@ -3,6 +3,8 @@ package calls
 import (
 	"slices"
 	"strings"
+
+	"github.com/portao-gate/portao/core/internal/scan"
 )
 
 // This file lets a command line choose among the commands of the program that it starts.
@@ -34,6 +36,17 @@ func (g *Graph) command() string {
 		return ""
 	}
 	return operands[0]
+}
+
+// isOnCommandLine reports whether a token spells the program's command, or one of its long options.
+func (g *Graph) isOnCommandLine(t scan.Token) bool {
+	if t.Kind != scan.Literal || t.Text == "" {
+		return false
+	}
+	return t.Text == g.command() || strings.HasPrefix(t.Text, "--") && slices.ContainsFunc(g.CommandLine, func(arg string) bool {
+		option, _, _ := strings.Cut(arg, "=")
+		return option == t.Text
+	})
 }
 
 // offer links to a handler of a started program, for when the command line names nothing else in its menu.

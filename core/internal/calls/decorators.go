@@ -16,6 +16,9 @@ func (r *Reader) decorated(first int, name string, f *Symbol) (registered bool) 
 		decorator, end := r.resolve(first + 1)
 		open := r.ChainEnd(first + 1)
 		verb := r.Tokens[open-1].Text
+		if r.usage != NoUsage && r.Symbol.Kind == Module { // its arguments are otherwise read with the function
+			r.read(open, r.decoratorEnd(first)-1)
+		}
 		if isFunction(decorator) && end == open {
 			r.Link(decorator, 0)
 			r.linkStored(decorator, open, f)

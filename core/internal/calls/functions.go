@@ -3,6 +3,7 @@ package calls
 import (
 	"slices"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
@@ -111,5 +112,25 @@ func (r *Reader) isCalledAtOnce(f change.Span) bool {
 func (r *Reader) closureBody(f change.Span) *Symbol {
 	body := r.Branch(f.Body, f.Last)
 	body.AtLoad = false
+	return body
+}
+
+// calleeAt returns the project's function that is called by the name that ends at i, or nil.
+func (r *Reader) calleeAt(i int) *Symbol {
+	const definers argv.Words = "def func function"
+	first := r.chainStart(i)
+	if r.Tokens[first].Kind != scan.Word || !r.Tokens.At(i+1).Is("(") || definers.Has(r.Tokens.At(i-1).Text) {
+		return nil
+	}
+	if f, end := r.resolve(first); isFunction(f) && end == i+1 {
+		return f
+	}
+	return nil
+}
+
+// inBodyOf returns a reader that looks at a function's body, and links nothing.
+func (r *Reader) inBodyOf(f *Symbol) *Reader {
+	body := r.in(f.File)
+	body.Tokens, body.function = r.BodyOf(f), f
 	return body
 }

@@ -21,8 +21,8 @@ type Graph struct {
 	// Arguments is the step's input, whose words the code may use. CommandLine is what its program was started with.
 	// They differ where the step is a request, or where a tool such as "go run" takes some for itself.
 	Arguments, CommandLine []string
-	// Printed, if set, says what a started program printed in place of doing its work.
-	Printed func() Usage
+	// Stopped, if set, says what a started program printed in place of doing its work, and what shows of its failure or nil.
+	Stopped func() (Usage, *Failure)
 	// Entered is called when a function is first reached.
 	Entered func(*Symbol)
 	// Names is called with a string in test code that may name a script in another language.
@@ -53,8 +53,10 @@ type Graph struct {
 	started   bool              // a person started the program, with any input
 	menus     []*menu           // those that have yet to be settled
 	menuOf    map[*Symbol]*menu // by their table; nil has the subcommands
-	usage     Usage             // what it printed in place of doing its work
+	usage     Usage             // see Stopped
+	failure   *Failure          // likewise
 	parses    map[*Symbol]bool  // see callsParser
+	endings   map[*Symbol]way   // see endingOfCall
 	together
 	mocks
 	replaced map[*Symbol][]string // see Replace
@@ -157,7 +159,11 @@ func (g *Graph) runLoadedIf(wanted func(file string) bool) {
 func (g *Graph) Start(roots ...*Symbol) {
 	if !g.started {
 		g.started, g.menuOf = true, map[*Symbol]*menu{}
-		g.noteUsage()
+		if g.Stopped != nil {
+			usage, failure := g.Stopped()
+			g.noteUsage(usage)
+			g.failure, g.endings = failure, map[*Symbol]way{}
+		}
 	}
 	for _, arg := range slices.Concat(g.Arguments, g.CommandLine) {
 		for text := range wordsIn(arg) {

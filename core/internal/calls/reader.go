@@ -22,6 +22,8 @@ type Grammar struct {
 	Parsers argv.Words
 	// Refusals are how the language's usual parsers turn a command line down.
 	Refusals []string
+	// Crashes mark the stack trace of an error that ended a program.
+	Crashes []string
 	// PlainBases are classes of libraries that call no method of a subclass by themselves.
 	PlainBases argv.Words
 	// ListsSubclasses and SubclassHook name the methods that list a class's subclasses, and that are told of each new one.
@@ -136,6 +138,7 @@ func (r *Reader) read(i, last int) {
 	if r.stopsInParser() {
 		last = r.endOfParsing(i, last)
 	}
+	last = r.endOfFailure(i, last)
 	var next *Symbol // the next function that is a symbol of its own
 	if r.function.Kind != Function {
 		next = r.File.functionFrom(i)

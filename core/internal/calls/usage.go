@@ -34,11 +34,8 @@ func (u Usage) option() string {
 }
 
 // noteUsage keeps what the started program printed, unless one of its commands may have printed that.
-func (g *Graph) noteUsage() {
-	if g.Printed == nil {
-		return
-	}
-	g.usage, g.parses = g.Printed(), map[*Symbol]bool{}
+func (g *Graph) noteUsage(usage Usage) {
+	g.usage, g.parses = usage, map[*Symbol]bool{}
 	words := g.commandWords()
 	if g.usage == Unasked && argv.At(words, 0) == "help" {
 		g.usage = Help
@@ -51,7 +48,7 @@ func (g *Graph) noteUsage() {
 func (g *Graph) answersItself(f *File) bool {
 	option := g.usage.option()
 	name := strings.TrimPrefix(option, "--")
-	if option == "" || substr.ContainsAny(f.Source, `action="`+name, `action='`+name) { // that leaves it to argparse
+	if option == "" || substr.ContainsAny(f.Source, `action="`+name, `action='`+name, name+"_option") { // those leave it to argparse or Click
 		return false
 	}
 	return substr.ContainsAny(f.Source, `"`+name+`"`, option+`"`, option+`'`)
@@ -69,7 +66,7 @@ func (r *Reader) skipsDecorated(f *Symbol) bool {
 		return false
 	}
 	verb := f.File.Tokens.At(f.First + 3)
-	return verb.Is("command") || verb.Is("group") && len(r.commandWords()) == 0 && !strings.Contains(f.File.Source, "invoke_without_command")
+	return verb.Is("command") && r.usage != Unasked || verb.Is("group") && len(r.commandWords()) == 0 && !strings.Contains(f.File.Source, "invoke_without_command")
 }
 
 // stopsInParser reports whether a parser that the code in hand calls ends the program.
@@ -83,7 +80,7 @@ func (r *Reader) endOfParsing(first, last int) int {
 		switch t := r.Tokens[i]; {
 		case t.Nesting() > 0 && !t.IsMark("([") && i > first:
 			i = r.Tokens.Closer(i)
-		case t.Kind != scan.Word || !r.Tokens.At(i+1).Is("(") || definers.Has(r.Tokens.At(i-1).Text):
+		case t.Kind != scan.Word || !r.Tokens.At(i+1).Is("("):
 		case r.isParserAt(i) || r.callsParser(i):
 			return min(r.Tokens.Closer(i+1), last)
 		}
@@ -91,29 +88,19 @@ func (r *Reader) endOfParsing(first, last int) int {
 	return last
 }
 
-const definers argv.Words = "def func function"
-
 // isParserAt reports whether the method at i is a library's parser, which answers the command line by itself.
 func (r *Reader) isParserAt(i int) bool {
 	method := r.Tokens[i].Text
 	return r.isMember(i) && (r.Parsers.Has(method) || r.Parsers.Has(r.Tokens.At(i-2).Text+"."+method)) && !r.answersItself(r.File)
 }
 
-// callsParser reports whether the name that ends at i is a function of the project's that always parses the command line.
+// callsParser reports whether the call at i is of a function of the project's that always parses the command line.
 func (r *Reader) callsParser(i int) bool {
-	first := r.chainStart(i)
-	if r.Tokens[first].Kind != scan.Word {
-		return false
+	callee := r.calleeAt(i)
+	if _, known := r.parses[callee]; !known && callee != nil {
+		r.parses[callee] = false // it may call itself
+		body := r.inBodyOf(callee)
+		r.parses[callee] = body.endOfParsing(0, len(body.Tokens)) < len(body.Tokens)
 	}
-	f, end := r.resolve(first)
-	if !isFunction(f) || end != i+1 {
-		return false
-	}
-	if _, known := r.parses[f]; !known {
-		r.parses[f] = false // it may call itself
-		body := r.in(f.File)
-		body.Tokens = r.BodyOf(f)
-		r.parses[f] = body.endOfParsing(0, len(body.Tokens)) < len(body.Tokens)
-	}
-	return r.parses[f]
+	return r.parses[callee]
 }

@@ -46,7 +46,7 @@ func keptOf(source string) (kept string) {
 	p := &Process{current: &file{Unit: Unit{Code: code}}, entries: map[string]bool{"": true}, input: input{asked: map[string]bool{}}}
 	p.heard = map[string]bool{}
 	for _, t := range code { // nothing was printed
-		p.heard[fixedText(t)] = false
+		p.heard[t.FixedText()] = false
 	}
 	for _, text := range refusals {
 		p.heard[text] = false

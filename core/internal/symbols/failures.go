@@ -115,7 +115,7 @@ func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 		return false
 	}
 	statement := code[i:code.Find(i, ";,")]
-	if slices.ContainsFunc(statement, isMessage) || !code[i].Is("throw") {
+	if slices.ContainsFunc(statement, scan.Token.IsMessage) || !code[i].Is("throw") {
 		return slices.ContainsFunc(statement, p.IsPrinted)
 	}
 	thrown := code.At(thrownAt(code, i))
@@ -131,26 +131,7 @@ func (p *Process) said(text string) bool {
 }
 
 // IsPrinted reports whether a token is a message whose words are in the output.
-func (p *Process) IsPrinted(t scan.Token) bool { return isMessage(t) && p.said(fixedText(t)) }
-
-// isMessage reports whether a token is a string with enough words to be known in an output.
-func isMessage(t scan.Token) bool {
-	const minMessage = 8
-	text := fixedText(t)
-	return len(text) >= minMessage && strings.Contains(text, " ")
-}
-
-// fixedText returns the longest part of a string that has no escape or placeholder.
-func fixedText(t scan.Token) (longest string) {
-	for rest := t.Text; rest != "" && isString(t); {
-		end := strings.IndexAny(rest+"$", `$\{%`)
-		if end > len(longest) {
-			longest = rest[:end]
-		}
-		_, rest, _ = strings.Cut(rest[end:], " ")
-	}
-	return longest
-}
+func (p *Process) IsPrinted(t scan.Token) bool { return t.IsMessage() && p.said(t.FixedText()) }
 
 // deferHandlers sets aside each "catch", and Dart's "on Error {", until there is a sign of an error. Tests cause errors on purpose.
 func (p *Process) deferHandlers(code scan.Tokens) {

@@ -99,7 +99,7 @@ func (p *Process) noteInput(code scan.Tokens) {
 		}
 		p.Requests.note(code, i)
 		switch {
-		case isString(t):
+		case t.IsString():
 			p.testsAbbreviate = p.testsAbbreviate || len(t.Text) == 2 && isShortOption(t.Text)
 			for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {
 				p.Ask(word)

@@ -55,8 +55,8 @@ func (q *Requests) Add(address string) {
 func (q *Requests) note(code scan.Tokens, i int) {
 	t, address := code[i], ""
 	// What is inserted or joined on stands for a segment.
-	for at := i; isString(t) && strings.Contains(t.Text, "/") && at < min(code.Find(i, ",;="), i+maxConditionTokens); at = code.Closer(at) + 1 {
-		if isString(code[at]) {
+	for at := i; t.IsString() && strings.Contains(t.Text, "/") && at < min(code.Find(i, ",;="), i+maxConditionTokens); at = code.Closer(at) + 1 {
+		if code[at].IsString() {
 			address += code[at].Text
 		} else if strings.HasSuffix(address, "/") && code[at].Kind != scan.Other {
 			address += "0"

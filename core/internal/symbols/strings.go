@@ -70,9 +70,6 @@ func (f String) textEnd(text string, from int) int {
 	return len(text)
 }
 
-// isString reports whether a token is a string, or a part of one between holes.
-func isString(t scan.Token) bool { return t.Kind == scan.Literal || t.Kind == scan.Template }
-
 // valueKeywords come before a "(" that opens a value, in which a final comma may make a tuple.
 const valueKeywords argv.Words = "return yield await case const in is as"
 
@@ -113,7 +110,7 @@ func Words(code scan.Tokens) (words []string) {
 
 func inserted(t scan.Token) (names []string) {
 	_, rest, found := strings.Cut(t.Text, "$")
-	for ; found && isString(t); _, rest, found = strings.Cut(rest, "$") {
+	for ; found && t.IsString(); _, rest, found = strings.Cut(rest, "$") {
 		names = append(names, rest[:strings.IndexFunc(rest+" ", func(r rune) bool { return r == '$' || r < 0x80 && !scan.IsWordByte(byte(r)) })])
 	}
 	return names

@@ -98,7 +98,7 @@ func (r *Run) Graph(grammar calls.Grammar) *calls.Graph {
 	if r.IsRequest { // no command's text is stored, so the usual names of the one that serves stand in for it
 		g.CommandLine = []string{"serve", "server"}
 	} else {
-		g.Printed = func() calls.Usage { return r.usage(grammar.Refusals) }
+		g.Stopped = func() (calls.Usage, *calls.Failure) { return r.usage(grammar.Refusals), r.failure(grammar.Crashes) }
 	}
 	r.lastly = append(r.lastly, g.Revisit)
 	return g

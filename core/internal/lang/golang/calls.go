@@ -30,7 +30,7 @@ func newProcess(r *tool.Run, g *Go) *process {
 	p := &process{Go: g, run: r, scopes: map[string]map[string]*calls.Symbol{}, linked: map[string]bool{}, suites: map[string]bool{}}
 	p.graph = r.Graph(calls.Grammar{
 		Dialect: folded, Parse: p.parse, Exact: true, Block: block, Closure: closure, Special: special, Program: p.program,
-		Parsers: "flag.Parse pflag.Parse", Refusals: refusals,
+		Parsers: "flag.Parse pflag.Parse", Refusals: refusals, Crashes: []string{"\n\ngoroutine "},
 	})
 	return p
 }

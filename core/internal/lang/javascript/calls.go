@@ -13,7 +13,7 @@ func (j *JavaScript) grammar() calls.Grammar {
 		Parse: j.parse, Self: []string{"this"}, Block: block, Closure: functionAt, Special: j.special, Program: j.program,
 		Load:   func(file string) { j.load(evidence.ImportedInFunction, file) },
 		Export: j.export, PlainBases: "EventEmitter EventTarget Error",
-		Parsers: "program.parse program.parseAsync", Refusals: refusals,
+		Parsers: "program.parse program.parseAsync", Refusals: refusals, Crashes: []string{"\nNode.js v", "    at async "},
 	}
 }
 

@@ -15,7 +15,7 @@ func (p *Python) grammar() calls.Grammar {
 		Dialect: folded, Parse: p.parse, Self: []string{"self", "cls"}, Block: block, Closure: closure, Special: p.special, Program: p.program,
 		Load: func(file string) { p.load(p.withPackages(file)...) }, Spells: p.spelledClass,
 		Export:  func(file, name string) *calls.Symbol { return p.graph.File(file).Find(name) },
-		Parsers: "parse_args parse_intermixed_args", Refusals: refusals,
+		Parsers: "parse_args parse_intermixed_args", Refusals: refusals, Crashes: []string{", in <module>\n"},
 		PlainBases: plainBases, ListsSubclasses: "__subclasses__", SubclassHook: "__init_subclass__",
 	}
 }
