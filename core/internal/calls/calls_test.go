@@ -77,6 +77,9 @@ func FuzzSource(f *testing.F) {
 	for i, x := range all {
 		for n, name := range slices.Sorted(maps.Keys(x.files)) {
 			f.Add(uint8(i), uint8(n), x.files[name])
+			if before, _, found := strings.Cut(x.files[name], "..."); found { // a file that is half written
+				f.Add(uint8(i), uint8(n), before+"...")
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, project, file uint8, source string) {

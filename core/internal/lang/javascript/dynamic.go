@@ -25,7 +25,7 @@ type load struct {
 func loadAt(tokens scan.Tokens, i int) (l load, ok bool) {
 	l = load{start: i, open: i + 1}
 	takesStubs := false
-	switch tokens[i].Text {
+	switch tokens.At(i).Text {
 	case "require", "import":
 	case "proxyquire", "esmock", "rewire", "mockRequire", "mockImport": // these load a module with some of its imports replaced
 		takesStubs = true
