@@ -16,7 +16,8 @@ type lastTest struct {
 
 // lastTest reads it from the summary's "FAILED tests/test_a.py::Class::test[case] - …". The files are in the order of collection.
 func (s *session) lastTest(files []string) (last lastTest) {
-	if !s.r.Said("! stopping after ") {
+	isReordered := s.r.Said("xdist.dsession", "Using --randomly-seed") || s.Has("--ff --failed-first --nf --new-first --random-order")
+	if isReordered || !s.r.Said("! stopping after ") {
 		return last
 	}
 	for line := range s.r.Lines(".py::") {
