@@ -67,6 +67,7 @@ func TestPowerShell(t *testing.T) {
 			`function f { python app\calc.py }`, `# python app\calc.py`, `Get-Content app\calc.py | python`, `exit; python app\calc.py`,
 			`python app\calc.py; Set-Content -Path app\calc.py -Value 'x'`, `Set-Location $dir; python app\calc.py`,
 			`$file = "app\calc.py"; Get-Content $file`, `$file='.\app\calc.py'`, `"app\calc.py" | Out-Host`,
+			`('app\calc.py')`, `Write-Host (Join-Path app calc.py)`, `if ($false -and (python app\calc.py)) { }`,
 		},
 	} {
 		for _, command := range commands {
@@ -84,10 +85,21 @@ func TestPowerShell(t *testing.T) {
 
 func TestPowerShellEditsAndMoves(t *testing.T) {
 	for command, made := range map[string]string{
-		`New-Item -ItemType File -Path app\new.py -Value 'f()'`: "app/new.py",
-		`[System.IO.File]::WriteAllText("app\new.py", $text)`:   "app/new.py",
-		`Rename-Item app\calc.py sum.py`:                        "app/sum.py",
-		`mv -Destination app\sum.py -Path app\calc.py`:          "app/sum.py",
+		`New-Item -ItemType File -Path app\new.py -Value 'f()'`:   "app/new.py",
+		`[System.IO.File]::WriteAllText("app\new.py", $text)`:     "app/new.py",
+		`Rename-Item app\calc.py sum.py`:                          "app/sum.py",
+		`mv -Destination app\sum.py -Path app\calc.py`:            "app/sum.py",
+		`New-Item -Path app -Name new.py -Value 'f()'`:            "app/new.py",
+		`Set-Content -Path:app\new.py -Value:'f()'`:               "app/new.py",
+		`Set-Content -Path a.txt, app\new.py -Value 'f()'`:        "app/new.py",
+		`Set-Content -Value 'f()', 'g()' app\new.py`:              "app/new.py",
+		`Set-Content -Value @('f()', 'g()') -Path app\new.py`:     "app/new.py",
+		`Set-Content -Path (Join-Path app new.py) -Value 'f()'`:   "app/new.py",
+		`Set-Content "$((Get-Location).Path)\app\new.py" 'f()'`:   "app/new.py",
+		`Set-Content @arguments`:                                  "app/new.py",
+		`'f()' | Out-File -Width 200 app\new.py`:                  "app/new.py",
+		`gci app | % { Add-Content $_.FullName 'f()' }`:           "app/new.py",
+		`[IO.File]::WriteAllLines((Resolve-Path app\new.py), $a)`: "app/new.py",
 	} {
 		p := windows(t)
 		p.Run(run{Command: command, Fields: fields{"tool_name": "PowerShell"}, During: func() {
@@ -96,6 +108,25 @@ func TestPowerShellEditsAndMoves(t *testing.T) {
 		}})
 		if !strings.Contains(p.Held(), made) {
 			t.Errorf("%s: holds %q, and not %s", command, p.Held(), made)
+		}
+	}
+}
+
+func TestPowerShellPathsOnAnySystem(t *testing.T) {
+	for command, want := range map[string]string{
+		`Add-Content app\calc.py 'f()'`:         "app/calc.py",
+		`Add-Content 'app/*.py' 'f()'`:          "app/calc.py",
+		`'f()' >> .\app\calc.py`:                "app/calc.py",
+		`Add-Content app/calc.py 'f()' -WhatIf`: "",
+	} {
+		p := hosttest.New(t, map[string]string{"app/calc.py": "g()\n"})
+		p.Run(run{Command: command, Fields: fields{"tool_name": "PowerShell"}, During: func() {
+			if want != "" {
+				p.Write(want, "g()\nf()\n")
+			}
+		}})
+		if p.Held() != want {
+			t.Errorf("%s: holds %q, want %q", command, p.Held(), want)
 		}
 	}
 }

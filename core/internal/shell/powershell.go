@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/substr"
 )
 
@@ -15,6 +16,9 @@ func fromPowerShell(text string) string {
 	p := psReader{text: strings.ReplaceAll(text, "\r\n", "\n")}
 	for p.text != "" {
 		p.token()
+	}
+	for len(p.outer) > 0 {
+		p.closeGroup()
 	}
 	p.endCommand("\n")
 	return p.out.String()
@@ -27,7 +31,12 @@ type psReader struct {
 	// inDoubt is set from the first construct that is not followed.
 	inDoubt bool
 
-	// Of the command in hand.
+	psCommand             // the one in hand
+	outer     []psCommand // those that wait for the value of round brackets
+}
+
+// psCommand is a command, as far as it has been read.
+type psCommand struct {
 	words        []string
 	redirections string // as bash
 	isCalled     bool   // "&" makes a string the name of a program
@@ -62,12 +71,11 @@ func (p *psReader) token() {
 		p.endCommand("\n")
 		p.out.WriteString("#" + comment + "\n")
 		p.text = rest
-	case writesByMethod(p.words) && p.skip("("):
-		p.inDoubt = true
-		file, _, _ := strings.Cut(p.word(), ",")
-		p.words = []string{"set-content", file}
-		p.endCommand("\n")
-	case strings.ContainsAny(p.text[:1], "(){}<"):
+	case p.skip("("), p.skip("@("), p.skip("$("):
+		p.inDoubt, p.outer, p.psCommand = true, append(p.outer, p.psCommand), psCommand{}
+	case len(p.outer) > 0 && p.skip(")"):
+		p.closeGroup()
+	case strings.ContainsAny(p.text[:1], "){}<"):
 		p.inDoubt, p.text = true, p.text[1:]
 		p.endCommand("\n")
 	case atStart && !p.isCalled && strings.ContainsAny(p.text[:1], `'"@$`): // a value, which runs nothing
@@ -77,13 +85,27 @@ func (p *psReader) token() {
 	}
 }
 
+// closeGroup ends the command in round brackets, whose value is a word of the command around them.
+func (p *psReader) closeGroup() {
+	around, value := p.outer[len(p.outer)-1], valueOf(p.words)
+	if writesByMethod(around.words) {
+		file, _, _ := strings.Cut(argv.At(p.words, 1), ",")
+		around.words, value = []string{"set-content"}, file
+	} else if len(around.words) == 0 && !around.isCalled {
+		around.words = []string{"echo"}
+	}
+	p.endCommand("\n")
+	p.psCommand, p.outer = around, p.outer[:len(p.outer)-1]
+	p.words = append(p.words, value)
+}
+
 func (p *psReader) redirect(op string) {
 	if p.skip("&1") {
 		p.redirections += " 2>&1"
 		return
 	}
 	p.text = strings.TrimLeft(p.text, " \t")
-	p.redirections += " " + op + " " + Quote(p.word())
+	p.redirections += " " + op + " " + Quote(slashed(p.word()))
 }
 
 // skipAssignment reads "$name =" or "$env:NAME =". What follows it is a value or a command.
@@ -132,9 +154,7 @@ func (p *psReader) word() string {
 			quote = c
 		case c == '$' && quote != '\'':
 			word.WriteString(Unknown)
-			for i+1 < len(p.text) && syntax.ValidName("_"+p.text[i+1:i+2]) {
-				i++
-			}
+			i += variableLength(p.text[i+1:], quote != 0)
 		default:
 			word.WriteByte(c)
 		}
@@ -147,6 +167,25 @@ func (p *psReader) word() string {
 	return word.String()
 }
 
+// variableLength returns the length of what follows a "$": a name, with its members if it is not in quotes.
+// In quotes it may also be an expression in round brackets.
+func variableLength(text string, inQuotes bool) int {
+	depth := 0
+	for i, c := range []byte(text) {
+		switch {
+		case c == '(' && inQuotes && (i == 0 || depth > 0):
+			depth++
+		case c == ')' && depth == 1:
+			return i + 1
+		case c == ')' && depth > 1:
+			depth--
+		case depth == 0 && !syntax.ValidName("_"+text[i:i+1]) && (inQuotes || c != '.'):
+			return i
+		}
+	}
+	return len(text)
+}
+
 func (p *psReader) endCommand(op string) {
 	command := ""
 	switch {
@@ -156,7 +195,7 @@ func (p *psReader) endCommand(op string) {
 	default:
 		command = asProgram(p.words) + p.redirections
 	}
-	p.words, p.redirections, p.isCalled, p.exported = nil, "", false, ""
+	p.psCommand = psCommand{}
 	if command == "" {
 		return
 	}
