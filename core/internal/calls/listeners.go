@@ -2,7 +2,6 @@ package calls
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -24,7 +23,7 @@ func (r *Reader) isListener(open int) bool {
 	}
 	if attribute := r.Tokens.At(open - 2); attribute.Kind == scan.Other {
 		event, isEvent := strings.CutPrefix(attribute.Text, "on")
-		return isEvent && event != "" && unicode.IsUpper(rune(event[0]))
+		return isEvent && substr.IsCapitalised(event)
 	}
 	callee := strings.ToLower(r.Tokens.At(open - 1).Text)
 	return substr.ContainsAny(callee, listenerWords...)

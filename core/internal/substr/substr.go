@@ -33,6 +33,9 @@ func CutAnyPrefix(text string, prefixes ...string) (string, bool) {
 	return text, false
 }
 
+// IsCapitalised reports whether a name starts with a letter from A to Z.
+func IsCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
 // Words splits write_file, write-file, writeFile or WRITE_FILE into lower-case words. Only letters are kept.
 func Words(name string) []string {
 	var spaced strings.Builder

@@ -7,6 +7,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds the classes whose operators, toString and toJson run. Nearly all code has "+" or "$x",
@@ -100,7 +101,7 @@ func (p *Process) nameTypes(function string, v value, depth int) {
 	}
 	for _, t := range names {
 		asked := function + strconv.Itoa(depth) + v.path + " " + t.Text
-		if t.Kind == scan.Word && isCapitalised(t.Text) {
+		if t.Kind == scan.Word && substr.IsCapitalised(t.Text) {
 			p.Name(function + " " + t.Text)
 		} else if t.Kind == scan.Word && depth < maxDepth && !p.Named(asked) {
 			p.Name(asked)
@@ -119,7 +120,7 @@ func (p *Process) nameTypes(function string, v value, depth int) {
 func (p *Process) index() {
 	for _, f := range p.unindexed {
 		for i, code, typeFollows := 0, f.Code, f.Syntax.Function != ""; i < len(code); i++ {
-			if code[i].Kind != scan.Word || isCapitalised(code[i].Text) {
+			if code[i].Kind != scan.Word || substr.IsCapitalised(code[i].Text) {
 				continue
 			}
 			before, after := i-1, i+1
@@ -130,7 +131,7 @@ func (p *Process) index() {
 				after = code.Closer(after) + 1
 			}
 			var found scan.Tokens
-			endsType := isCapitalised(code.At(before).Text) || code.At(before).IsMark(">?)") && code[before].Glued && !code.At(before-1).IsMark("=(")
+			endsType := substr.IsCapitalised(code.At(before).Text) || code.At(before).IsMark(">?)") && code[before].Glued && !code.At(before-1).IsMark("=(")
 			switch t := code.At(before); {
 			case typeFollows && code.At(after).Is(":") && !code.At(after+1).Is(":"):
 				found = code[after:code.Find(after, "=,;{")]
@@ -146,5 +147,3 @@ func (p *Process) index() {
 	}
 	p.unindexed = nil
 }
-
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

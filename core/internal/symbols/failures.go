@@ -8,6 +8,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -119,7 +120,7 @@ func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 		return slices.ContainsFunc(statement, p.IsPrinted)
 	}
 	thrown := code.At(thrownAt(code, i))
-	return slices.ContainsFunc(p.classes[thrown.Text], p.IsPrinted) || isCapitalised(thrown.Text) && len(p.current.stack) == 0 && p.said(thrown.Text)
+	return slices.ContainsFunc(p.classes[thrown.Text], p.IsPrinted) || substr.IsCapitalised(thrown.Text) && len(p.current.stack) == 0 && p.said(thrown.Text)
 }
 
 // said reports whether the output has a text. Long outputs are searched once for each.

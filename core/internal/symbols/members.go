@@ -7,6 +7,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/change"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file says when a function, a type or a variable comes to run.
@@ -113,7 +114,7 @@ func (p *Process) awaitUses(f *file, functions []Member) (waiting []span) {
 			needed := name
 			if f.Needs != nil {
 				needed = f.Needs(*m)
-			} else if isNested := m.Owner != d.Name && isCapitalised(m.Owner); isNested && name != "" {
+			} else if isNested := m.Owner != d.Name && substr.IsCapitalised(m.Owner); isNested && name != "" {
 				needed = m.Owner
 			}
 			p.await(m, needed, command, p.entrance(f, m, changed[m.offset]))

@@ -70,7 +70,7 @@ func isForOption(a arm) bool { return strings.HasPrefix(argv.At(a.labels, 0), "-
 // pickedClass returns the class of an arm that only builds an object, as `"csv" -> CsvExporter(out)` does, or "".
 func pickedClass(body scan.Tokens) string {
 	at := slices.IndexFunc(body, func(t scan.Token) bool { return t.Kind == scan.Word && !isOneOf(t, "return new const") })
-	if at >= 0 && isCapitalised(body[at].Text) && body.At(at+1).Is("(") && body.Closer(at+1) >= len(body)-2 {
+	if at >= 0 && substr.IsCapitalised(body[at].Text) && body.At(at+1).Is("(") && body.Closer(at+1) >= len(body)-2 {
 		return body[at].Text
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -126,7 +127,7 @@ func (s source) declares() (names []string) {
 func blankTypes(code scan.Tokens) {
 	const inheritors argv.Words = "extends with on"
 	for i, t := range code {
-		isClass := t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z' && t.Text != strings.ToUpper(t.Text)
+		isClass := t.Kind == scan.Word && substr.IsCapitalised(t.Text) && t.Text != strings.ToUpper(t.Text)
 		before, after := code.At(i-1), code.At(i+1)
 		givesType := after.Kind == scan.Word && !after.Is("implements") || after.IsMark("?>") || before.Is("implements")
 		if isClass && (givesType && !inheritors.Has(before.Text) || after.Is("catch")) {

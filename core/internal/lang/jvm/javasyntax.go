@@ -21,7 +21,7 @@ const (
 
 // javaCaller says who calls a method. Where a library works by reflection, it may call any getter or setter.
 func javaCaller(m symbols.Member, reflects bool) symbols.Caller {
-	isConstructor := startsWithCapital(m.Name) // or a constant of an enum
+	isConstructor := substr.IsCapitalised(m.Name) // or a constant of an enum
 	// JUnit 3 and TestNG find tests with no annotation of their own, and a static method may supply a test's arguments.
 	isForRunner := m.InTests && (substr.HasAnyPrefix(m.Name, "test", "setUp", "tearDown") ||
 		symbols.Has(m.Header, "static") || symbols.Has(m.OwnerHeader, "Test"))
@@ -48,5 +48,3 @@ func isAccessor(m symbols.Member) bool {
 	takesNothing := m.Header.At(m.Header.Find(0, "(") + 1).Is(")")
 	return substr.HasAnyPrefix(m.Name, "get", "is") && takesNothing || strings.HasPrefix(m.Name, "set")
 }
-
-func startsWithCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -48,7 +49,7 @@ func noteObjects(p *symbols.Process, file string, code scan.Tokens) {
 	for i, t := range code {
 		switch {
 		case inKotlin: // it has no "new"
-			if t.Kind == scan.Word && startsWithCapital(t.Text) {
+			if t.Kind == scan.Word && substr.IsCapitalised(t.Text) {
 				p.Name(built(t.Text))
 			}
 		case t.Is("new") && code.Spells(i-2, ":", ":"):

@@ -101,7 +101,7 @@ func blockComment(s *scan.Scanner) {
 	comment := s.Rest()[:scan.Through(s.Rest(), 2, "*/", false)]
 	s.Unsure = s.Unsure || !strings.HasSuffix(comment[2:], "*/")
 	isObeyed := func(tag string) bool {
-		isAnnotation := tag != "" && 'A' <= tag[0] && tag[0] <= 'Z'
+		isAnnotation := substr.IsCapitalised(tag)
 		return isAnnotation || substr.HasAnyPrefix(tag, obeyedTags...)
 	}
 	if strings.HasPrefix(comment, "/**") && slices.ContainsFunc(strings.Split(comment, "@")[1:], isObeyed) {

@@ -4,12 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/calls"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file follows the ways in which a program finds its own modules as it runs: searches, tables and entry points.
@@ -147,7 +147,7 @@ func (p *Python) spelledOut(from, text string) (file, member string) {
 // spelledClass reads a string such as "app.filters.Upper", from which a library may import the class.
 func (p *Python) spelledClass(r *calls.Reader, text string) {
 	last := strings.LastIndexAny(text, ".:")
-	if last <= 0 || last == len(text)-1 || !unicode.IsUpper(rune(text[last+1])) || strings.ContainsAny(text, " /\n") {
+	if last <= 0 || !substr.IsCapitalised(text[last+1:]) || strings.ContainsAny(text, " /\n") {
 		return
 	}
 	if file, class := p.spelledOut(r.File.Path, text); file != "" && class != "" && !strings.Contains(r.File.Source, "import_module(") {

@@ -86,7 +86,7 @@ func (p *process) mentionForRails(st scan.Tokens, inTests bool) {
 	for i, t := range st {
 		name := plain(t.Text)
 		switch {
-		case t.Kind == scan.Word && 'A' <= t.Text[0] && t.Text[0] <= 'Z':
+		case t.Kind == scan.Word && substr.IsCapitalised(t.Text):
 			p.mention(byConstant + name)
 			p.mention(byConstant + strings.TrimSuffix(name, "test")) // a test case finds its subject by its own name
 		case t.Kind == scan.Word && (isSymbol(st, i) || inTests && st.Spells(i+1, "(", ":")):
