@@ -92,6 +92,7 @@ func FuzzCommand(f *testing.F) {
 	archives := projects(f, func(i int, _ *txtar.Archive, row []string) { f.Add(uint8(i), row[0], row[2], uint8(len(row[1]))) })
 	f.Add(uint8(0), "git stash; sed -i s/a/b/ *.py; cp -r a b; mv a c; find . -name x | xargs rm; gcc a.c; cmake ..; ctest; rspec; tsc -b", "", uint8(0))
 	f.Add(uint8(0), `$env:X = 'a'; Set-Location a; & .\x 2>&1 > $null`, "", uint8(128))
+	f.Add(uint8(0), `Set-Content -Value:@('a', "$(b)") (Join-Path $c.d *.py), e; [IO.File]::WriteAllText((f), 1); ren @g`, "", uint8(128))
 	f.Fuzz(func(t *testing.T, project uint8, command, output string, status uint8) {
 		p := dirtyProject(t, archives[int(project)%len(archives)])
 		run := hosttest.Run{Command: command + " ", Output: output, Exit: int(status % 128)}
