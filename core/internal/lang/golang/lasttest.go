@@ -15,8 +15,10 @@ import (
 // lastTests returns the tests that ended the run of their package: by a panic, or by any failure under -failfast.
 func lastTests(r *tool.Run) (names []string) {
 	failsFast := argv.AnyIn(r.Step.Args, "-failfast --failfast")
-	isShuffled := r.Said("-test.shuffle ") // so any test may have come first
-	if isShuffled || !failsFast && !r.Said("\npanic: ") {
+	if !failsFast && !r.Said("\npanic: ") {
+		return nil
+	}
+	if r.Said("-test.shuffle ") { // any test may have come first
 		return nil
 	}
 	failed := ""

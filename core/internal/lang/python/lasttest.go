@@ -16,8 +16,7 @@ type lastTest struct {
 
 // lastTest reads it from the summary's "FAILED tests/test_a.py::Class::test[case] - …". The files are in the order of collection.
 func (s *session) lastTest(files []string) (last lastTest) {
-	isReordered := s.r.Said("xdist.dsession", "Using --randomly-seed") || s.Has("--ff --failed-first --nf --new-first --random-order")
-	if isReordered || !s.r.Said("! stopping after ") {
+	if !s.r.Said("! stopping after ") || s.isReordered() {
 		return last
 	}
 	for line := range s.r.Lines(".py::") {
@@ -36,6 +35,11 @@ func (s *session) lastTest(files []string) (last lastTest) {
 		}
 	}
 	return last
+}
+
+// isReordered reports whether tests may have run in another order than that of collection.
+func (s *session) isReordered() bool {
+	return s.Has("--ff --failed-first --nf --new-first --random-order") || s.r.Said("xdist.dsession", "Using --randomly-seed")
 }
 
 // cutoff returns the token of a file after which no test started.
