@@ -96,6 +96,8 @@ func TestPowerShellEditsAndMoves(t *testing.T) {
 		`Set-Content -Value @('f()', 'g()') -Path app\new.py`:     "app/new.py",
 		`Set-Content -Path (Join-Path app new.py) -Value 'f()'`:   "app/new.py",
 		`Set-Content "$((Get-Location).Path)\app\new.py" 'f()'`:   "app/new.py",
+		`Set-Content 'Acme, Inc\new.py' 'f()'`:                    "Acme, Inc/new.py",
+		`[IO.File]::WriteAllText('Acme, Inc\new.py','f()')`:       "Acme, Inc/new.py",
 		`Set-Content @arguments`:                                  "app/new.py",
 		`'f()' | Out-File -Width 200 app\new.py`:                  "app/new.py",
 		`gci app | % { Add-Content $_.FullName 'f()' }`:           "app/new.py",

@@ -87,8 +87,9 @@ func readCmdlet(args []string) cmdletCall {
 // cutList returns the values that commas join at the start of some words, and the words that follow.
 func cutList(words []string) (values, rest []string) {
 	for i, word := range words {
-		values = append(values, strings.FieldsFunc(word, func(r rune) bool { return r == ',' })...)
-		if next := argv.At(words, i+1); !strings.HasSuffix(word, ",") || isParameter(next) {
+		list, goesOn := strings.CutSuffix(word, listComma)
+		values = append(values, strings.Split(list, listComma)...)
+		if !goesOn {
 			return values, words[i+1:]
 		}
 	}

@@ -21,8 +21,11 @@ func fromPowerShell(text string) string {
 		p.closeGroup()
 	}
 	p.endCommand("\n")
-	return p.out.String()
+	return strings.ReplaceAll(p.out.String(), listComma, ",")
 }
+
+// listComma stands in a word for a comma outside quotes, which joins the values of a list.
+const listComma = "\x1f"
 
 // psReader reads PowerShell, and writes bash.
 type psReader struct {
@@ -89,7 +92,7 @@ func (p *psReader) token() {
 func (p *psReader) closeGroup() {
 	around, value := p.outer[len(p.outer)-1], valueOf(p.words)
 	if writesByMethod(around.words) {
-		file, _, _ := strings.Cut(argv.At(p.words, 1), ",")
+		file, _, _ := strings.Cut(argv.At(p.words, 1), listComma)
 		around.words, value = []string{"set-content"}, file
 	} else if len(around.words) == 0 && !around.isCalled {
 		around.words = []string{"echo"}
@@ -152,6 +155,8 @@ func (p *psReader) word() string {
 			quote = 0
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
+		case c == ',' && quote == 0:
+			word.WriteString(listComma)
 		case c == '$' && quote != '\'':
 			word.WriteString(Unknown)
 			i += variableLength(p.text[i+1:], quote != 0)
