@@ -3,18 +3,17 @@ package symbols
 import (
 	"cmp"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 )
 
-// This file blanks the branches that a program did not take, and sets aside those that need an option which no test gives.
+// This file blanks the branches that a program did not take, and sets aside those that need an option or a text which has not come up.
 
 // maxBranches bounds those that are looked into in one function.
 const maxBranches = 200
 
-// chooseBranches blanks the side of each "if" and "?:" that the command line rules out.
+// chooseBranches looks into each "if", "?:" and "when" with no subject.
 func (p *Process) chooseBranches(code scan.Tokens) {
 	for i, branches := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && branches < maxBranches; i++ {
 		switch {
@@ -24,7 +23,67 @@ func (p *Process) chooseBranches(code scan.Tokens) {
 		case code[i].Is("?") && !code[i].Glued && !code.At(i+1).Glued:
 			branches++
 			p.chooseTernary(code, i)
+		case code.Spells(i, "when", "{"):
+			branches++
+			p.chooseWhen(code, i+1)
 		}
+	}
+}
+
+// fork is a condition between two tokens, with the code that runs only if it holds, and only if it does not.
+type fork struct {
+	from, to        int
+	then, otherwise scan.Tokens
+}
+
+// choose blanks the side of a fork that the command line or the output rules out, or sets aside one that waits for some text.
+func (p *Process) choose(code scan.Tokens, f fork) {
+	holds := p.evaluate(code, f.from, f.to, 0, p.testOfCommandLine)
+	if p.testing && holds == no && p.awaitOption(code, f) {
+		return
+	}
+	if p.isProgram {
+		holds = cmp.Or(holds, p.testOfOutput(f.then))
+	}
+	if p.isProgram && holds != unknown {
+		clear(f.skipped(holds))
+		return
+	}
+	var texts []string
+	holds = p.evaluate(code, f.from, f.to, 0, func(code scan.Tokens, from, to int) truth {
+		found := testOfText(code[from:to])
+		if found != unknown {
+			texts = append(texts, Literals(code[from:to])...)
+			withdraw(code[from:to])
+		}
+		return found
+	})
+	if holds != unknown {
+		p.awaitText(f.skipped(holds), texts)
+	}
+}
+
+// skipped returns the side that does not run.
+func (f fork) skipped(holds truth) scan.Tokens {
+	if holds == yes {
+		return f.otherwise
+	}
+	return f.then
+}
+
+// withdraw blanks the strings that some code only compares with, so that they are not taken for values. Options stay, for their names.
+func withdraw(code scan.Tokens) {
+	for i, t := range code {
+		if t.Kind == scan.Literal && !strings.HasPrefix(t.Text, "--") {
+			code[i] = scan.Token{}
+		}
+	}
+}
+
+// awaitText sets aside some code, unless the run is known to handle one of some texts.
+func (p *Process) awaitText(code scan.Tokens, texts []string) {
+	if isMet := p.Meets(texts...); len(code) > 0 && !isMet() {
+		p.Defer(code, isMet)
 	}
 }
 
@@ -34,63 +93,46 @@ func (p *Process) chooseIf(code scan.Tokens, at int) {
 		return
 	}
 	end := branchEnd(code, then)
-	if p.testing {
-		p.awaitOption(code, at+2, then-1, code[then:end])
-		return
+	last := end
+	if isElse := code[at].Is("elseif") || code.At(at-1).Is("else"); !isElse && p.leaves(code[then:end]) {
+		last = code.Find(end, "")
 	}
-	switch cmp.Or(p.evaluate(code, at+2, then-1, 0), p.testOfOutput(code[then:end])) {
-	case no:
-		clear(code[then:end])
-	case yes:
-		isElse := code[at].Is("elseif") || code.At(at-1).Is("else")
-		if p.leaves(code[then:end]) && !isElse {
-			clear(code[end:code.Find(end, "")])
-			return
+	for isOneOf(code.At(last), "else elseif") {
+		next := last + 1
+		if code.At(next).Is("if") {
+			next++
 		}
-		for isOneOf(code.At(end), "else elseif") {
-			next := end + 1
-			if code.At(next).Is("if") {
-				next++
-			}
-			if code.At(next).Is("(") {
-				next = code.Closer(next) + 1
-			}
-			next = branchEnd(code, next)
-			clear(code[end:next])
-			end = next
+		if code.At(next).Is("(") {
+			next = code.Closer(next) + 1
 		}
+		last = branchEnd(code, next)
+	}
+	p.choose(code, fork{at + 2, then - 1, code[then:end], code[end:last]})
+}
+
+// chooseWhen looks into the arms of Kotlin's `when { condition -> … }`.
+func (p *Process) chooseWhen(code scan.Tokens, open int) {
+	for i, last := open+1, code.Closer(open); i < last; {
+		arrow := i
+		for arrow < last && !code.Spells(arrow, "-", ">") {
+			arrow = code.Closer(arrow) + 1
+		}
+		end := min(code.Find(arrow, ";"), last)
+		if arrow < end {
+			p.choose(code, fork{i, arrow, code[arrow+2 : max(end, arrow+2)], code[end:last]})
+		}
+		i = end + 1
 	}
 }
 
-// awaitOption sets aside a branch that needs some word on the command line, until a test spells it. Its condition lies between two tokens.
-func (p *Process) awaitOption(code scan.Tokens, from, to int, branch scan.Tokens) {
-	if p.evaluate(code, from, to, 0) != no {
-		return
+// awaitOption sets aside a branch that needs some word on the command line, until a test spells it. It reports whether there is such a word.
+func (p *Process) awaitOption(code scan.Tokens, f fork) bool {
+	start, end := definition(code, f.from)
+	words := Literals(slices.Concat(code[f.from:f.to], code[start:end]))
+	if len(words) > 0 {
+		p.Defer(f.then, func() bool { return p.testsAbbreviate || slices.ContainsFunc(words, p.testsSpell) })
 	}
-	start, end := definition(code, from)
-	if words := literals(slices.Concat(code[from:to], code[start:end])); len(words) > 0 {
-		p.Defer(branch, func() bool { return p.testsAbbreviate || slices.ContainsFunc(words, p.testsSpell) })
-	}
-}
-
-// testOfOutput knows that a program left by a branch, if the output has a message from there.
-// Beyond its own file a function may be called again, so there the branch must end in a failure.
-func (p *Process) testOfOutput(branch scan.Tokens) truth {
-	isFinal := p.entries[p.current.path] || fails(branch)
-	if isFinal && !Has(branch, "if") && p.leaves(branch) && slices.ContainsFunc(branch, p.IsPrinted) {
-		return yes
-	}
-	return unknown
-}
-
-// fails reports whether some code exits, or returns the status of a failure.
-func fails(code scan.Tokens) bool {
-	for i, t := range code {
-		if status, _ := strconv.Atoi(code.At(i + 1).Text); t.Is("return") && status > 0 {
-			return true
-		}
-	}
-	return Has(code, exits+" FAILURE INVALID")
+	return len(words) > 0
 }
 
 // branchEnd returns the index after the block, statement or expression that starts at a token.
@@ -107,64 +149,13 @@ func branchEnd(code scan.Tokens, i int) int {
 	return min(i, len(code))
 }
 
-// exits are the functions that end a program.
-const exits argv.Words = "exit Exit exitProcess die"
-
-// leaves reports whether one of a branch's own statements leaves the function, if need be by a helper in the same file that never returns.
-func (p *Process) leaves(branch scan.Tokens) bool {
-	return hasStatement(branch, func(first scan.Token) bool {
-		return isOneOf(first, exits+" return throw") || p.current.neverReturns(first.Text)
-	})
-}
-
-// neverReturns reports whether a function of the file ends the program whenever it is called.
-func (f *file) neverReturns(name string) bool {
-	if f.exiting == nil {
-		f.exiting = map[string]bool{}
-		for _, d := range f.Declarations {
-			if d.Kind == Function && d.Last > d.Body {
-				body := f.Code[d.Body : d.Last+1]
-				f.exiting[d.Name] = hasStatement(body, func(first scan.Token) bool { return isOneOf(first, exits) }) && !Has(body, "return")
-			}
-		}
-	}
-	return f.exiting[name]
-}
-
-// hasStatement reports whether one of a block's own statements starts in some way.
-func hasStatement(block scan.Tokens, starts func(first scan.Token) bool) bool {
-	if block.At(0).Is("{") {
-		block = block[1:]
-	}
-	for i := 0; i < len(block); i = block.Find(i, ";") + 1 {
-		first := block[i]
-		if isOneOf(first, "System Environment") {
-			first = block.At(i + 2)
-		}
-		if starts(first) {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *Process) chooseTernary(code scan.Tokens, at int) {
 	colon := code.Find(at, ":;,")
 	for code.Spells(colon, ":", ":") {
 		colon = code.Find(colon+2, ":;,")
 	}
-	if !code.At(colon).Is(":") {
-		return
-	}
-	if p.testing {
-		p.awaitOption(code, expressionStart(code, at), at, code[at+1:colon])
-		return
-	}
-	switch p.evaluate(code, expressionStart(code, at), at, 0) {
-	case no:
-		clear(code[at+1 : colon])
-	case yes:
-		clear(code[colon+1 : code.Find(colon, ";,")])
+	if code.At(colon).Is(":") {
+		p.choose(code, fork{expressionStart(code, at), at, code[at+1 : colon], code[colon+1 : code.Find(colon, ";,")]})
 	}
 }
 

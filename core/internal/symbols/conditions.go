@@ -37,32 +37,41 @@ func truthOf(holds bool) truth {
 	return no
 }
 
-// evaluate returns what is known of the condition between two tokens.
-func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
+// evaluate returns what is known of the condition between two tokens, given a test for each of its parts that has no "||", "&&" or "!".
+func (p *Process) evaluate(code scan.Tokens, from, to, depth int, test func(code scan.Tokens, from, to int) truth) truth {
 	if from >= to || to-from > maxConditionTokens || depth > maxConditionDepth {
 		return unknown
 	}
+	part := func(from, to int) truth { return p.evaluate(code, from, to, depth+1, test) }
 	condition := code[from:to]
 	if at := from + condition.Find(0, "|"); at < to {
-		return max(p.evaluate(code, from, at, depth+1), p.evaluate(code, at+2, to, depth+1))
+		return max(part(from, at), part(at+2, to))
 	}
 	if at := from + condition.Find(0, "&"); at < to {
-		return min(p.evaluate(code, from, at, depth+1), p.evaluate(code, at+2, to, depth+1))
+		return min(part(from, at), part(at+2, to))
 	}
+	if condition[0].Is("!") {
+		return -part(from+1, to)
+	}
+	if condition[0].Is("(") && code.Closer(from) == to-1 {
+		return part(from+1, to-1)
+	}
+	if start, end := definition(code, from); len(condition) == 1 && start < end {
+		return part(start, end)
+	}
+	return test(code, from, to)
+}
+
+// testOfCommandLine settles a part of a condition by the program's arguments.
+func (p *Process) testOfCommandLine(code scan.Tokens, from, to int) truth {
+	condition := code[from:to]
 	switch {
-	case condition[0].Is("!"):
-		return -p.evaluate(code, from+1, to, depth+1)
-	case condition[0].Is("(") && code.Closer(from) == to-1:
-		return p.evaluate(code, from+1, to-1, depth+1)
 	case len(condition) == 1:
-		if from, to = definition(code, from); from == to {
-			return p.testOfFlag(condition[0].Text)
-		}
-		return p.evaluate(code, from, to, depth+1)
+		return p.testOfFlag(condition[0].Text)
 	case condition[len(condition)-1].Is("null") && condition[1].IsMark("=!"):
 		start, end := definition(code, from)
-		return p.testOfOption(code[start:end]) * truthOf(condition[1].Is("!"))
-	case len(literals(condition)) == 0:
+		return cmp.Or(p.testOfOption(code[start:end]), p.testOfSetting(condition[0].Text, start < end)) * truthOf(condition[1].Is("!"))
+	case len(Literals(condition)) == 0:
 		return p.testOfCount(condition)
 	}
 	if condition[0].Kind == scan.Literal { // the variable comes last
@@ -70,6 +79,14 @@ func (p *Process) evaluate(code scan.Tokens, from, to, depth int) truth {
 	}
 	start, end := definition(code, from)
 	return cmp.Or(p.testOfOption(condition), p.testOfValue(condition), p.testOfWord(condition, code[start:end]))
+}
+
+// testOfSetting settles whether a value that was handed on is there, as for a flag of its name.
+func (p *Process) testOfSetting(variable string, isLocal bool) truth {
+	if isLocal {
+		return unknown
+	}
+	return p.testOfFlag(variable)
 }
 
 // definition returns the bounds of the value that the variable at a token was last given, if that was just before.
@@ -92,8 +109,8 @@ func definition(code scan.Tokens, variable int) (from, to int) {
 // testOfWord settles `args[0] == "add"`, `"--json" in args` and the like. Its variable was given some value.
 func (p *Process) testOfWord(condition, value scan.Tokens) truth {
 	const comparisons argv.Words = "= is in contains Contains in_array equals Equals"
-	words := literals(condition)
-	isOnCommandLine := Has(condition, commandLines) || Has(value, commandLines) && !slices.Contains(literals(value), words[0])
+	words := Literals(condition)
+	isOnCommandLine := Has(condition, commandLines) || Has(value, commandLines) && !slices.Contains(Literals(value), words[0])
 	if !isOnCommandLine || !Has(condition, comparisons) || slices.Contains(words, "") {
 		return unknown
 	}
@@ -127,8 +144,8 @@ func (p *Process) testOfOption(condition scan.Tokens) truth {
 		name, isCall = name-2, true
 	}
 	switch {
-	case !isCall || len(literals(condition)) > 1 || Has(condition, "="):
-	case p.isArgument("--" + condition.At(name).Text):
+	case !isCall || len(Literals(condition)) > 1 || Has(condition, "="):
+	case p.isArgument("--" + strings.TrimPrefix(condition.At(name).Text, "--")):
 		return yes
 	case !slices.ContainsFunc(p.arguments, isShortOption):
 		return no
@@ -138,7 +155,7 @@ func (p *Process) testOfOption(condition scan.Tokens) truth {
 
 // testOfValue settles `results['format'] == 'html'`, by the command line or else by the default that the same file gives in Dart.
 func (p *Process) testOfValue(condition scan.Tokens) truth {
-	words := literals(condition)
+	words := Literals(condition)
 	if len(words) != 2 || !Has(condition, "=") || condition[len(condition)-1].Kind != scan.Literal {
 		return unknown
 	}
@@ -158,6 +175,9 @@ func (p *Process) testOfValue(condition scan.Tokens) truth {
 
 // testOfCount settles `args.isEmpty` or `args.Length < 2`. Beyond the program's own file, the name may be that of a part of the command line.
 func (p *Process) testOfCount(condition scan.Tokens) truth {
+	if index, err := strconv.Atoi(condition.At(4).Text); err == nil && p.isProgram && condition.Spells(0, "isset", "(", "$argv", "[") {
+		return truthOf(index <= len(p.arguments))
+	}
 	if !p.entries[p.current.path] || !isOneOf(condition[0], commandLines) {
 		return unknown
 	}
@@ -165,7 +185,7 @@ func (p *Process) testOfCount(condition scan.Tokens) truth {
 	switch member := condition.At(2); {
 	case condition[0].Is("$argc"):
 		count, comparison = count+1, condition[1:]
-	case isOneOf(member, "isEmpty isNotEmpty") && len(literals(comparison)) == 0 && !Has(comparison, "="):
+	case isOneOf(member, "isEmpty isNotEmpty") && len(Literals(comparison)) == 0 && !Has(comparison, "="):
 		return truthOf(count == 0 == member.Is("isEmpty"))
 	case !isOneOf(member, "Length length size"):
 		return unknown

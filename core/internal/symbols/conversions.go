@@ -36,7 +36,7 @@ func operatorName(mark scan.Token) string {
 
 // noteConversion reads a token of running code, and reports whether it is the name of such a function.
 func (p *Process) noteConversion(f *file, i int) bool {
-	const printers argv.Words = "print println debugPrint write writeln writeAll append appendLine"
+	const converters argv.Words = "print println debugPrint write writeln writeAll append appendLine"
 	code, t := f.Code, f.Code[i]
 	isCall := code.At(i + 1).Is("(")
 	note := func(function string, end int, last ...scan.Token) {
@@ -51,9 +51,9 @@ func (p *Process) noteConversion(f *file, i int) bool {
 		note("toString", i, scan.Invented(scan.Word, variable, 0))
 	}
 	switch {
-	case isCall && (t.Kind == scan.Template || isOneOf(t, printers)):
+	case isCall && (t.Kind == scan.Template || isOneOf(t, converters)):
 		note("toString", code.Closer(i+1))
-	case isOneOf(t, printers): // it is handed on, as in forEach(print)
+	case isOneOf(t, converters): // it is handed on, as in forEach(print)
 		note("toString", i)
 	case isCall && isOneOf(t, "join joinToString") && !code.At(code.Closer(i+1)+1).Is("{"):
 		note("toString", max(i-1, 0))

@@ -57,23 +57,28 @@ func (p *Process) blankAfter(code scan.Tokens, lines []int) {
 		return
 	}
 	end := code.Find(start, ";")
-	var open []int // the brackets around the token in hand
+	var open []int    // the brackets around the token in hand
+	var waiting []int // those of the calls whose arguments have other calls
 	for i := start; i < end && i < start+maxConditionTokens; i++ {
 		name := code.At(i - 1).Text
-		frames := []string{"." + name + "(", "." + name + " (", ">" + name + "(", ":" + name + "(", name + ".<init>(", name + "..ctor("}
+		frames := []string{"." + name + "(", "." + name + " (", "  " + name + " (", ": " + name + "(", ">" + name + "(", ":" + name + "(", name + ".<init>(", name + "..ctor("}
 		if code[i].Is("(") && code[i-1].Kind == scan.Word && slices.ContainsFunc(frames, p.said) {
-			for _, bracket := range open {
-				if code[bracket].Is("(") {
-					code[bracket-1] = scan.Token{}
-				}
-			}
-			end = code.Closer(i) + 1
+			waiting, end = open, code.Closer(i)+1
 			break
+		}
+		if p.isProgram && code[i].Is("(") && code[i-1].Kind == scan.Word && !isOneOf(code[i-1], notNames) {
+			waiting = append(waiting, open...)
 		}
 		if code[i].Nesting() > 0 {
 			open = append(open, i)
 		} else if code[i].Nesting() < 0 {
 			open = open[:len(open)-1]
+		}
+	}
+	// A call that is not in the trace, and waited for others, never started.
+	for _, bracket := range waiting {
+		if code[bracket].Is("(") {
+			code[bracket-1] = scan.Token{}
 		}
 	}
 	clear(code[end:])
@@ -104,15 +109,36 @@ func thrownAt(code scan.Tokens, throw int) int {
 // raisers are the words that raise an error with the message that they are given.
 const raisers argv.Words = "throw error require requireNotNull check checkNotNull usageException"
 
-// refusals are how Dart's package:args turns a command line down.
-var refusals = []string{"Could not find an option ", "Missing argument for ", " is not an allowed value for "}
+// refusals are how Dart's package:args and picocli turn a command line down.
+var refusals = []string{
+	"Could not find an option ", "Missing argument for ", " is not an allowed value for ",
+	"Missing required parameter", "Missing required option", "Unmatched argument", "Unknown option: '", "Invalid value for ",
+}
+
+// missingFiles are how the runtimes say that a file is not there, and readers the functions that then fail.
+var missingFiles = []string{"No such file or directory", "NoSuchFileException", "FileNotFoundException", "PathNotFoundException", "Could not find file '"}
+
+const readers argv.Words = "readText readLines readBytes useLines forEachLine readString readAllLines readAllBytes FileReader FileInputStream " +
+	"ReadAllText ReadAllLines ReadLines ReadAllTextAsync ReadAllLinesAsync OpenRead OpenText StreamReader " +
+	"readAsString readAsStringSync readAsLines readAsLinesSync readAsBytesSync"
+
+// stackIn returns the lines of a file at which some of its code failed. With no trace, a program that missed a file ends where it first reads one.
+func (p *Process) stackIn(f *file, code scan.Tokens) []int {
+	if len(f.stack) > 0 || !p.missesFile || p.hasRaised {
+		return f.stack
+	}
+	if at := slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && readers.Has(t.Text) }); at >= 0 {
+		return []int{code[at].Line}
+	}
+	return nil
+}
 
 // raisedHere reports whether a token raises an error that the output shows: by its message, or else by its class or the message in that.
 func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 	if code.Spells(i, "parse", "(") && isOneOf(code.At(i+2), commandLines) {
 		return slices.ContainsFunc(refusals, p.said)
 	}
-	if !isOneOf(code[i], raisers) || code.At(i-1).IsMark(".>") && code[i].Glued {
+	if !isOneOf(code[i], raisers+" "+exits) && !p.exiting[code[i].Text] || code.At(i-1).IsMark(".>") && code[i].Glued {
 		return false
 	}
 	statement := code[i:code.Find(i, ";,")]
@@ -126,7 +152,7 @@ func (p *Process) raisedHere(code scan.Tokens, i int) bool {
 // said reports whether the output has a text. Long outputs are searched once for each.
 func (p *Process) said(text string) bool {
 	if _, known := p.heard[text]; !known {
-		p.heard[text] = p.run.Said(text)
+		p.heard[text] = strings.Contains(p.outcome.Output, text)
 	}
 	return p.heard[text]
 }
@@ -153,5 +179,5 @@ func (p *Process) deferHandlers(code scan.Tokens) {
 func (p *Process) wentWell() bool {
 	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "sage:"}
 	isAnswered := p.Requests.made != nil && p.Requests.made.Status < 400
-	return (p.isProgram || isAnswered) && p.run.Outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
+	return (p.isProgram || isAnswered) && p.outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
 }

@@ -27,6 +27,12 @@ func (f Filter) known() Filter {
 	return slices.DeleteFunc(slices.Clone(f), func(clause string) bool { return clause == "" || !shell.Known(clause) })
 }
 
+// Admits reports whether a test with some tags may be selected, whatever its name and its other tags.
+func (f Filter) Admits(tags []string) bool {
+	excluded := slices.DeleteFunc(f.known(), func(clause string) bool { return !strings.HasPrefix(clause, "!#") })
+	return excluded.selects(test{tags: pieces(strings.Join(tags, " "))})
+}
+
 func (f Filter) selects(t test) bool {
 	fails := func(condition string) bool {
 		condition, negated := strings.CutPrefix(strings.TrimLeft(condition, " ("), "!")

@@ -17,6 +17,8 @@ type Name struct {
 	Partial bool
 	// Class is set for one whose values are built by naming it, unlike those of an interface or an alias.
 	Class bool
+	// Function is set for one that is only used by a call.
+	Function bool
 }
 
 // Source is what a file declares and names.
@@ -89,6 +91,12 @@ func (x *Index) Has(name string) bool { return len(x.lookUp(name)) > 0 }
 // IsClass reports whether a name is declared, and always as a class.
 func (x *Index) IsClass(name string) bool {
 	return x.Has(name) && !slices.ContainsFunc(x.declared[name], func(d declared) bool { return !d.Class })
+}
+
+// IsFunction reports whether a name is declared, and always as a function.
+func (x *Index) IsFunction(name string) bool {
+	all := x.declared[name]
+	return len(all) > 0 && !slices.ContainsFunc(all, func(d declared) bool { return !d.Function })
 }
 
 // Expect is Add for a file that is known to declare one name. It is read only if that name comes up.

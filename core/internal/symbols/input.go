@@ -8,17 +8,23 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
+	"github.com/portao-gate/portao/core/internal/substr"
+	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // This file is what a run asks of the code: the words on a program's command line, or those that its tests spell.
 
 type input struct {
-	isProgram bool     // it was started with a command line that is known
-	arguments []string // those after the program's name
-	testing   bool
-	filter    Filter
+	isProgram  bool     // it was started with a command line that is known
+	arguments  []string // those after the program's name
+	missesFile bool     // it says that a file is not there
+	testing    bool
+	filter     Filter
 	// testsAbbreviate is set once a test has an option such as "-j", which may stand for any.
 	testsAbbreviate bool
+
+	// hasTypedRequest is set if the command has an address, which takes the place of those in the code.
+	hasTypedRequest bool
 
 	asked map[string]bool // in lower case
 	spelt map[string]bool // the short strings in all the code that runs, in lower case
@@ -32,6 +38,8 @@ func (p *Process) Start(arguments []string) {
 		return
 	}
 	p.isProgram, p.arguments = true, arguments
+	p.missesFile = slices.ContainsFunc(missingFiles, p.said) && !slices.ContainsFunc(crashes, p.said)
+	p.noteTypedRequests()
 	if argv.AnyIn(arguments, "help --help -h") || slices.ContainsFunc(refusals, p.said) {
 		return // a command is then only described
 	}
@@ -40,12 +48,36 @@ func (p *Process) Start(arguments []string) {
 	}
 }
 
+// noteTypedRequests takes the addresses and methods in the command, as in `REQUEST_URI=/orders php index.php`.
+func (p *Process) noteTypedRequests() {
+	for word := range strings.FieldsFuncSeq(p.command, func(r rune) bool { return strings.ContainsRune(" =\"'(),;\n", r) }) {
+		if word[0] == '/' && !strings.Contains(word, ".") && !substr.HasAnyPrefix(word, "/tmp/", "/dev/", "/usr/", p.root+"/") {
+			p.Requests.Add(word)
+			p.hasTypedRequest = true
+		} else if web.IsMethod(word) {
+			p.Requests.use(strings.ToLower(word))
+		}
+	}
+}
+
+// StartedBy says that the process is a program which some tests start, with any of the words that they spell.
+func (p *Process) StartedBy(tests *Process) {
+	p.testing, p.asked, p.testsAbbreviate, p.Requests = true, tests.asked, tests.testsAbbreviate, tests.Requests
+	p.noteValue(tests.known.String())
+	p.areAny = p.areAny || tests.areAny
+}
+
 // Ask says that the run asks for a command.
 func (p *Process) Ask(command string) { p.asked[strings.ToLower(command)] = true }
 
 // Asked reports whether the run asks for a command. A program with an unknown command line may ask for any.
 func (p *Process) Asked(command string) bool {
 	return p.asked[strings.ToLower(command)] || !p.isProgram && !p.testing && !p.Requests.Any()
+}
+
+// IsTyped reports whether the command has a word anywhere, be it an argument or the value of a variable.
+func (p *Process) IsTyped(word string) bool {
+	return slices.Contains(pieces(p.command), strings.ToLower(word))
 }
 
 // isArgument reports whether a word is on the command line, perhaps in an option such as --format=csv.
@@ -94,6 +126,12 @@ func (p *Process) noteInput(code scan.Tokens) {
 		if t.Kind == scan.Literal && len(t.Text) <= maxLabel && i > offeredUpTo {
 			p.spelt[strings.ToLower(t.Text)] = true
 		}
+		if t.IsString() && i > offeredUpTo && (p.current.isTest || !strings.Contains(t.Text, " ")) {
+			p.noteValue(t.Text)
+		}
+		if isPath := t.IsString() && strings.HasPrefix(t.Text, "/") && !code.At(i-1).Is("."); isPath && p.isProgram && !p.hasTypedRequest && p.current == p.first {
+			p.Requests.note(code, i)
+		}
 		if !p.current.isTest {
 			continue
 		}
@@ -111,18 +149,51 @@ func (p *Process) noteInput(code scan.Tokens) {
 }
 
 // commandMethods do the work of a class that is one of a program's commands.
-const commandMethods argv.Words = "run execute handle __invoke interact initialize Run RunAsync Execute ExecuteAsync"
+const commandMethods argv.Words = "run call execute handle __invoke interact initialize Run RunAsync Execute ExecuteAsync"
 
 // commandNames returns the words that ask for a class, if it is a command with a name.
 func commandNames(f *file, d Declaration) []string {
-	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && strings.HasSuffix(t.Text, "Command") }
+	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && substr.HasAnySuffix(t.Text, "Command", "Verb") }
 	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) {
 		return nil
 	}
-	if names := CommandNames(d.span(f.Code)); names != nil {
-		return append(names, d.Name)
+	header := d.Header(f.Code)
+	names := CommandNames(d.span(f.Code))
+	for i, t := range header {
+		switch arguments := header[i:max(header.Closer(i+1), i)]; {
+		case !isCommand(t) && !t.Is("Subcommand") || !header.At(i+1).Is("("):
+		case Has(arguments, "subcommands"): // a parent runs with its children
+			return nil
+		case t.Is("CliktCommand") && !Has(arguments, "name") && header.At(i+2).Kind != scan.Literal:
+			names = append(names, strings.Join(substr.Words(strings.TrimSuffix(d.Name, "Command")), "-"))
+		default:
+			names = append(names, namesAmong(arguments)...)
+		}
 	}
-	return nil
+	if names == nil || isRoot(f, d) {
+		return nil
+	}
+	return append(names, d.Name)
+}
+
+// namesAmong returns the name and aliases among the arguments of `@Command(name = "add")` or `CliktCommand("add")`.
+func namesAmong(call scan.Tokens) (names []string) {
+	for i := 2; i < len(call); i = call.Find(i, ",") + 1 {
+		if isOneOf(call[i], "name aliases") || i == 2 && call[i].Kind == scan.Literal {
+			names = append(names, Literals(call[i:call.Find(i, ",")])...)
+		}
+	}
+	return names
+}
+
+// isRoot reports whether a command is the program itself, which needs no word to ask for it: main builds it, and is not given it as a subcommand.
+func isRoot(f *file, d Declaration) bool {
+	for i := range f.Code {
+		if f.Code.Spells(i, d.Name, "(", ")") && (f.Code.At(i+3).Is(".") || f.Code.At(i-2).Is("CommandLine") || f.Code.At(i-3).Is("CommandLine")) {
+			return true
+		}
+	}
+	return false
 }
 
 // CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,
@@ -145,7 +216,7 @@ func CommandNames(code scan.Tokens) (names []string) {
 		default:
 			continue
 		}
-		for _, text := range literals(value) {
+		for _, text := range Literals(value) {
 			names = append(names, argv.At(strings.Fields(text), 0))
 		}
 	}

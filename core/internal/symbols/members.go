@@ -46,8 +46,8 @@ func isOneOf(t scan.Token, words argv.Words) bool {
 	return t.Kind <= scan.Word && t.Text != "" && words.Has(t.Text)
 }
 
-// literals returns the strings among some tokens.
-func literals(tokens scan.Tokens) (texts []string) {
+// Literals returns the strings among some tokens.
+func Literals(tokens scan.Tokens) (texts []string) {
 	for _, t := range tokens {
 		if t.Kind == scan.Literal {
 			texts = append(texts, t.Text)
@@ -111,6 +111,9 @@ func (p *Process) awaitUses(f *file, functions []Member) (waiting []span) {
 		for ; len(functions) > 0 && functions[0].First < end; functions = functions[1:] {
 			m := &functions[0]
 			bodies, m.InTests = append(bodies, span{m.First, m.Last}), f.isTest
+			if isPrivate(m) {
+				f.private = append(f.private, m.Name)
+			}
 			needed := name
 			if f.Needs != nil {
 				needed = f.Needs(*m)
@@ -156,18 +159,38 @@ func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
 // await enters a member when its caller comes, once the type around it is in use. That is a command if there are words that ask for it.
 func (p *Process) await(m *Member, firstUse string, command []string, enter func()) {
 	p.abstract[m.Name] = p.abstract[m.Name] || m.Last <= m.Body
+	if m.Last > m.Body && m.Owner != "" {
+		p.methods[method(m.Owner, m.Name)] = true
+	}
 	p.Once(firstUse, func() {
 		if command != nil && commandMethods.Has(m.Name) {
 			p.when(func() bool { return slices.ContainsFunc(command, p.Asked) }, enter)
 			return
 		}
 		p.awaitCaller(m, enter)
-		p.Once(m.Name, enter)
+		for _, class := range m.OwnerHeader { // its own, and those that it may override
+			if class.Kind == scan.Word && substr.IsCapitalised(class.Text) {
+				p.Once(method(class.Text, m.Name), enter)
+			}
+		}
+		if isPrivate(m) {
+			p.Once(m.File+" "+m.Name, enter)
+		} else {
+			p.Once(m.Name, enter)
+		}
 	})
+}
+
+// isPrivate reports whether only the member's own file can call it.
+func isPrivate(m *Member) bool {
+	return Has(m.Header[:m.Header.Find(0, "(")], "private") && !Has(m.OwnerHeader, "partial trait") && m.Name != m.Owner
 }
 
 func (p *Process) awaitCaller(m *Member, enter func()) {
 	caller := p.caller(*m)
+	if m.Last <= m.Body && caller == Unasked && Has(m.Header, "operator") { // its overrides need not say that they are operators
+		p.Name(m.Name)
+	}
 	switch r, isRoute := annotatedRoute(*m); {
 	case isRoute:
 		p.when(func() bool { return p.isRequested(r) }, enter)

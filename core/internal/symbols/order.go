@@ -26,17 +26,23 @@ func (p *Process) shield() {
 	p.next(func() { p.shields-- })
 }
 
-// runs follows a function, a type or a span. In a program, each statement of a function and of its "try" blocks
-// waits until the calls of the one before have returned.
+// runs follows a function, a type or a span.
 func (p *Process) runs(f *file, code scan.Tokens) {
 	p.narrow(f, code)
-	if !p.isProgram || Has(code[:code.Find(0, "{")], f.Syntax.Types) {
+	body := code.Find(0, "{")
+	if !p.isProgram || Has(code[:body], f.Syntax.Types) {
 		p.load(f, code)
 		return
 	}
-	first, from, body := len(p.steps), 0, code.Find(0, "{")
-	for i := body + 1; from < len(code); i++ {
-		if i < len(code) && !code[i].Is(";") {
+	p.inOrder(f, code, body+1)
+}
+
+// inOrder has each statement of some code wait until the calls of the one before have returned.
+// It looks for them from a token on, and also inside loops and "try" blocks.
+func (p *Process) inOrder(f *file, code scan.Tokens, i int) {
+	first, from := len(p.steps), 0
+	for ; from < len(code); i++ {
+		if i < len(code) && !code[i].Is(";") && !opensLoop(code, i) {
 			if !code.At(i - 1).Is("try") {
 				i = code.Closer(i)
 			}
@@ -53,9 +59,14 @@ func (p *Process) runs(f *file, code scan.Tokens) {
 	slices.Reverse(p.steps[first:])
 }
 
+func opensLoop(code scan.Tokens, i int) bool {
+	return code[i].Is("{") && code.At(i-1).Is(")") && isOneOf(code.At(code.Opener(i-1)-1), "for foreach while")
+}
+
 // nameWords names those of some statements, so that what they call runs in order: each call after its arguments.
 func (p *Process) nameWords(f *file, code scan.Tokens) {
 	first := len(p.steps)
+	p.current = f
 	var open []string // for each bracket around the token in hand, the function that it calls
 	word := ""
 	for _, t := range code {
@@ -71,6 +82,9 @@ func (p *Process) nameWords(f *file, code scan.Tokens) {
 		word = ""
 		if t.Kind == scan.Word && !isRead {
 			word = t.Text
+			if at := int(t.Offset); at < len(f.Code) && f.Code[at].Text == word {
+				word = p.callee(f, at)
+			}
 		}
 	}
 	for _, word := range append(open, word) {

@@ -1,11 +1,14 @@
 package symbols
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -21,15 +24,20 @@ type Process struct {
 	// Thrown has the classes that the code of each file may throw, though nothing shows that it did.
 	Thrown map[string][]string
 
-	run    *tool.Run
-	walk   *imports.Walk
-	read   func(file, text string) Unit
-	caller func(Member) Caller
+	run           *tool.Run
+	command, root string
+	outcome       shell.Outcome
+	isHeard       bool // all that it printed is in the output
+	walk          *imports.Walk
+	read          func(file, text string) Unit
+	caller        func(Member) Caller
 	input
+	values
 	conversions
 
 	files   map[string]*file
 	entries map[string]bool // the files that the run starts from, or that a framework finds
+	first   *file           // that was loaded
 	current *file           // whose code is being followed
 	user    string          // the file whose function is loading others, or "" for the entries
 
@@ -41,6 +49,8 @@ type Process struct {
 	hasRaised bool                   // an error that the output shows has been reached
 	pending   []pending              // what waits for anything but a word
 	abstract  map[string]bool        // the project's own members that have no body
+	methods   map[string]bool        // those with a body, each with its class
+	exiting   map[string]bool        // the functions that end the program
 	heard     map[string]bool        // whether the output has a text
 }
 
@@ -60,11 +70,12 @@ type Unit struct {
 type file struct {
 	Unit
 	path     string
-	stack    []int           // its lines that an uncaught error passed through
-	isTest   bool            // it is part of the tests that run
-	entered  bool            // a changed function was
-	withheld func()          // reports it, if it was loaded before then
-	exiting  map[string]bool // whether each of its functions ends the program, once that is asked
+	stack    []int             // its lines that an uncaught error passed through
+	isTest   bool              // it is part of the tests that run
+	entered  bool              // a changed function was
+	private  []string          // the functions that only it can call
+	types    map[string]string // of its variables, once they are asked for
+	withheld func()            // reports it, if it was loaded before then
 }
 
 type pending struct {
@@ -76,12 +87,13 @@ type pending struct {
 func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit, caller func(Member) Caller) *Process {
 	p := &Process{
 		Stack: stackOfCrash(r), Thrown: map[string][]string{},
-		run: r, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
+		run: r, command: r.CommandText(), root: r.Root, outcome: r.Outcome, isHeard: r.IsHeard, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}},
 		conversions: conversions{unread: map[string][]value{}, declared: map[string][]value{}},
 		files:       map[string]*file{}, entries: map[string]bool{},
 		named: map[string]bool{}, waiting: map[string][]func(){}, classes: map[string]scan.Tokens{},
-		abstract: map[string]bool{}, heard: map[string]bool{},
+		abstract: map[string]bool{}, methods: map[string]bool{}, exiting: map[string]bool{}, heard: map[string]bool{},
 	}
+	p.noteValue(p.command + "\n" + strings.Join(r.Step.Args, "\n"))
 	report := w.Loaded
 	w.Loaded = func(name string, why evidence.Reason, via string) {
 		if via == "" && p.user != "" {
@@ -156,6 +168,9 @@ func (p *Process) Defer(span scan.Tokens, until func() bool) {
 
 // Name says that running code has a word, so that the functions of that name are entered.
 func (p *Process) Name(word string) {
+	if f := p.current; f != nil && slices.Contains(f.private, word) {
+		p.Name(f.path + " " + word)
+	}
 	if word == "" || p.named[word] {
 		return
 	}
@@ -182,28 +197,38 @@ func (p *Process) Once(word string, then func()) {
 func (p *Process) visit(name, text string) imports.Module {
 	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name), withheld: func() {}}
 	p.files[name], f.entered, p.unindexed = f, len(f.Declarations) == 0, append(p.unindexed, f)
+	p.first = cmp.Or(p.first, f)
 	functions := members(name, f.Unit)
+	if p.isProgram {
+		p.noteExits(f)
+	}
 	if f.isTest {
 		functions = p.withoutIdleTests(f, functions)
 	}
 	outside := f.running(0, len(f.Code), p.awaitUses(f, functions))
 	p.narrow(f, outside)
+	if p.isProgram && f == p.first && !f.Syntax.Lazy { // a script
+		p.inOrder(f, outside, 0)
+		return imports.Module{}
+	}
 	return imports.Entries(p.statements(f, outside)...)
 }
 
 // narrow blanks or sets aside the parts of some code that this run does not come to.
 func (p *Process) narrow(f *file, code scan.Tokens) {
 	p.current = f
-	if p.isProgram && firstAt(code, f.stack) >= 0 { // a trace shows where the calls from here failed, and may have lost those that led here
+	stack := p.stackIn(f, code)
+	if p.isProgram && firstAt(code, stack) >= 0 { // a trace shows where the calls from here failed, and may have lost those that led here
 		p.next(p.raise)
 		p.shield()
 	}
 	p.blankUnthrown(code, f.stack)
-	p.blankAfter(code, f.stack)
+	p.blankAfter(code, stack)
 	p.chooseBranches(code)
 	p.deferHandlers(code)
 	p.chooseArms(code)
 	p.deferRoutes(code)
+	p.deferKeyed(code)
 }
 
 // load follows some statements into the files that they load.

@@ -67,12 +67,17 @@ func (q *Requests) note(code scan.Tokens, i int) {
 	}
 	for _, verb := range [...]string{"get", "follow", "post", "put", "patch", "delete", "options", "submit"} {
 		if len(t.Text) >= len(verb) && strings.EqualFold(t.Text[:len(verb)], verb) {
-			if q.verbs == nil {
-				q.verbs = map[string]bool{}
-			}
-			q.verbs[verb] = true
+			q.use(verb)
 		}
 	}
+}
+
+// use takes a method, in lower case.
+func (q *Requests) use(verb string) {
+	if q.verbs == nil {
+		q.verbs = map[string]bool{}
+	}
+	q.verbs[verb] = true
 }
 
 // Any reports whether there is a request at all.

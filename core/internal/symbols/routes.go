@@ -55,7 +55,7 @@ func annotatedRoute(m Member) (r route, isAction bool) {
 			r.path = path.Text
 		}
 	}
-	if methods := slices.DeleteFunc(literals(m.Header), func(text string) bool { return !web.IsMethod(text) }); len(methods) == 1 {
+	if methods := slices.DeleteFunc(Literals(m.Header), func(text string) bool { return !web.IsMethod(text) }); len(methods) == 1 {
 		r.verb = strings.ToLower(methods[0])
 	}
 	return r, r.isAction
@@ -80,6 +80,7 @@ func (p *Process) deferRoutes(code scan.Tokens) {
 			p.Defer(code[i+1:end+1], func() bool { return p.isRequested(r) })
 		} else if isOnRouter && code.At(i+3).Is(",") && i+4 < end {
 			p.Defer(code[i+4:end], func() bool { return p.isRequested(r) })
+			code[i+2] = scan.Token{} // it asks for nothing
 		}
 		i = max(i, end)
 	}
@@ -97,6 +98,7 @@ func (p *Process) deferEntry(code scan.Tokens, i int) {
 	}
 	if Has(rest, "class") || r.verb != "" && Has(rest, "fn function $this") {
 		p.Defer(rest, func() bool { return p.isRequested(r) })
+		code[i] = scan.Token{}
 	}
 }
 

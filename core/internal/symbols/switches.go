@@ -47,11 +47,19 @@ func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 	for _, a := range all {
 		switch {
 		case anyChosen && !isChosen(a) && (a.isDefault || len(a.labels) > 0):
+			withdraw(a.head)
 			clear(a.body)
-		case anyChosen || len(a.labels) == 0 || a.isDefault:
-		case isChoice, pickedClass(a.body) != "" && !isChosen(a) && !slices.ContainsFunc(a.labels, p.isInData):
+		case len(a.labels) == 0 || a.isDefault:
+			if !anyChosen && p.testOfSilence(a.body) == no {
+				clear(a.body)
+			}
+		case anyChosen:
+		case isChoice:
 			clear(a.head)
 			p.Defer(a.body, func() bool { return slices.ContainsFunc(a.labels, p.isSpelt) })
+		case !slices.ContainsFunc(a.labels, isUnclear):
+			withdraw(a.head)
+			p.awaitText(a.body, a.labels)
 		}
 	}
 }
@@ -76,17 +84,33 @@ func pickedClass(body scan.Tokens) string {
 	return ""
 }
 
-// isInData reports whether a word may come from a file of the project that is neither code nor a document, or is in the output.
-func (p *Process) isInData(word string) bool {
-	const maxFiles, maxSize = 500, 32 << 10
-	files, complete := p.run.Disk.Walk(p.run.Root, maxFiles)
-	return !complete || p.said(word) || slices.ContainsFunc(files, func(file string) bool {
-		if p.run.LanguageOf(file) != nil || strings.HasSuffix(file, ".md") {
-			return false
+// deferKeyed sets aside each function in a table until the run handles its key, as in `"add" to ::add` or `'add': (args) => …`.
+func (p *Process) deferKeyed(code scan.Tokens) {
+	for i, entries := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && entries < maxBranches; i++ {
+		if code[i].Kind != scan.Literal || !code.At(i-1).IsMark("({[,") || isUnclear(code[i].Text) {
+			continue
 		}
-		text, _ := p.run.Disk.Head(file, maxSize)
-		return strings.Contains(strings.ToLower(text), strings.ToLower(word))
-	})
+		start := i + 2
+		switch {
+		case code.Spells(i+1, "]", "="):
+			start++
+		case !isOneOf(code.At(i+1), "to :") && !(code.At(i-1).Is("{") && code.At(i+1).Is(",")):
+			continue
+		}
+		if start < len(code) && isFunctionValue(code, start) {
+			entries++
+			key := code[i].Text
+			withdraw(code[i : i+1])
+			p.awaitText(code[start:code.Find(start, ",")], []string{key})
+		}
+	}
+}
+
+// isFunctionValue reports whether the value that starts at a token is a closure or refers to a function.
+func isFunctionValue(code scan.Tokens, i int) bool {
+	afterParameters := code.Closer(i) + 1
+	isKotlins := code.At(i-1).Is("to") && (code[i].Is("{") || code.Spells(i, ":", ":") || code.Spells(i+1, ":", ":") && !code.At(i+3).Is("class"))
+	return isKotlins || code.Spells(afterParameters, "=", ">") || code[i].Is("(") && isOneOf(code.At(afterParameters), "{ async")
 }
 
 // namesOneOf reports whether a name or a string ends with one of some words, as outputFormat and '--format' do.
@@ -117,7 +141,7 @@ func arms(code scan.Tokens) (found []arm) {
 		}
 		head := code[i:body]
 		isDefault := Has(head, "default else null") || head.At(len(head)-1).Is("_")
-		found, i = append(found, arm{literals(head), isDefault, head, code[body:end]}), end
+		found, i = append(found, arm{Literals(head), isDefault, head, code[body:end]}), end
 	}
 	return found
 }

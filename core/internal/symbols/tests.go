@@ -1,12 +1,15 @@
 package symbols
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
+	"github.com/portao-gate/portao/core/internal/substr"
 )
 
 // This file finds the tests in a file, and blanks those that do not run.
@@ -25,20 +28,47 @@ func (p *Process) Test(files []string, filter Filter) []string {
 	if len(p.filter) == 0 {
 		return files
 	}
+	isUnderstood := false
 	chosen := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		text, _ := p.run.Disk.Text(file)
-		unit := p.read(file, text)
-		tests := testsIn(file, unit, members(file, unit))
-		if len(tests) == 0 { // they may all be inherited
-			tests = []test{{name: file}}
-		}
-		return !slices.ContainsFunc(tests, p.filter.selects)
+		selected := slices.DeleteFunc(p.testsOf(file), func(t test) bool { return !p.filter.selects(t) })
+		isUnderstood = isUnderstood || len(selected) > 0
+		return !slices.ContainsFunc(selected, func(t test) bool { return !t.skipped })
 	})
-	if len(chosen) == 0 {
+	if !isUnderstood {
 		p.filter = nil
 		return files
 	}
 	return chosen
+}
+
+// testsOf returns a file's own tests, and those of a base class or a trait whose file is beside it or above.
+func (p *Process) testsOf(file string) []test {
+	read := func(file string) (Unit, []test) {
+		text, _ := p.run.Disk.Text(file)
+		unit := p.read(file, text)
+		return unit, testsIn(file, unit, members(file, unit))
+	}
+	unit, tests := read(file)
+	for _, d := range unit.Declarations {
+		header := d.Header(unit.Code)
+		for i := 0; i < len(header) && (d.Kind == Type || d.Owner != "" && header[0].Is("use")); i++ {
+			name := header[i].Text
+			if header[i].Kind != scan.Word || !substr.IsCapitalised(name) || name == disk.Stem(file) {
+				continue
+			}
+			if base := p.run.Disk.Nearest(path.Dir(file), name+disk.Ext(file)); base != "" {
+				_, inherited := read(base)
+				for _, t := range inherited {
+					t.name = d.Scope + " " + cmp.Or(d.Owner, d.Name) + " " + t.name
+					tests = append(tests, t)
+				}
+			}
+		}
+	}
+	if len(tests) == 0 { // they may be inherited from elsewhere
+		return []test{{name: file}}
+	}
+	return tests
 }
 
 func (p *Process) isTestCode(file string) bool {
@@ -88,7 +118,7 @@ func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 		if m.Owner == "" || !isMarked && !strings.HasPrefix(m.Name, "test") {
 			continue
 		}
-		labels := append(literals(m.Header), literals(m.OwnerHeader)...)
+		labels := append(Literals(m.Header), Literals(m.OwnerHeader)...)
 		for _, comment := range []scan.Token{before, unit.Code.At(m.outermost.First - 1)} {
 			if comment.Kind == scan.Directive {
 				labels = append(labels, comment.Text)
@@ -108,7 +138,11 @@ func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 	if class == strings.ToLower(class) {
 		class = ""
 	}
-	return testsByCall(unit.Code, 0, len(unit.Code), test{name: class}, 0)
+	all := test{name: class}
+	if unit.Code.Spells(0, "@", "Tags", "(") {
+		all.tags = pieces(strings.Join(Literals(unit.Code[:unit.Code.Closer(2)]), " "))
+	}
+	return testsByCall(unit.Code, 0, len(unit.Code), all, 0)
 }
 
 // maxGroups bounds groups of tests within each other.
@@ -151,7 +185,7 @@ func (t *test) readOptions(call scan.Tokens) {
 		case isOneOf(call[i], "skip todo"):
 			t.skipped = t.skipped || value.Kind == scan.Literal || isOneOf(value, "true )")
 		case isOneOf(call[i], "tags group"):
-			t.tags = append(t.tags, pieces(strings.Join(literals(call[i:call.Find(i+1, ",-")]), " "))...)
+			t.tags = append(t.tags, pieces(strings.Join(Literals(call[i:call.Find(i+1, ",-")]), " "))...)
 			call[i] = scan.Token{}
 		}
 	}

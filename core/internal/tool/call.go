@@ -84,7 +84,12 @@ func (c *Call) ProjectDir(dir string) string { return c.projectDir(dir, c.Lang) 
 
 // Then leaves work for when the dirty files are known. Its Run is in the call's language.
 func (c *Call) Then(work func(*Run)) {
-	c.act.later = append(c.act.later, func(r *Run) { work(r.In(c.Lang)) })
+	isHeard := c.AllHeard()
+	c.act.later = append(c.act.later, func(r *Run) {
+		r = r.In(c.Lang)
+		r.IsHeard = isHeard
+		work(r)
+	})
 }
 
 // Runs says that the call executes code. The function says which, and is called if a dirty file could be among it.

@@ -29,6 +29,9 @@ func readable(o shell.Outcome) shell.Outcome {
 	return o
 }
 
+// CommandText returns the command as the agent wrote it.
+func (a *Analysis) CommandText() string { return a.command.Text }
+
 // Said reports whether the output holds any of the marks.
 func (a *Analysis) Said(marks ...string) bool {
 	return substr.ContainsAny(a.Outcome.Output, marks...)

@@ -17,6 +17,8 @@ type Setting struct {
 	Dispatches func(file string, line int, name string) bool
 	// IsRequest is set if the step's own arguments are not those of the program that runs.
 	IsRequest bool
+	// IsHeard is set if all that the program printed is in the output.
+	IsHeard bool
 	// Screen, if set, is what a browser did with the page.
 	Screen *web.Screen
 	// Outdated, if set, says why the step has an older text of a file than the edited one, or returns "".

@@ -12,6 +12,9 @@ import (
 // baseType is what a type derives from or implements, as in IRequestHandler<PlaceOrder, int>.
 type baseType struct{ name, firstArgument string }
 
+// attribute is one of a type, with the string that it is given first, if any.
+type attribute struct{ name, label string }
+
 // scans lists the types that libraries find in an assembly by what they derive from, once code calls one of some methods.
 var scans = []struct {
 	calls, bases argv.Words
@@ -37,6 +40,13 @@ func (f *sourceFile) noteBases(name string, header scan.Tokens) {
 			base.firstArgument = header.At(i + 2).Text
 		}
 		f.bases = append(f.bases, base)
+	}
+	for i := 0; header.At(i).Is("["); i = header.Closer(i) + 1 {
+		found := attribute{name: strings.TrimSuffix(header.At(i+1).Text, "Attribute")}
+		if header.At(i+2).Is("(") && header.At(i+3).Kind == scan.Literal {
+			found.label = header[i+3].Text
+		}
+		f.attributes = append(f.attributes, found)
 	}
 	// Tests may all be inherited.
 	f.isTest = f.isTest || len(f.bases) > 0 && (strings.HasSuffix(name, "Tests") || strings.HasSuffix(name, "Test"))
@@ -72,14 +82,15 @@ func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code sc
 	return entries
 }
 
-// noteScans notes the types in code that looks for their implementations by reflection.
+// noteScans notes the base types and attributes by which some code picks types out of an assembly.
 func (a *assemblies) noteScans(code scan.Tokens) {
-	if !symbols.Has(code, "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo") || !symbols.Has(code, typeLists) {
+	const pickers argv.Words = "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo IsDefined GetCustomAttribute GetCustomAttributes"
+	if !symbols.Has(code, pickers) || !symbols.Has(code, typeLists) {
 		return
 	}
 	for i, t := range code {
-		if t.Is("typeof") || t.Is("AssignableTo") {
-			a.scanned[code.At(i+2).Text] = true
+		if t.Is("typeof") || pickers.Has(t.Text) && code.At(i+1).Is("<") {
+			a.scanned[strings.TrimSuffix(code.At(i+2).Text, "Attribute")] = true
 		}
 	}
 }
@@ -100,11 +111,16 @@ func (a *assemblies) foundByFrameworks() (files []string) {
 		}
 		requested := serves && slices.ContainsFunc(f.routes, a.process.Requests.Reach)
 		isAmbient := len(f.declares) == 0 && inUse[a.projectOf[f.path]]
-		if requested || isAmbient || slices.ContainsFunc(f.bases, a.isScannedFor) {
+		if requested || isAmbient || slices.ContainsFunc(f.bases, a.isScannedFor) || slices.ContainsFunc(f.attributes, a.isPicked) {
 			files = append(files, f.path)
 		}
 	}
 	return files
+}
+
+// isPicked reports whether code looks for the types that have an attribute. One with a label, as in [Verb("add")], is chosen by that.
+func (a *assemblies) isPicked(mark attribute) bool {
+	return a.scanned[mark.name] && (mark.label == "" || a.process.Asked(mark.label))
 }
 
 func (a *assemblies) isScannedFor(base baseType) bool {

@@ -18,7 +18,8 @@ type sourceFile struct {
 	isSetUp      bool     // a test runner calls it unasked
 	derived      []string // its types that have a base type or an attribute
 	bases        []baseType
-	routes       []string // of a controller or a page
+	attributes   []attribute // of its types
+	routes       []string    // of a controller or a page
 }
 
 // Attributes, without their suffix, by which test frameworks find methods.

@@ -57,7 +57,7 @@ func test(c *tool.Call, args []string) {
 		project := r.ProjectDir(c.Dir)
 		follow := func(targets []string) {
 			l := newLinker(r, r.Walk(evidence.NamedTest), project, browsers.Has(o.Value("-p --platform")))
-			filter := append(symbols.Tagged(o.Values("-t --tags"), o.Values("-x --exclude-tags")), o.Values(nameOptions)...)
+			filter := slices.Concat(symbols.Tagged(o.Values("-t --tags"), o.Values("-x --exclude-tags")), configuredTags(r, project, o), o.Values(nameOptions))
 			followTests(r, l, r.Selected(targets, isTest), filter)
 		}
 		if len(o.Operands) == 0 {
@@ -81,6 +81,23 @@ func defaultTargets(r *tool.Run, project string) []string {
 	return []string{project + "/test"}
 }
 
+// configuredTags returns the filter that dart_test.yaml gives, with that of each chosen preset.
+func configuredTags(r *tool.Run, project string, o argv.Options) (filter symbols.Filter) {
+	config, _ := manifest.YAML(r.Disk, project+"/dart_test.yaml")
+	add := func(wanted, unwanted []string) {
+		// An expression such as "slow && !io" is not read.
+		if !strings.ContainsAny(strings.Join(slices.Concat(wanted, unwanted), ""), "&|!(") {
+			filter = append(filter, symbols.Tagged(wanted, unwanted)...)
+		}
+	}
+	add(config.Get("include_tags").Strings(), config.Get("exclude_tags").Strings())
+	for _, name := range o.Values("-P --preset") {
+		preset := config.Get("presets").Get(name)
+		add(preset.Get("include_tags").Strings(), preset.Get("exclude_tags").Strings())
+	}
+	return filter
+}
+
 // followTests follows those that loaded. Each file's main runs, whatever the filter, to declare its tests.
 func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) {
 	l.Requests.Unseen = false
@@ -91,12 +108,24 @@ func followTests(r *tool.Run, l *linker, tests []string, filter symbols.Filter) 
 			r.Miss(file, evidence.FailedToLoad)
 			continue
 		}
+		if !filter.Admits(l.tagsOf(file)) {
+			r.Miss(file, evidence.NoTests)
+			continue
+		}
 		l.Load(file)
 		if config := r.Disk.Nearest(path.Dir(file), "flutter_test_config.dart"); config != "" {
 			l.Load(config)
 		}
 	}
 	l.Load(l.started...)
+}
+
+// tagsOf returns those that `@Tags(['slow'])` gives to all of a file's tests.
+func (l *linker) tagsOf(file string) []string {
+	text, _ := l.disk.Text(file)
+	_, rest, _ := strings.Cut(text, "@Tags(")
+	list, _, _ := strings.Cut(rest, ")")
+	return scan.Strings(list, dialect)
 }
 
 // notePrograms notes those that some code of a test starts.

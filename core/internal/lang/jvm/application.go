@@ -2,14 +2,11 @@ package jvm
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
-	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -26,21 +23,21 @@ type program struct{ module, main string }
 func describePrograms(c *tool.Call, dir, task string, o argv.Options) bool {
 	if task == "installDist" {
 		buildGoals{compiles: true}.describe(c, func(*disk.View) []string { return []string{dir} })
-		for _, p := range declaredPrograms(c, dir, "run") {
+		for _, p := range declaredPrograms(c, dir, "run", properties(o)) {
 			c.Builds(func(r *tool.Run) {
 				r.Built(p.module+installFolder, launch{}.reached(r, javaClass(r, p.module, p.main))...)
 			})
 		}
 		return true
 	}
-	programs := declaredPrograms(c, dir, task)
-	if len(programs) > 0 && c.Shows(tool.Marks{"Execution failed for task '%s:compile"}) {
+	programs := declaredPrograms(c, dir, task, properties(o))
+	if len(programs) > 0 && c.Shows(compilerFailed) {
 		c.Veto(evidence.FailedToLoad)
 	}
 	for _, p := range programs {
 		goals := buildGoals{compiles: true, runs: true, main: p.main}
 		// Without the option, the script may give the arguments.
-		if script, _ := c.Disk.Text(c.Disk.First(p.module, "build.gradle", "build.gradle.kts")); o.Has("--args") || !strings.Contains(script, "args") {
+		if o.Has("--args") || !strings.Contains(scriptText(c.Disk, p.module), "args") {
 			goals.launch = withArguments(argv.SplitWords(o.Value("--args")))
 		}
 		goals.describe(c, func(*disk.View) []string { return []string{p.module} })
@@ -49,11 +46,10 @@ func describePrograms(c *tool.Call, dir, task string, o argv.Options) bool {
 }
 
 // declaredPrograms returns those that a task starts, in the module at a folder or else in the modules below it.
-func declaredPrograms(c *tool.Call, dir, task string) (programs []program) {
+func declaredPrograms(c *tool.Call, dir, task string, properties map[string]string) (programs []program) {
 	for _, depth := range []string{"", "/*", "/*/*"} {
 		for _, script := range c.Disk.Glob(dir + depth + "/build.gradle*") {
-			text, _ := c.Disk.Text(script)
-			if main := mainClassOf(joinLines(scan.Split(text, scriptDialect)), task); main != "" {
+			if main := readScript(c.Disk, path.Dir(script)).mainClass(task, properties); main != "" {
 				programs = append(programs, program{path.Dir(script), main})
 			}
 		}
@@ -64,32 +60,6 @@ func declaredPrograms(c *tool.Call, dir, task string) (programs []program) {
 	return programs
 }
 
-// scriptDialect reads both Groovy's scripts and Kotlin's, well enough to find statements and strings.
-var scriptDialect = &scan.Dialect{SlashComments: true, EndsStatement: mayEndStatement}
-
-// mainClassOf returns the class that a script has a task start, or "".
-func mainClassOf(script scan.Tokens, task string) string {
-	for i := 0; i < len(script); {
-		statement := script[i:script.Find(i, ";")]
-		i += len(statement) + 1
-		header := statement[:statement.Find(0, "{")]
-		isApplication := task == "run" && symbols.Has(header[:min(len(header), 1)], "application mainClassName")
-		// The task's name is a string, or follows the first word, as in "task seed(…)" and "val seed by …".
-		isNamed := header.At(1).Is(task) || slices.ContainsFunc(header, func(t scan.Token) bool { return t.Kind == scan.Literal && t.Text == task })
-		isTask := isNamed && symbols.Has(header, "JavaExec")
-		at := slices.IndexFunc(statement, func(t scan.Token) bool { return t.Is("mainClass") || t.Is("mainClassName") })
-		if at < 0 || !isApplication && !isTask {
-			continue
-		}
-		for _, t := range statement[at:statement.Find(at, ";")] {
-			if t.Kind == scan.Literal {
-				return t.Text
-			}
-		}
-	}
-	return ""
-}
-
 // installedProgram describes a call of the launcher that installDist wrote, and reports whether it is one.
 func installedProgram(c *tool.Call) bool {
 	launcher := c.Path(c.Args[0])
@@ -97,7 +67,7 @@ func installedProgram(c *tool.Call) bool {
 	if !isInstalled {
 		return false
 	}
-	programs := declaredPrograms(c, module, "run")
+	programs := declaredPrograms(c, module, "run", nil)
 	if len(programs) == 0 {
 		return false
 	}

@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -71,32 +70,37 @@ func (goals buildGoals) run(r *tool.Run, module string) {
 	goals.launch.ranClasses(r, mains, func(string) string { return module })
 }
 
-// runTests clears some test classes and what they lead to.
-func runTests(r *tool.Run, filter string, tests []string) {
-	l := launch{isTest: true}
-	if !strings.Contains(filter, "!") {
-		l.filter = strings.NewReplacer(",", "|", "+", "|").Replace(filter) // Surefire joins methods by "+"
+// testLaunch returns a run of the tests that a build's filter selects, and that have some tags.
+func testLaunch(filter string, tags symbols.Filter) launch {
+	if strings.Contains(filter, "!") {
+		filter = ""
 	}
+	names := strings.NewReplacer(",", "|", "+", "|").Replace(filter) // Surefire joins methods by "+"
+	return launch{isTest: true, filter: append(tags, names)}
+}
+
+// ranTests clears some test classes and what they lead to.
+func (l launch) ranTests(r *tool.Run, tests []string) {
 	for _, file := range l.reached(r, tests) {
 		r.Ran(file, evidence.NamedTest, "")
 	}
 }
 
-// selects reports whether a filter selects a test class of a file. In Kotlin, these need not be named after the file.
+// selects reports whether a filter selects a test class of a file. In Kotlin, neither these nor their package need be named after its path.
 func selects(view *disk.View, filter, file string) bool {
-	if matches := matchesFilter(filter, file); matches || disk.Ext(file) != ".kt" || strings.Contains(filter, "!") {
+	byPath := strings.ReplaceAll(strings.TrimSuffix(file, disk.Ext(file)), "/", ".")
+	if matches := matchesFilter(filter, byPath); matches || disk.Ext(file) != ".kt" || strings.Contains(filter, "!") {
 		return matches
 	}
 	text, _ := view.Text(file)
 	return slices.ContainsFunc(readSource(file, text).Declarations, func(d symbols.Declaration) bool {
-		return d.Kind == symbols.Type && d.Owner == "" && matchesFilter(filter, path.Join(path.Dir(file), d.Name+".kt"))
+		return d.Kind == symbols.Type && d.Owner == "" && matchesFilter(filter, "."+strings.ReplaceAll(d.Scope, "/", ".")+"."+d.Name)
 	})
 }
 
 // matchesFilter reports whether a filter such as "CartTest#total", "CartTest$Empty", "shop.*" or "*IT,!SlowIT" selects a test class. The empty one selects all.
-func matchesFilter(filter, file string) bool {
+func matchesFilter(filter, dotted string) bool {
 	selected := !slices.ContainsFunc(strings.Split(filter, ","), func(part string) bool { return part != "" && part[0] != '!' })
-	dotted := strings.ReplaceAll(strings.TrimSuffix(file, disk.Ext(file)), "/", ".")
 	for pattern := range strings.SplitSeq(filter, ",") {
 		pattern, excludes := strings.CutPrefix(strings.ReplaceAll(strings.TrimSuffix(pattern, ".java"), "/", "."), "!")
 		pattern, method, _ := strings.Cut(pattern, "#")
@@ -107,6 +111,10 @@ func matchesFilter(filter, file string) bool {
 		// Or a "*" may take the dot.
 		if start, _, isGlob := strings.Cut(strings.TrimLeft(pattern, "*"), "*"); isGlob && start != "" {
 			matches = matches || disk.Match("*"+start, dotted)
+		}
+		// A method alone may be in any class.
+		if name := strings.TrimLeft(pattern, "*."); name != pattern && !strings.Contains(name, ".") && name >= "a" {
+			matches = true
 		}
 		if matches && excludes && method == "" && nested == "" {
 			return false

@@ -54,11 +54,19 @@ func named(index *symbols.Index, file string, source *symbols.Source, code scan.
 	for i, t := range code {
 		isMethod := inJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
 		isDeclared := t.Kind == scan.Word && code.At(i-1).Kind == scan.Word && kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
-		if isMethod && source.Imports[t.Text] == "" || isDeclared {
+		isVariable := !inJava && !isCall(code, i) && index.IsFunction(t.Text)
+		if isMethod && source.Imports[t.Text] == "" || isDeclared || isVariable {
 			names[i] = scan.Token{}
 		}
 	}
-	return index.Named(file, source, names)
+	// Only tests see the sources of tests.
+	return slices.DeleteFunc(index.Named(file, source, names), func(other string) bool { return sourceSetOf(file) == "main" && isTestSet(sourceSetOf(other)) })
+}
+
+// isCall reports whether the word at a token of Kotlin may be a function that is called or handed on.
+func isCall(code scan.Tokens, i int) bool {
+	next := code.At(i + 1)
+	return code[i].Kind == scan.Word && (next.IsMark("({<!-") || next.Kind >= scan.Word || code.Spells(i-2, ":", ":"))
 }
 
 // moduleOf returns the folder above a source's "src", or else its own.
@@ -155,8 +163,11 @@ func javaClass(r *tool.Run, dir, name string) []string {
 	})
 }
 
-// javaMains returns a module's sources that have a main method, or the one that its pom.xml names first.
+// javaMains returns a module's sources that have a main method, or the one that its build names.
 func javaMains(r *tool.Run, module string) []string {
+	if main := readScript(r.Disk, module).mainClass("run", nil); main != "" {
+		return javaClass(r, module, main)
+	}
 	for _, e := range manifest.XML(r.Disk, module+"/pom.xml") {
 		if strings.HasSuffix(strings.ToLower(strings.ReplaceAll(e.Name, ".", "")), "mainclass") && !strings.Contains(e.Text, "$") {
 			return javaClass(r, module, e.Text)

@@ -47,7 +47,8 @@ func joinLines(tokens scan.Tokens) scan.Tokens {
 		next := tokens.At(i + 1)
 		// In a "when", "else ->" starts a branch; and "::name" starts a value.
 		startsAnew := tokens.Spells(i+1, "else", "-") || tokens.Spells(i+1, ":", ":")
-		if next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew {
+		isGetter := tokens.Spells(i+1, "get", "(", ")") && tokens.At(i+4).IsMark("{=")
+		if !isGetter && (next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew) {
 			kept = append(kept, t)
 		}
 	}
@@ -122,7 +123,8 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 			continue
 		}
 		isExtension := header.At(at(d.Name) - 1).Is(".")
-		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: d.Kind == symbols.Function, Class: at("class") >= 0})
+		isFunction := d.Kind == symbols.Function
+		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: isFunction, Function: isFunction, Class: at("class") >= 0})
 		if isExtension && at("operator") >= 0 {
 			// It goes with the type that it extends.
 			names = append(names, symbols.Name{Scope: scope, Name: header.At(at("fun") + 1).Text, Partial: true})

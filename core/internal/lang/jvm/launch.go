@@ -17,7 +17,7 @@ import (
 type launch struct {
 	arguments []string // empty and not nil for a program that is given none
 	isTest    bool
-	filter    string // of tests, as a clause of a [symbols.Filter]
+	filter    symbols.Filter
 }
 
 func withArguments(arguments []string) launch {
@@ -31,7 +31,7 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 		p := symbols.NewProcess(r, w, m.read, m.caller)
 		m.process, p.Requests.Unseen = p, !l.isTest
 		if l.isTest {
-			p.Test(classes, symbols.Filter{l.filter})
+			classes = p.Test(classes, l.filter)
 		} else if l.arguments != nil {
 			p.Start(l.arguments)
 		}

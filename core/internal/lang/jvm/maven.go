@@ -85,7 +85,7 @@ func describeSurefire(c *tool.Call, o argv.Options, dir string, modules func(*di
 		if !r.Shows(mavenSigns.Counted) {
 			selected = slices.DeleteFunc(selected, func(m mavenModule) bool { return m.skipsTests })
 		}
-		follow := func() { runTests(r, run.filter, run.tests(r, selected)) }
+		follow := func() { testLaunch(run.filter, nil).ranTests(r, run.tests(r, selected)) }
 		if run.filter != "" || len(selected) == 0 {
 			follow()
 			return

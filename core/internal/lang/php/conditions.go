@@ -41,6 +41,8 @@ func bodyEnd(tokens scan.Tokens, i int) int {
 			i++
 		}
 		return i
+	case tokens.At(i).Text == "": // it is known not to run
+		return 0
 	case tokens.At(i).Is("if"):
 		return 0 // "else if" is judged by its own condition
 	}

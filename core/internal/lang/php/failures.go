@@ -12,8 +12,9 @@ import (
 
 // failures is what the output says went wrong, by real path.
 type failures struct {
-	broken map[string]bool  // files that failed to compile
-	stack  map[string][]int // the lines of each file that an uncaught error passed through; Symfony's console gives only its name
+	broken  map[string]bool  // files that failed to compile
+	stack   map[string][]int // the lines of each file that an uncaught error passed through; Symfony's console gives only its name
+	missing []string         // classes that no autoloader found
 }
 
 // The marks of errors, as the interpreter and PHPUnit print them.
@@ -28,6 +29,11 @@ func readFailures(r *tool.Run) failures {
 		name, digits, _ := strings.Cut(strings.TrimPrefix(line, "In "), " line ")
 		number, _ := strconv.Atoi(strings.TrimSuffix(digits, ":"))
 		f.stack[name] = append(f.stack[name], number)
+	}
+	for line := range r.Lines(`Class "%s" not found`) {
+		_, name, _ := strings.Cut(line, `Class "`)
+		name, _, _ = strings.Cut(name, `"`)
+		f.missing = append(f.missing, strings.ReplaceAll(name, `\`, "/"))
 	}
 	if !r.Said("rror") {
 		return f

@@ -15,6 +15,7 @@ import (
 // framework is what a process asks of one.
 type framework struct {
 	tests     []string // the files of those that run
+	started   []string // the programs that they start
 	seeds     bool     // a command or a test runs the default seeder
 	isLaravel bool
 	served    int            // the status of the request that it answered, or -1 if that is not known; 0 if it is no server
@@ -25,6 +26,7 @@ type framework struct {
 
 	registered []string // files that are loaded and not used, as a console command that is only listed, or a mocked class
 	injectable []string // the types of parameters, which a container builds once there is one
+	built      []string // those of constructors alone
 	injected   []string // those that it has just built
 }
 
@@ -40,6 +42,9 @@ func (p *process) conventional() []string {
 		return append(p.startContainer(), p.laravel()...)
 	case p.calls.Loaded(root+"/src/Kernel.php") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
 		return append(p.startContainer(), p.symfony()...)
+	case p.namesAny("getParameters ContainerBuilder ReflectionContainer autowire"): // a container of the project's own, PHP-DI or League's
+		p.injectable = p.built
+		return p.startContainer()
 	}
 	return nil
 }
@@ -92,6 +97,8 @@ func (p *process) namedByString(s *source, i int) []string {
 		function = s.tokens.At(i - 2).Text
 	}
 	p.nameMethods(s, i)
+	p.noteName(s, i)
+	p.notePrograms(s, i)
 	switch {
 	case function == "view" || function == "markdown" || s.tokens.Spells(i-2, "view", ":"):
 		return p.view(text)
@@ -123,10 +130,18 @@ func (p *process) nameMethods(s *source, i int) {
 	p.calls.Name(quoted + text)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("@:.,", r) }) {
 		p.calls.Name(quoted + word)
-		if (takesMethods || !isKey && !isQualified) && !strings.Contains(text, " ") {
+		if (takesMethods || !isKey && !isQualified && !p.isOnlyCompared(s, i)) && !strings.Contains(text, " ") {
 			p.calls.Name(word)
 		}
 	}
+}
+
+// isOnlyCompared reports whether the string at a token is an item or a key of a list of strings, or the label of an arm.
+func (p *process) isOnlyCompared(s *source, i int) bool {
+	tokens := s.tokens
+	isItem := tokens.At(i-1).Is(",") && tokens.At(i-2).IsString() && tokens.At(i-3).IsMark("[,") && className(tokens[i-2].Text) == "" ||
+		tokens.At(i-1).Is("[") && tokens.At(i+1).IsMark(",]")
+	return !p.computesNames[s.file] && !p.isLaravel && (isItem || tokens.Spells(i+1, "=", ">") || tokens.Spells(i-2, "=", "="))
 }
 
 // className returns the class that a text such as App\Models\User spells in full, or "".

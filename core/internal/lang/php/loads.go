@@ -70,6 +70,8 @@ func (p *process) loads(s *source) (files []string) {
 			clear(s.tokens[i:s.tokens.Find(i+1, ";-")]) // these neither load a class nor ask for a page
 		case t.Is("catch") && !slices.Contains(p.catchers, s.file):
 			p.catchers = append(p.catchers, s.file)
+		case s.tokens.Spells(i, "glob", "("):
+			p.noteGlob(s, i)
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:
@@ -94,6 +96,7 @@ func (p *process) included(s *source, i int) []string {
 			return p.include(s, file)
 		}
 	}
+	p.noteComputedInclude(s.tokens[i:s.tokens.Find(i, ";")])
 	return nil
 }
 
@@ -141,6 +144,7 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	case name == "" || tokens.At(i-1).Is("const"):
 		if tokens.At(i+1).Is("=") && !tokens.At(i+2).Is("=") {
 			p.values[t.Text], _ = p.value(s, i+2, 0)
+			p.noteClassPattern(s, i)
 		}
 	case path.Base(name) == "define" && tokens.At(next+2).Is(","):
 		p.values[tokens.At(next+1).Text], _ = p.value(s, next+3, 0)
@@ -152,6 +156,9 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.calls.Defer(tokens[i:next+3], func() bool { return !p.isIdleKernel(s.class(name)) })
 	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$' && !tokens.At(i-2).Is("catch"):
 		p.injectable = append(p.injectable, s.class(name))
+		if p.isForConstructor(s, name+" "+tokens[next].Text) {
+			p.built = append(p.built, s.class(name))
+		}
 	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):
 		p.registered = append(p.registered, p.autoloader.find(s.class(name)))
 	case loadsClass(s, i, next):
@@ -165,9 +172,17 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 	return files, max(next-1, i)
 }
 
+// isForConstructor reports whether a source's constructor has a parameter.
+func (p *process) isForConstructor(s *source, parameter string) bool {
+	text, _ := p.run.Disk.Text(s.file)
+	_, rest, _ := strings.Cut(text, "function __construct(")
+	parameters, _, _ := strings.Cut(rest, "{")
+	return strings.Contains(parameters, path.Base(parameter))
+}
+
 // class returns the file of a class, the first time that it is named.
 func (p *process) class(name string) []string {
-	if p.classes[name] {
+	if p.classes[name] || slices.Contains(p.failures.missing, name) {
 		return nil
 	}
 	p.classes[name] = true

@@ -30,14 +30,16 @@ type process struct {
 	// computesNames has the files that may call any of their methods.
 	computesNames map[string]bool
 
+	computed
 	framework
 }
 
 func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 	p := &process{
-		run: r, walk: r.Walk(why), dir: dir, project: r.ProjectDir(dir), failures: readFailures(r),
+		run: r, walk: r.Walk(why), dir: dir, project: projectAt(r, dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		sources:    map[string]*source{}, values: map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
+		computed:  computed{folders: map[string]bool{}},
 		framework: framework{fakes: map[fake]int{}, testsIn: map[string]int{}},
 	}
 	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
@@ -52,6 +54,14 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		return slices.Concat(p.failures.stack[file], p.failures.stack[path.Base(file)])
 	}
 	return p
+}
+
+// projectAt returns the folder of Composer's manifest, if there is one: PHPUnit's may lie in a folder of tests below it.
+func projectAt(r *tool.Run, dir string) string {
+	if manifest := r.Disk.Nearest(dir, "composer.json"); r.Disk.Within(r.Root, manifest) {
+		return path.Dir(manifest)
+	}
+	return r.ProjectDir(dir)
 }
 
 // start gives a program its command line. If Symfony's console turned that down, no command was asked for.
@@ -81,7 +91,7 @@ func (p *process) settle() {
 	p.walk.Why = evidence.ByConvention
 	for before := -1; p.calls.Count() > before && !p.walk.Done(); {
 		before = p.calls.Count()
-		p.calls.Load(p.compiled(slices.Concat(p.autoloaded(), p.conventional(), p.expectedErrors()))...)
+		p.calls.Load(p.compiled(slices.Concat(p.autoloaded(), p.computedIncludes(), p.computedClasses(), p.conventional(), p.expectedErrors()))...)
 	}
 	p.walk.Why = why
 	for _, file := range p.registered {

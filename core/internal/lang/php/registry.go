@@ -106,14 +106,14 @@ func (p *process) usesString(text string) func() bool {
 	}
 	words := argv.Words(quoted + key + " " + key + " " + string(observed(key)))
 	return func() bool {
-		return key == "providers" || strings.Contains(key, "*") || p.namesAny(words) || p.calls.Asked(key)
+		return key == "providers" || strings.Contains(key, "*") || p.namesAny(words) || p.calls.Asked(key) || !p.isLaravel && p.run.Said("  "+key+" ")
 	}
 }
 
-// isEntryOfTable reports whether the key at a token gives classes that are looked up by it, rather than by Symfony or in a loop.
+// isEntryOfTable reports whether the key at a token gives classes or a closure that are looked up by it, rather than by Symfony or in a loop.
 func (p *process) isEntryOfTable(s *source, key int) bool {
 	class, _ := s.classConstant(key + 3 + max(s.tokens.At(key+3).Nesting(), 0))
-	if class == "" || p.isRoutes(s.file) || strings.Contains(s.tokens[key].Text, "/") {
+	if isClosure := argv.Words("fn function static").Has(s.tokens.At(key + 3).Text); class == "" && (!isClosure || p.isLaravel) || p.isRoutes(s.file) || strings.Contains(s.tokens[key].Text, "/") {
 		return false
 	}
 	text, _ := p.run.Disk.Text(s.file)

@@ -112,6 +112,8 @@ func (p *process) operand(s *source, i, depth int) (text string, next int) {
 			return "", i
 		}
 		return p.values[variable] + "/" + rest, i + 1
+	case t.Kind == scan.Literal && t.Quote == '"' && strings.Contains(t.Text, "$"):
+		return "", i
 	case t.Kind == scan.Literal:
 		return t.Text, i + 1
 	case t.Is("("):

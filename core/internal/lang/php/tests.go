@@ -133,11 +133,11 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 		p.loadOnly(tests...)
 		return
 	}
-	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), o.Value("--filter"))
+	filter := append(symbols.Tagged(o.Values("--group"), o.Values("--exclude-group")), withoutDataSet(o.Value("--filter")))
 	if o.Has("--exclude-filter") {
 		filter = append(filter, "!"+strings.ReplaceAll(o.Value("--exclude-filter"), "|", "&!"))
 	}
-	p.tests = p.calls.Test(tests, filter)
+	p.tests = append([]string{}, p.calls.Test(tests, filter)...)
 	if o.Has("--stop-on-failure --stop-on-error --stop-on-defect --bail") && r.Said("FAILURES!", "ERRORS!", " failed") {
 		if failed := slices.IndexFunc(p.tests, func(file string) bool { return r.Said(path.Base(file) + ":") }); failed >= 0 {
 			p.tests = p.tests[:failed+1]
@@ -151,9 +151,40 @@ func followTests(r *tool.Run, dir string, c config, tests []string, o argv.Optio
 	p.calls.Load(p.compiled(setUp)...)
 	p.walk.Why = evidence.NamedTest
 	p.load(p.tests...)
+	for _, program := range p.started {
+		child := newProcess(r, p.project, evidence.ByConvention)
+		child.calls.StartedBy(p.calls)
+		child.load(program)
+	}
 	// A filter is applied once all are loaded.
 	if len(p.tests) < len(tests) {
 		newProcess(r, dir, evidence.ByConvention).loadOnly(tests...)
+	}
+}
+
+// withoutDataSet cuts "@name" or "#2" from a filter, which only chooses among the runs of one test.
+func withoutDataSet(filter string) string {
+	return filter[:strings.IndexAny(filter+"@", "@#")]
+}
+
+// launchers start another program.
+const launchers argv.Words = "exec shell_exec system passthru proc_open popen Process fromShellCommandline PhpExecutableFinder"
+
+// notePrograms notes a program of the project that the string at a token names, in tests that start other programs.
+func (p *process) notePrograms(s *source, i int) {
+	if !p.isTest(s.file) || !strings.ContainsAny(s.tokens[i].Text, "/.") {
+		return
+	}
+	for word := range strings.FieldsSeq(s.tokens[i].Text) {
+		file := p.run.Disk.Nearest(path.Dir(s.file), strings.TrimLeft(word, "./"))
+		head, _ := p.run.Disk.Head(file, 128)
+		isProgram := (p.run.Lang.Has(file) || p.run.ScriptLanguage(head) == p.run.Lang) && !strings.Contains(file, "/vendor/") && !p.run.InTestFolder(file)
+		launches := func(tokens scan.Tokens, i int) bool {
+			return tokens[i].Kind == scan.Word && launchers.Has(tokens[i].Text)
+		}
+		if isProgram && !slices.Contains(p.started, file) && p.anyToken(s.file, launches) {
+			p.started = append(p.started, file)
+		}
 	}
 }
 
