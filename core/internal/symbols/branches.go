@@ -13,7 +13,7 @@ import (
 // maxBranches bounds those that are looked into in one function.
 const maxBranches = 200
 
-// chooseBranches looks into each "if", "?:" and "when" with no subject.
+// chooseBranches looks into each "if" and "?:", and Kotlin's "?.let" and "when" with no subject.
 func (p *Process) chooseBranches(code scan.Tokens) {
 	for i, branches := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && branches < maxBranches; i++ {
 		switch {
@@ -23,6 +23,9 @@ func (p *Process) chooseBranches(code scan.Tokens) {
 		case code[i].Is("?") && !code[i].Glued && !code.At(i+1).Glued:
 			branches++
 			p.chooseTernary(code, i)
+		case code.Spells(i, "?", ".", "let", "{") && i > 0:
+			branches++
+			p.choose(code, fork{from: i - 1, to: i, then: code[i+3 : code.Closer(i+3)+1]})
 		case code.Spells(i, "when", "{"):
 			branches++
 			p.chooseWhen(code, i+1)
@@ -47,6 +50,9 @@ func (p *Process) choose(code scan.Tokens, f fork) {
 	}
 	if p.isProgram && holds != unknown {
 		clear(f.skipped(holds))
+		if keyword := code.At(f.from - 2); holds == yes && keyword.Is("if") && !code.At(f.from-3).Is("else") {
+			code[f.from-2] = scan.Token{} // what follows is no longer under a condition
+		}
 		return
 	}
 	var texts []string

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
@@ -70,23 +69,18 @@ func (p *Process) testOfCommandLine(code scan.Tokens, from, to int) truth {
 		return p.testOfFlag(condition[0].Text)
 	case condition[len(condition)-1].Is("null") && condition[1].IsMark("=!"):
 		start, end := definition(code, from)
-		return cmp.Or(p.testOfOption(code[start:end]), p.testOfSetting(condition[0].Text, start < end)) * truthOf(condition[1].Is("!"))
+		if start == end {
+			return p.testOfFlag(condition[0].Text) * truthOf(condition[1].Is("!"))
+		}
+		return p.testOfOption(code[start:end]) * truthOf(condition[1].Is("!"))
 	case len(Literals(condition)) == 0:
-		return p.testOfCount(condition)
+		return cmp.Or(p.testOfCount(condition), p.testOfOperands(condition))
 	}
 	if condition[0].Kind == scan.Literal { // the variable comes last
 		from = to - 1
 	}
 	start, end := definition(code, from)
 	return cmp.Or(p.testOfOption(condition), p.testOfValue(condition), p.testOfWord(condition, code[start:end]))
-}
-
-// testOfSetting settles whether a value that was handed on is there, as for a flag of its name.
-func (p *Process) testOfSetting(variable string, isLocal bool) truth {
-	if isLocal {
-		return unknown
-	}
-	return p.testOfFlag(variable)
 }
 
 // definition returns the bounds of the value that the variable at a token was last given, if that was just before.
@@ -115,25 +109,6 @@ func (p *Process) testOfWord(condition, value scan.Tokens) truth {
 		return unknown
 	}
 	return truthOf(slices.ContainsFunc(words, p.isArgument) != Has(condition, "! not"))
-}
-
-// testOfFlag settles a variable such as dryRun that was handed on, if the program has looked for an option of that name.
-func (p *Process) testOfFlag(variable string) truth {
-	option := "--"
-	for _, c := range strings.TrimPrefix(variable, "$") {
-		if unicode.IsUpper(c) {
-			option += "-"
-		}
-		option += string(unicode.ToLower(c))
-	}
-	switch {
-	case !p.isProgram || !p.spelt[option]:
-	case p.isArgument(option):
-		return yes
-	case !slices.ContainsFunc(p.arguments, isShortOption):
-		return no
-	}
-	return unknown
 }
 
 // testOfOption settles `results.flag('json')` or `$input->getOption('json')`.

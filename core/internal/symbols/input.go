@@ -15,19 +15,21 @@ import (
 // This file is what a run asks of the code: the words on a program's command line, or those that its tests spell.
 
 type input struct {
-	isProgram  bool     // it was started with a command line that is known
-	arguments  []string // those after the program's name
-	missesFile bool     // it says that a file is not there
-	testing    bool
-	filter     Filter
+	isProgram     bool     // it was started with a command line that is known
+	arguments     []string // those after the program's name
+	missesFile    bool     // it says that a file is not there
+	onlyDescribes bool     // it was asked for help, or turned its command line down, so that no command does its work
+	testing       bool
+	filter        Filter
 	// testsAbbreviate is set once a test has an option such as "-j", which may stand for any.
 	testsAbbreviate bool
 
 	// hasTypedRequest is set if the command has an address, which takes the place of those in the code.
 	hasTypedRequest bool
 
-	asked map[string]bool // in lower case
-	spelt map[string]bool // the short strings in all the code that runs, in lower case
+	asked     map[string]bool     // in lower case
+	optionsOf map[string][]string // by the variable that holds them
+	spelt     map[string]bool     // the short strings in all the code that runs, in lower case
 }
 
 // Start says that the process is a program with some arguments.
@@ -40,8 +42,9 @@ func (p *Process) Start(arguments []string) {
 	p.isProgram, p.arguments = true, arguments
 	p.missesFile = slices.ContainsFunc(missingFiles, p.said) && !slices.ContainsFunc(crashes, p.said)
 	p.noteTypedRequests()
-	if argv.AnyIn(arguments, "help --help -h") || slices.ContainsFunc(refusals, p.said) {
-		return // a command is then only described
+	p.onlyDescribes = argv.AnyIn(arguments, "help --help -h") || slices.ContainsFunc(refusals, p.said)
+	if p.onlyDescribes {
+		return
 	}
 	for _, arg := range arguments {
 		p.Ask(arg)
@@ -126,8 +129,11 @@ func (p *Process) noteInput(code scan.Tokens) {
 		if t.Kind == scan.Literal && len(t.Text) <= maxLabel && i > offeredUpTo {
 			p.spelt[strings.ToLower(t.Text)] = true
 		}
-		if t.IsString() && i > offeredUpTo && (p.current.isTest || !strings.Contains(t.Text, " ")) {
+		if t.IsString() && i > offeredUpTo && (p.current.isTest || !strings.Contains(t.Text, " ") && !strings.HasPrefix(t.Text, "-")) {
 			p.noteValue(t.Text)
+		}
+		if isRoot(code, i) && !p.onlyDescribes {
+			p.Ask(t.Text)
 		}
 		if isPath := t.IsString() && strings.HasPrefix(t.Text, "/") && !code.At(i-1).Is("."); isPath && p.isProgram && !p.hasTypedRequest && p.current == p.first {
 			p.Requests.note(code, i)
@@ -142,7 +148,7 @@ func (p *Process) noteInput(code scan.Tokens) {
 			for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {
 				p.Ask(word)
 			}
-		case strings.HasSuffix(t.Text, "Command"):
+		case strings.HasSuffix(t.Text, "Command"), code.At(i - 1).Is("new"):
 			p.Ask(t.Text)
 		}
 	}
@@ -170,7 +176,7 @@ func commandNames(f *file, d Declaration) []string {
 			names = append(names, namesAmong(arguments)...)
 		}
 	}
-	if names == nil || isRoot(f, d) {
+	if names == nil {
 		return nil
 	}
 	return append(names, d.Name)
@@ -186,14 +192,17 @@ func namesAmong(call scan.Tokens) (names []string) {
 	return names
 }
 
-// isRoot reports whether a command is the program itself, which needs no word to ask for it: main builds it, and is not given it as a subcommand.
-func isRoot(f *file, d Declaration) bool {
-	for i := range f.Code {
-		if f.Code.Spells(i, d.Name, "(", ")") && (f.Code.At(i+3).Is(".") || f.Code.At(i-2).Is("CommandLine") || f.Code.At(i-3).Is("CommandLine")) {
-			return true
-		}
+// isRoot reports whether the word at a token builds the command that is the program itself, which needs no word to ask for it:
+// `CommandLine(App())` or `App().main(args)`.
+func isRoot(code scan.Tokens, i int) bool {
+	if !substr.IsCapitalised(code[i].Text) || !code.At(i+1).IsMark("(:.") {
+		return false
 	}
-	return false
+	open := i - 1
+	if code.At(open).Is("new") {
+		open--
+	}
+	return code.Spells(open-1, "CommandLine", "(") || isOneOf(code.At(code.Closer(i+1)+2), "main subcommands parse")
 }
 
 // CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,

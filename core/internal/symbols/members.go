@@ -31,6 +31,7 @@ type Member struct {
 	File        string
 	Header      scan.Tokens
 	OwnerHeader scan.Tokens // that of the type around it
+	Comment     string      // the one before it, if a tool obeys that
 	InTests     bool        // its file is part of the tests that run
 
 	outermost Declaration // the type around it at the top of the file
@@ -74,11 +75,18 @@ func members(file string, unit Unit) (found []Member) {
 		case d.Kind == Function && (d.Last > d.Body || d.Owner != ""):
 			found = append(found, Member{
 				Declaration: d, File: file, Header: d.Header(unit.Code), OwnerHeader: owners[d.Owner],
-				outermost: outermost, offset: unit.Code[d.First].Offset,
+				Comment: obeyedBefore(unit.Code, d.First), outermost: outermost, offset: unit.Code[d.First].Offset,
 			})
 		}
 	}
 	return found
+}
+
+func obeyedBefore(code scan.Tokens, i int) string {
+	if before := code.At(i - 1); before.Kind == scan.Directive {
+		return before.Text
+	}
+	return ""
 }
 
 func (p *Process) changedIn(file string) []change.Function {

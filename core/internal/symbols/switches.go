@@ -110,7 +110,8 @@ func (p *Process) deferKeyed(code scan.Tokens) {
 func isFunctionValue(code scan.Tokens, i int) bool {
 	afterParameters := code.Closer(i) + 1
 	isKotlins := code.At(i-1).Is("to") && (code[i].Is("{") || code.Spells(i, ":", ":") || code.Spells(i+1, ":", ":") && !code.At(i+3).Is("class"))
-	return isKotlins || code.Spells(afterParameters, "=", ">") || code[i].Is("(") && isOneOf(code.At(afterParameters), "{ async")
+	isConstant := isOneOf(code[0], "const final") && code[i].Kind == scan.Word && code[i].Text >= "a" && code.At(i+1).IsMark(",}")
+	return isKotlins || isConstant || code.Spells(afterParameters, "=", ">") || code[i].Is("(") && isOneOf(code.At(afterParameters), "{ async")
 }
 
 // namesOneOf reports whether a name or a string ends with one of some words, as outputFormat and '--format' do.

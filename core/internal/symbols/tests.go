@@ -113,21 +113,16 @@ const (
 func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 	class := disk.Stem(file)
 	for _, m := range functions {
-		before := unit.Code.At(m.First - 1)
-		isMarked := IsAnnotated(m.Header) && Has(m.Header, testMarks) || before.Kind == scan.Directive && strings.Contains(before.Text, "@test ")
+		isMarked := IsAnnotated(m.Header) && Has(m.Header, testMarks) || strings.Contains(m.Comment, "@test ")
 		if m.Owner == "" || !isMarked && !strings.HasPrefix(m.Name, "test") {
 			continue
 		}
 		labels := append(Literals(m.Header), Literals(m.OwnerHeader)...)
-		for _, comment := range []scan.Token{before, unit.Code.At(m.outermost.First - 1)} {
-			if comment.Kind == scan.Directive {
-				labels = append(labels, comment.Text)
-			}
-		}
+		labels = append(labels, m.Comment, obeyedBefore(unit.Code, m.outermost.First))
 		const opening = 6 // enough tokens for "{ $this->markTestSkipped"
 		start := unit.Code[m.First:min(m.Body+opening, m.Last)]
 		tests = append(tests, test{
-			name: m.Scope + " " + class + " " + m.Owner + " " + m.Name, tags: pieces(strings.Join(labels, " ")),
+			name: m.Scope + " " + class + " " + m.Owner + " " + m.Name + " " + displayName(m.Header), tags: pieces(strings.Join(labels, " ")),
 			skipped: Has(start, skipMarks) && !Has(start, "if") || Has(m.OwnerHeader, skipMarks), first: m.First, last: m.Last,
 		})
 	}
@@ -143,6 +138,14 @@ func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 		all.tags = pieces(strings.Join(Literals(unit.Code[:unit.Code.Closer(2)]), " "))
 	}
 	return testsByCall(unit.Code, 0, len(unit.Code), all, 0)
+}
+
+// displayName returns the one in `[Fact(DisplayName = "…")]`, by which a filter may choose, or "".
+func displayName(header scan.Tokens) string {
+	if at := slices.IndexFunc(header, func(t scan.Token) bool { return t.Is("DisplayName") }); at >= 0 {
+		return header.At(at + 2).Text
+	}
+	return ""
 }
 
 // maxGroups bounds groups of tests within each other.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
@@ -95,10 +97,19 @@ func run(c *tool.Call, args []string) {
 	c.Runs(func(r *tool.Run) {
 		if projects := readProjects(r.Disk, resolve(r.Disk, c.Dir, program)); len(projects) == 1 {
 			a := readAssemblies(r, projects[0])
+			if len(arguments) == 0 && !o.Has("--no-launch-profile") {
+				arguments = argv.SplitWords(launchSetting(r.Disk, projects[0].dir, "commandLineArgs"))
+			}
 			a.start(buildAndWalk(c, o, a, evidence.RunDirectly), arguments)
 		}
 	})
 	serveProject(c, o, resolve(c.Disk, c.Dir, program))
+}
+
+// launchSetting returns one of the first profile that has it.
+func launchSetting(view *disk.View, project, name string) string {
+	settings, _ := view.Text(project + "/Properties/launchSettings.json")
+	return gjson.Get(settings, "profiles.@values.#."+name+"|0").Str
 }
 
 // buildAndWalk returns the walk of a command that builds before it runs, unless it is told not to.
@@ -139,6 +150,10 @@ func builtProgram(r *tool.Run, program string) []string {
 // outputHolding returns the output that a built file belongs to.
 func outputHolding(view *disk.View, p *project, built string) output {
 	built = view.Real(built)
+	// With UseArtifactsOutput it is artifacts/bin/PROJECT/CONFIGURATION, which stands for the usual place.
+	if project := path.Dir(path.Dir(built)); strings.HasSuffix(project, "/artifacts/bin/"+disk.Stem(p.file)) {
+		return output(p.dir + "/bin/" + path.Base(path.Dir(built)))
+	}
 	if inside, ok := view.Rel(p.dir+"/bin", built); ok && strings.Count(inside, "/") > 1 {
 		configuration, _, _ := strings.Cut(inside, "/")
 		return output(p.dir + "/bin/" + configuration)

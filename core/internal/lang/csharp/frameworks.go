@@ -70,6 +70,20 @@ func (a *assemblies) deferServices(code scan.Tokens) {
 	}
 }
 
+// startedPrograms returns the entry points of the projects whose assembly a test starts as a process, or calls by reflection.
+func (a *assemblies) startedPrograms(code scan.Tokens) (entries []string) {
+	if !a.main.hasTests || !symbols.Has(code, "ProcessStartInfo Process EntryPoint") {
+		return nil
+	}
+	for _, p := range a.main.withReferences(a.run.Disk) {
+		isNamed := func(t scan.Token) bool { return t.IsString() && strings.Contains(t.Text, p.assembly) || t.Is("typeof") }
+		if p != a.main && slices.ContainsFunc(code, isNamed) {
+			entries = append(entries, a.paths(p, isEntry)...)
+		}
+	}
+	return entries
+}
+
 // hostedPrograms returns the entry point that a WebApplicationFactory<T> in some code starts, which is that of the project with T.
 func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code scan.Tokens) (entries []string) {
 	at := slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("WebApplicationFactory") })

@@ -47,7 +47,7 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)
-		return append(a.hostedPrograms(file, &source, code), a.index.Named(file, &source, withoutProperties(code))...)
+		return slices.Concat(a.hostedPrograms(file, &source, code), a.startedPrograms(code), a.index.Named(file, &source, withoutProperties(code)))
 	}}
 }
 

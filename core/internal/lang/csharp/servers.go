@@ -4,8 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/tool"
@@ -41,8 +39,7 @@ func serveProject(c *tool.Call, o argv.Options, project string) {
 	if !c.Disk.IsDir(dir) {
 		dir = path.Dir(dir)
 	}
-	settings, _ := c.Disk.Text(dir + "/Properties/launchSettings.json")
-	address, _, _ := strings.Cut(gjson.Get(settings, "profiles.@values.#.applicationUrl|0").Str, ";")
+	address, _, _ := strings.Cut(launchSetting(c.Disk, dir, "applicationUrl"), ";")
 	if !argv.AnyIn(c.Arguments, "--urls --no-launch-profile") {
 		s.Port = web.Port(address)
 	}

@@ -63,6 +63,10 @@ func (goals buildGoals) run(r *tool.Run, module string) {
 	mains := javaClass(r, module, goals.main)
 	if goals.main == "" {
 		mains = javaMains(r, module)
+	} else if len(mains) == 0 { // the script may add the package and the suffix
+		mains = r.TestFiles(module, func(file string) bool {
+			return disk.Stem(file) == strings.TrimSuffix(goals.main, "Kt") && hasMain(r.Disk, file)
+		})
 	}
 	if goals.compiles && len(mains) == 1 {
 		r.Built(classes, launch{}.reached(r, mains)...)

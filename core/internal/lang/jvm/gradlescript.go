@@ -78,7 +78,9 @@ func (s buildScript) mainClass(task string, properties map[string]string) (class
 			if properties[text] != "" {
 				return properties[text]
 			}
-			class = text
+			if !strings.Contains(text, "$") {
+				class = text
+			}
 		}
 	}
 	return class
@@ -92,8 +94,12 @@ func (s buildScript) testTasksOf(task string) []string {
 	tasks := []string{"test"}
 	for _, value := range slices.Concat(s.about("check"), s.about(task)).settings("dependsOn") {
 		for _, t := range value {
-			if isTestTask(t.Text) && !slices.Contains(tasks, t.Text) {
-				tasks = append(tasks, t.Text)
+			name := t.Text
+			if variable := s.about(name); !isTestTask(name) && len(variable) > 0 && variable[0].Spells(1, name, "=") && symbols.Has(variable[0], "Test") {
+				name = argv.At(symbols.Literals(variable[0]), 0)
+			}
+			if isTestTask(name) && !slices.Contains(tasks, name) {
+				tasks = append(tasks, name)
 			}
 		}
 	}

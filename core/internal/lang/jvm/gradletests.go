@@ -99,6 +99,11 @@ func (t testRun) follow(r *tool.Run, filter string, files []string) {
 			script = append(script, readScript(r.Disk, t.root)...)
 		}
 		for _, task := range script.testTasksOf(t.task) {
+			// Of those that no plugin declares, a module has only the ones that it names.
+			isCustom := !tool.IsTestTask(task) && !argv.Words("allTests jvmTest").Has(task)
+			if isCustom && module != t.dir && len(script.about(task)) == 0 && !r.Disk.IsDir(module+"/src/"+task) {
+				continue
+			}
 			if why := t.idleBecause(r, module, task); why != "" {
 				for _, file := range r.Unsettled() {
 					if moduleOf(file) == module {

@@ -85,7 +85,7 @@ func (p *process) providesData(m symbols.Member) bool {
 func isHelper(m symbols.Member) bool {
 	isHook := substr.HasAnyPrefix(m.Name, "test", "setUp", "tearDown", "assertP", "createApplication", "createKernel", "get", "define", "__")
 	isShared := symbols.Has(m.Header, "protected") || symbols.Has(m.OwnerHeader, "abstract trait") && !symbols.Has(m.Header, "static")
-	return isShared && !isHook && !symbols.IsAnnotated(m.Header)
+	return isShared && !isHook && !symbols.IsAnnotated(m.Header) && m.Comment == ""
 }
 
 // callsByComputedName reports whether code calls a method of its own class whose name is worked out as it runs,

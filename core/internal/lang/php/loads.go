@@ -57,7 +57,8 @@ func (p *process) loads(s *source) (files []string) {
 		case t.Is("use") && depth == topDepth && !s.tokens.At(i+1).Is("("):
 			i = s.use(i + 1)
 		case includes.Has(t.Text):
-			if !conditional[i] {
+			isAutoloader := func(t scan.Token) bool { return strings.Contains(t.Text, "autoload") }
+			if !conditional[i] || slices.ContainsFunc(s.tokens[i:s.tokens.Find(i, ";")], isAutoloader) {
 				files = append(files, p.included(s, i+1)...)
 			}
 		case p.isForOtherTests(s, i):
@@ -95,6 +96,10 @@ func (p *process) included(s *source, i int) []string {
 		if file := p.run.Disk.Nearest(path.Dir(s.file), rest[1:]); p.run.Disk.Within(p.project, file) {
 			return p.include(s, file)
 		}
+	}
+	// A program looks for Composer's autoloader in several places, since it may itself be installed as a package.
+	if text, _ := p.run.Disk.Text(s.file); strings.Contains(text, "autoload") && !p.autoloader.projects[p.project] {
+		return p.autoloader.addComposer(p.project)
 	}
 	p.noteComputedInclude(s.tokens[i:s.tokens.Find(i, ";")])
 	return nil

@@ -104,9 +104,10 @@ func (p *process) usesString(text string) func() bool {
 	if p.isLaravel && (key == "web" || key == "api") { // a group of middleware
 		key = routed + key
 	}
+	isMet := p.calls.Meets(key)
 	words := argv.Words(quoted + key + " " + key + " " + string(observed(key)))
 	return func() bool {
-		return key == "providers" || strings.Contains(key, "*") || p.namesAny(words) || p.calls.Asked(key) || !p.isLaravel && p.run.Said("  "+key+" ")
+		return key == "providers" || strings.Contains(key, "*") || p.namesAny(words) || p.calls.Asked(key) || !p.isLaravel && isMet()
 	}
 }
 

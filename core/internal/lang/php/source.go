@@ -137,10 +137,11 @@ func (p *process) call(s *source, i, depth int) (text string, next int) {
 	if !(pathHelpers + " dirname realpath getcwd").Has(function) {
 		return "", i
 	}
+	if function == "getcwd" {
+		return p.dir, i + 3
+	}
 	text, next = p.value(s, i+2, depth+1)
 	switch {
-	case function == "getcwd":
-		text = p.dir
 	case text == "":
 	case function == "dirname":
 		levels := 1
