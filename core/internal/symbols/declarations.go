@@ -155,6 +155,9 @@ func (s Syntax) withBody(tokens scan.Tokens, d Declaration) Declaration {
 	isBlock := tokens[d.Body].Is("{")
 	// Where no keyword marks functions, a member with code and no parameters is a property.
 	mayBeProperty := d.Kind == Statement && s.Function == "" && d.Name != "" && !notNames.Has(d.Name) && tokens.At(d.Body-1).Is(d.Name)
+	if s.Function != "" && d.Kind == Statement && tokens.Spells(d.Body-3, "get", "(", ")") { // Kotlin's getter
+		d.Kind, d.Name = Function, tokens.At(min(tokens.Find(d.First, ":"), d.Body-3)-1).Text
+	}
 	switch {
 	case !isBlock:
 		d.Last = tokens.Find(d.Body, ";") - 1

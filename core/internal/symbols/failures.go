@@ -42,12 +42,12 @@ func frameLines(r *tool.Run, file string) (lines []int) {
 	return lines
 }
 
-// firstAt returns the first word of some code that is on one of some lines, or -1.
+// firstAt returns the first word or list of some code that is on one of some lines, or -1.
 func firstAt(code scan.Tokens, lines []int) int {
 	if len(lines) == 0 {
 		return -1
 	}
-	return slices.IndexFunc(code, func(t scan.Token) bool { return t.Kind == scan.Word && slices.Contains(lines, t.Line) })
+	return slices.IndexFunc(code, func(t scan.Token) bool { return (t.Kind == scan.Word || t.Is("[")) && slices.Contains(lines, t.Line) })
 }
 
 // blankAfter blanks what follows a failure at one of some lines: later statements, and the calls that wait for the one that failed.
@@ -112,7 +112,7 @@ const raisers argv.Words = "throw error require requireNotNull check checkNotNul
 // refusals are how Dart's package:args and picocli turn a command line down.
 var refusals = []string{
 	"Could not find an option ", "Missing argument for ", " is not an allowed value for ",
-	"Missing required parameter", "Missing required option", "Unmatched argument", "Unknown option: '", "Invalid value for ",
+	"Missing required parameter", "Missing required option", "Unmatched argument", "Unknown option: '", "Unknown options: '", "Invalid value for ",
 }
 
 // missingFiles are how the runtimes say that a file is not there, and readers the functions that then fail.

@@ -132,6 +132,9 @@ func (p *Process) noteInput(code scan.Tokens) {
 		if t.IsString() && i > offeredUpTo && (p.current.isTest || !strings.Contains(t.Text, " ") && !strings.HasPrefix(t.Text, "-")) {
 			p.noteValue(t.Text)
 		}
+		if t.Kind == scan.Word && !code.At(i+1).Is("(") && isOfType(code, i) {
+			p.noteValue(t.Text)
+		}
 		if isRoot(code, i) && !p.onlyDescribes {
 			p.Ask(t.Text)
 		}
@@ -190,6 +193,11 @@ func namesAmong(call scan.Tokens) (names []string) {
 		}
 	}
 	return names
+}
+
+// isOfType reports whether a token follows the name of a type, as an enum's constant does.
+func isOfType(code scan.Tokens, i int) bool {
+	return code.At(i-1).Is(".") && substr.IsCapitalised(code.At(i-2).Text) || code.Spells(i-2, ":", ":")
 }
 
 // isRoot reports whether the word at a token builds the command that is the program itself, which needs no word to ask for it:

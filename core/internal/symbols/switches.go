@@ -49,6 +49,10 @@ func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 		case anyChosen && !isChosen(a) && (a.isDefault || len(a.labels) > 0):
 			withdraw(a.head)
 			clear(a.body)
+		case !anyChosen && constantOf(a) != "" && pickedClass(a.body) != "" && !p.current.isTest:
+			isMet := p.handles(constantOf(a))
+			clear(a.head)
+			p.Defer(a.body, func() bool { return isMet() || slices.ContainsFunc(enumerations.List(), p.Named) })
 		case len(a.labels) == 0 || a.isDefault:
 			if !anyChosen && p.testOfSilence(a.body) == no {
 				clear(a.body)
@@ -62,6 +66,26 @@ func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 			p.awaitText(a.body, a.labels)
 		}
 	}
+}
+
+// enumerations give all the constants of an enum.
+const enumerations argv.Words = "values entries enumValues cases GetValues"
+
+// constantOf returns that of an arm for one constant of an enum, as in `Format.CSV ->` or `case CSV:`, or "".
+func constantOf(a arm) string {
+	head := a.head
+	if head.At(0).Is("case") {
+		head = head[1:]
+	}
+	if head.At(len(head) - 1).Is(":") {
+		head = head[:len(head)-1]
+	}
+	last := head.At(len(head) - 1)
+	isQualified := substr.IsCapitalised(head.At(0).Text) && head.At(1).IsMark(".:") && len(head) <= 4
+	if last.Kind != scan.Word || a.isDefault || !isQualified && (len(head) > 1 || last.Text != strings.ToUpper(last.Text) || isUnclear(last.Text)) {
+		return ""
+	}
+	return last.Text
 }
 
 func picksCommand(a arm) bool {

@@ -35,17 +35,25 @@ func (v *values) noteValue(text string) {
 	}
 }
 
-// Meets returns a test for whether the run has come to handle one of some texts. It searches each value once.
+// Meets returns a test for whether the run has come to handle one of some texts. The name of an enum's constant may be made into one.
 func (p *Process) Meets(texts ...string) func() bool {
-	searched := 0
+	isHandled := p.handles(texts...)
+	return func() bool {
+		return isHandled() || slices.ContainsFunc(texts, func(text string) bool { return p.Named(strings.ToUpper(text)) })
+	}
+}
+
+// handles is Meets for the values and the output alone. Its test searches each value once.
+func (p *Process) handles(texts ...string) func() bool {
+	searched, isFound := 0, false
 	return func() bool {
 		p.readNamedData()
 		fresh := p.known.String()[searched:]
 		searched += len(fresh)
-		return p.areAny || slices.ContainsFunc(texts, func(text string) bool {
-			// The name of an enum's constant may be made into a text.
-			return strings.Contains(fresh, strings.ToLower(text)) || p.Named(strings.ToUpper(text)) || isWord(text) && p.said(text)
+		isFound = isFound || p.areAny || slices.ContainsFunc(texts, func(text string) bool {
+			return strings.Contains(fresh, strings.ToLower(text)) || isWord(text) && p.said(text)
 		})
+		return isFound
 	}
 }
 

@@ -28,6 +28,7 @@ var testSigns = tool.Signs{
 	},
 	Stopped: buildErrors,
 	Empty:   tool.Marks{"No test is available", "No test matches", "Zero tests ran"},
+	Hints:   tool.Marks{"^Error Message:$", "^Assert.%s() Failure"},
 	Banner:  tool.Marks{"Starting test execution"},
 	Idle:    "8",
 }

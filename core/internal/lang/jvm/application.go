@@ -22,10 +22,10 @@ type program struct{ module, main string }
 // It reports whether the task is one.
 func describePrograms(c *tool.Call, dir, task string, o argv.Options) bool {
 	if task == "installDist" {
-		buildGoals{compiles: true}.describe(c, func(*disk.View) []string { return []string{dir} })
+		buildGoals{compiles: true}.describe(c, func(view *disk.View) []string { return withDependencies(view, dir) })
 		for _, p := range declaredPrograms(c, dir, "run", properties(o)) {
 			c.Builds(func(r *tool.Run) {
-				r.Built(p.module+installFolder, launch{}.reached(r, javaClass(r, p.module, p.main))...)
+				r.Built(p.module+installFolder, launch{}.reached(r, mainsNamed(r, p.module, p.main))...)
 			})
 		}
 		return true
@@ -73,7 +73,7 @@ func installedProgram(c *tool.Call) bool {
 	}
 	c.Runs(func(r *tool.Run) {
 		// The launcher is not rewritten with each build, so its own time says nothing.
-		for _, file := range withArguments(c.Arguments).reached(r, javaClass(r, module, programs[0].main)) {
+		for _, file := range withArguments(c.Arguments).reached(r, mainsNamed(r, module, programs[0].main)) {
 			r.RanBuilt(file, module+installFolder, "")
 		}
 	})

@@ -60,14 +60,7 @@ func (goals buildGoals) describe(c *tool.Call, modules func(*disk.View) []string
 }
 
 func (goals buildGoals) run(r *tool.Run, module string) {
-	mains := javaClass(r, module, goals.main)
-	if goals.main == "" {
-		mains = javaMains(r, module)
-	} else if len(mains) == 0 { // the script may add the package and the suffix
-		mains = r.TestFiles(module, func(file string) bool {
-			return disk.Stem(file) == strings.TrimSuffix(goals.main, "Kt") && hasMain(r.Disk, file)
-		})
-	}
+	mains := mainsNamed(r, module, goals.main)
 	if goals.compiles && len(mains) == 1 {
 		r.Built(classes, launch{}.reached(r, mains)...)
 	}

@@ -163,10 +163,23 @@ func javaClass(r *tool.Run, dir, name string) []string {
 	})
 }
 
+// mainsNamed returns the source of a main class as a build script names it, which may leave out its package. With no name it is javaMains.
+func mainsNamed(r *tool.Run, module, name string) []string {
+	if name == "" {
+		return javaMains(r, module)
+	}
+	if files := javaClass(r, module, name); len(files) > 0 {
+		return files
+	}
+	return r.TestFiles(module, func(file string) bool {
+		return disk.Stem(file) == strings.TrimSuffix(name, "Kt") && hasMain(r.Disk, file)
+	})
+}
+
 // javaMains returns a module's sources that have a main method, or the one that its build names.
 func javaMains(r *tool.Run, module string) []string {
 	if main := readScript(r.Disk, module).mainClass("run", nil); main != "" {
-		return javaClass(r, module, main)
+		return mainsNamed(r, module, main)
 	}
 	for _, e := range manifest.XML(r.Disk, module+"/pom.xml") {
 		if strings.HasSuffix(strings.ToLower(strings.ReplaceAll(e.Name, ".", "")), "mainclass") && !strings.Contains(e.Text, "$") {

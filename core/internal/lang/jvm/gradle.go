@@ -1,11 +1,14 @@
 package jvm
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -36,10 +39,11 @@ func gradle(c *tool.Call) {
 		}
 		tests := isTestTask(name) || lifecycleTasks.Has(name)
 		packs := strings.HasSuffix(name, "Jar") && name != "sourcesJar" && name != "javadocJar"
-		buildGoals{
-			runs:     argv.Words("run bootRun").Has(name),
-			compiles: tests || packs || argv.Words("run bootRun compileJava compileKotlin classes jar assemble").Has(name),
-		}.describe(c, func(*disk.View) []string { return []string{dir} })
+		if argv.Words("run bootRun").Has(name) {
+			buildGoals{runs: true, compiles: true}.describe(c, func(*disk.View) []string { return []string{dir} })
+		} else if tests || packs || argv.Words("compileJava compileKotlin classes jar assemble").Has(name) {
+			buildGoals{compiles: true}.describe(c, func(view *disk.View) []string { return withDependencies(view, dir) })
+		}
 		if tests {
 			testRun{call: c, options: o, root: root, dir: dir, task: name}.describe()
 		}
@@ -50,6 +54,22 @@ func gradle(c *tool.Call) {
 func taskAt(view *disk.View, root, task string) (dir, name string) {
 	split := strings.LastIndex(task, ":") + 1
 	return view.Abs(root, strings.Trim(strings.ReplaceAll(task[:split], ":", "/"), "/")), task[split:]
+}
+
+// withDependencies returns a module, and those that it needs by `project(":core")`, which are compiled with it.
+func withDependencies(view *disk.View, module string) []string {
+	const maxModules = 500
+	root, modules := path.Dir(view.Nearest(module, "settings.gradle.kts", "settings.gradle")), []string{module}
+	for i := 0; i < min(len(modules), maxModules); i++ {
+		for _, value := range readScript(view, modules[i]).settings("project") {
+			if name := value.At(1); name.Kind == scan.Literal {
+				if dir, _ := taskAt(view, root, name.Text+":"); !slices.Contains(modules, dir) {
+					modules = append(modules, dir)
+				}
+			}
+		}
+	}
+	return modules
 }
 
 // properties returns those that a command line gives the build, as by -Pname=value.

@@ -79,8 +79,11 @@ func kotlinQuotes(s *scan.Scanner) bool {
 const kotlinOperators argv.Words = "plus minus times div rem unaryMinus not inc dec plusAssign minusAssign get set invoke contains " +
 	"compareTo rangeTo iterator getValue setValue component1 component2"
 
-func kotlinCaller(m symbols.Member) symbols.Caller {
+func kotlinCaller(m symbols.Member, reflects bool) symbols.Caller {
+	isGetter := m.Name != "" && !symbols.Has(m.Header, "fun init")
 	switch {
+	case isGetter && reflects:
+		return symbols.Unasked
 	case m.Header.At(0).Is("init"), symbols.IsAnnotated(m.Header):
 		return symbols.Unasked
 	case argv.Words("toString plus minus times div rem").Has(m.Name) && m.Owner != "":
@@ -89,6 +92,8 @@ func kotlinCaller(m symbols.Member) symbols.Caller {
 		return symbols.Unasked
 	case symbols.Has(m.Header, "override"):
 		return symbols.BaseType
+	case isGetter: // as Java calls it
+		return symbols.Caller("get" + strings.ToUpper(m.Name[:1]) + m.Name[1:])
 	}
 	return symbols.ByName
 }
@@ -114,8 +119,8 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 		}
 		header := d.Header(tokens)
 		at := func(word string) int { return slices.IndexFunc(header, func(t scan.Token) bool { return t.Is(word) }) }
-		if end := max(at("by"), at("get")); d.Kind == symbols.Statement && end > 0 && at(":") < 0 {
-			d.Name = header[end-1].Text // a property with a delegate or a getter
+		if end := at("by"); d.Kind == symbols.Statement && end > 0 && at(":") < 0 {
+			d.Name = header[end-1].Text // a property with a delegate
 		}
 		isPrivate := at("private") >= 0 && at("private") < at(d.Name)
 		declares := d.Kind != symbols.Statement || max(at("val"), at("var"), at("typealias")) >= 0
@@ -123,7 +128,7 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 			continue
 		}
 		isExtension := header.At(at(d.Name) - 1).Is(".")
-		isFunction := d.Kind == symbols.Function
+		isFunction := d.Kind == symbols.Function && at("fun") >= 0 // a getter is used as a variable is
 		names = append(names, symbols.Name{Scope: scope, Name: d.Name, Extension: isExtension, Partial: isFunction, Function: isFunction, Class: at("class") >= 0})
 		if isExtension && at("operator") >= 0 {
 			// It goes with the type that it extends.

@@ -104,16 +104,16 @@ func (m *machine) caller(member symbols.Member) symbols.Caller {
 	case isJava(member.File):
 		return javaCaller(member, m.reflects)
 	}
-	return kotlinCaller(member)
+	return kotlinCaller(member, m.reflects)
 }
 
-// deferUnused sets aside each lazy property, getter and header of a nested class in some code, until its name is used.
+// deferUnused sets aside each lazy property and header of a nested class in some code, until its name is used.
 func deferUnused(p *symbols.Process, code scan.Tokens) {
 	body := code.Find(0, "{")
 	for i, isType := body, symbols.Has(code[:body], kotlinSyntax.Types); isType && i < len(code); i++ {
 		if name := code.At(i + 1).Text; code[i].Is("class") && !code[i-1].Is(":") {
 			p.Defer(code[i+1:code.Find(i, ";{")], func() bool { return p.Named(name) })
-		} else if code[i].Is("val") && symbols.Has(code[i:code.Find(i, "=;{,")], "lazy get") {
+		} else if code[i].Is("val") && symbols.Has(code[i:code.Find(i, "=;{,")], "lazy") {
 			p.Defer(code[i+1:code.Find(i, ";")], func() bool { return p.Named(name) })
 		}
 	}

@@ -98,7 +98,7 @@ func (p *process) included(s *source, i int) []string {
 		}
 	}
 	// A program looks for Composer's autoloader in several places, since it may itself be installed as a package.
-	if text, _ := p.run.Disk.Text(s.file); strings.Contains(text, "autoload") && !p.autoloader.projects[p.project] {
+	if text, _ := p.run.Disk.Text(s.file); substr.ContainsAny(text, "autoload.php", "_composer_autoload_path") && !p.autoloader.projects[p.project] {
 		return p.autoloader.addComposer(p.project)
 	}
 	p.noteComputedInclude(s.tokens[i:s.tokens.Find(i, ";")])
