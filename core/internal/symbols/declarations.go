@@ -3,8 +3,9 @@
 // A language's [Syntax] finds its declarations. An [Index] of them leads from each name to its file,
 // and a [Process] follows a run through the functions that it names.
 //
-// A process narrows that by what it knows of the run: its command line (conditions.go, branches.go, switches.go),
-// its tests (tests.go, filter.go), its requests (requests.go, routes.go) and its failures (failures.go, order.go).
+// A process narrows that by what it knows of the run: its command line (input.go, commands.go, settings.go, conditions.go),
+// the texts that it handles (values.go), its tests (tests.go, filter.go), its requests (requests.go, routes.go), its output (output.go)
+// and its failures (failures.go, order.go). Those settle its branches (branches.go, switches.go, tables.go).
 package symbols
 
 import (

@@ -9,7 +9,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/shell"
 	"github.com/portao-gate/portao/core/internal/substr"
-	"github.com/portao-gate/portao/core/internal/web"
 )
 
 // This file is what a run asks of the code: the words on a program's command line, or those that its tests spell.
@@ -48,18 +47,6 @@ func (p *Process) Start(arguments []string) {
 	}
 	for _, arg := range arguments {
 		p.Ask(arg)
-	}
-}
-
-// noteTypedRequests takes the addresses and methods in the command, as in `REQUEST_URI=/orders php index.php`.
-func (p *Process) noteTypedRequests() {
-	for word := range strings.FieldsFuncSeq(p.command, func(r rune) bool { return strings.ContainsRune(" =\"'(),;\n", r) }) {
-		if word[0] == '/' && !strings.Contains(word, ".") && !substr.HasAnyPrefix(word, "/tmp/", "/dev/", "/usr/", p.root+"/") {
-			p.Requests.Add(word)
-			p.hasTypedRequest = true
-		} else if web.IsMethod(word) {
-			p.Requests.use(strings.ToLower(word))
-		}
 	}
 }
 
@@ -126,73 +113,30 @@ func (p *Process) noteInput(code scan.Tokens) {
 				offeredUpTo = code.Closer(i + 2)
 			}
 		}
-		if t.Kind == scan.Literal && len(t.Text) <= maxLabel && i > offeredUpTo {
-			p.spelt[strings.ToLower(t.Text)] = true
-		}
-		if t.IsString() && i > offeredUpTo && (p.current.isTest || !strings.Contains(t.Text, " ") && !strings.HasPrefix(t.Text, "-")) {
-			p.noteValue(t.Text)
-		}
-		if t.Kind == scan.Word && !code.At(i+1).Is("(") && isOfType(code, i) {
-			p.noteValue(t.Text)
+		if i > offeredUpTo {
+			p.noteText(code, i)
 		}
 		if isRoot(code, i) && !p.onlyDescribes {
 			p.Ask(t.Text)
 		}
-		if isPath := t.IsString() && strings.HasPrefix(t.Text, "/") && !code.At(i-1).Is("."); isPath && p.isProgram && !p.hasTypedRequest && p.current == p.first {
-			p.Requests.note(code, i)
-		}
-		if !p.current.isTest {
-			continue
-		}
-		p.Requests.note(code, i)
-		switch {
-		case t.IsString():
-			p.testsAbbreviate = p.testsAbbreviate || len(t.Text) == 2 && isShortOption(t.Text)
-			for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {
-				p.Ask(word)
-			}
-		case strings.HasSuffix(t.Text, "Command"), code.At(i - 1).Is("new"):
-			p.Ask(t.Text)
+		if p.current.isTest {
+			p.noteTestsInput(code, i)
+		} else if p.isProgram && p.current == p.first {
+			p.noteOwnRequest(code, i)
 		}
 	}
 }
 
-// commandMethods do the work of a class that is one of a program's commands.
-const commandMethods argv.Words = "run call execute handle __invoke interact initialize Run RunAsync Execute ExecuteAsync"
-
-// commandNames returns the words that ask for a class, if it is a command with a name.
-func commandNames(f *file, d Declaration) []string {
-	isCommand := func(t scan.Token) bool { return t.Kind == scan.Word && substr.HasAnySuffix(t.Text, "Command", "Verb") }
-	if d.Kind != Type || !slices.ContainsFunc(d.Header(f.Code), isCommand) {
-		return nil
+// noteText reads a token that may be a value. Outside tests, a message or the name of an option is none.
+func (p *Process) noteText(code scan.Tokens, i int) {
+	t := code[i]
+	if t.Kind == scan.Literal && len(t.Text) <= maxLabel {
+		p.spelt[strings.ToLower(t.Text)] = true
 	}
-	header := d.Header(f.Code)
-	names := CommandNames(d.span(f.Code))
-	for i, t := range header {
-		switch arguments := header[i:max(header.Closer(i+1), i)]; {
-		case !isCommand(t) && !t.Is("Subcommand") || !header.At(i+1).Is("("):
-		case Has(arguments, "subcommands"): // a parent runs with its children
-			return nil
-		case t.Is("CliktCommand") && !Has(arguments, "name") && header.At(i+2).Kind != scan.Literal:
-			names = append(names, strings.Join(substr.Words(strings.TrimSuffix(d.Name, "Command")), "-"))
-		default:
-			names = append(names, namesAmong(arguments)...)
-		}
+	isValue := t.IsString() && (p.current.isTest || !strings.Contains(t.Text, " ") && !strings.HasPrefix(t.Text, "-"))
+	if isValue || t.Kind == scan.Word && isOfType(code, i) && !code.At(i+1).Is("(") {
+		p.noteValue(t.Text)
 	}
-	if names == nil {
-		return nil
-	}
-	return append(names, d.Name)
-}
-
-// namesAmong returns the name and aliases among the arguments of `@Command(name = "add")` or `CliktCommand("add")`.
-func namesAmong(call scan.Tokens) (names []string) {
-	for i := 2; i < len(call); i = call.Find(i, ",") + 1 {
-		if isOneOf(call[i], "name aliases") || i == 2 && call[i].Kind == scan.Literal {
-			names = append(names, Literals(call[i:call.Find(i, ",")])...)
-		}
-	}
-	return names
 }
 
 // isOfType reports whether a token follows the name of a type, as an enum's constant does.
@@ -200,42 +144,15 @@ func isOfType(code scan.Tokens, i int) bool {
 	return code.At(i-1).Is(".") && substr.IsCapitalised(code.At(i-2).Text) || code.Spells(i-2, ":", ":")
 }
 
-// isRoot reports whether the word at a token builds the command that is the program itself, which needs no word to ask for it:
-// `CommandLine(App())` or `App().main(args)`.
-func isRoot(code scan.Tokens, i int) bool {
-	if !substr.IsCapitalised(code[i].Text) || !code.At(i+1).IsMark("(:.") {
-		return false
-	}
-	open := i - 1
-	if code.At(open).Is("new") {
-		open--
-	}
-	return code.Spells(open-1, "CommandLine", "(") || isOneOf(code.At(code.Closer(i+1)+2), "main subcommands parse")
-}
-
-// CommandNames returns the names and aliases that some code gives to commands, as in `$signature = 'posts:prune {--days=}'`,
-// `#[AsCommand('app:add')]` or `String get name => 'add'`.
-func CommandNames(code scan.Tokens) (names []string) {
-	const (
-		properties argv.Words = "$signature $name $defaultName $aliases name Name aliases"
-		setters    argv.Words = "AsCommand Signature __construct setName setAliases"
-		maxTokens             = 16 // of a list of aliases
-	)
-	for i, t := range code {
-		value := code[i+1 : min(i+1+maxTokens, len(code))]
-		switch {
-		case isOneOf(t, properties) && value.At(0).Is("=") && !value.At(1).Is("=") && !code.At(i-1).IsMark("(,"):
-			value = value[:value.Find(0, ";,(")]
-		case isOneOf(t, setters) && value.At(0).Is("("):
-			value = value[1:value.Find(1, ",")]
-		case t.Is("aliases") && value.At(0).Is(":"):
-			value = value[:value.Find(0, ",")]
-		default:
-			continue
+func (p *Process) noteTestsInput(code scan.Tokens, i int) {
+	p.Requests.note(code, i)
+	switch t := code[i]; {
+	case t.IsString():
+		p.testsAbbreviate = p.testsAbbreviate || len(t.Text) == 2 && isShortOption(t.Text)
+		for _, word := range append(pieces(t.Text), argv.At(strings.Fields(t.Text), 0)) {
+			p.Ask(word)
 		}
-		for _, text := range Literals(value) {
-			names = append(names, argv.At(strings.Fields(text), 0))
-		}
+	case strings.HasSuffix(t.Text, "Command"), code.At(i - 1).Is("new"):
+		p.Ask(t.Text)
 	}
-	return names
 }

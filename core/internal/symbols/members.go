@@ -120,7 +120,7 @@ func (p *Process) awaitUses(f *file, functions []Member) (waiting []span) {
 			m := &functions[0]
 			bodies, m.InTests = append(bodies, span{m.First, m.Last}), f.isTest
 			if isPrivate(m) {
-				f.private = append(f.private, m.Name)
+				f.private[m.Name] = true
 			}
 			needed := name
 			if f.Needs != nil {

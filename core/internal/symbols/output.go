@@ -25,7 +25,7 @@ func (p *Process) testOfOutput(branch scan.Tokens) truth {
 	return p.testOfSilence(branch)
 }
 
-// gaveUsage reports whether some code has a name such as USAGE or printHelp, and the output starts a line with a usage.
+// gaveUsage reports whether some code has a name such as USAGE or printHelp, and the output has a usage.
 func (p *Process) gaveUsage(code scan.Tokens) bool {
 	namesUsage := func(t scan.Token) bool {
 		return t.Kind == scan.Word && substr.ContainsAny(strings.ToLower(t.Text), "usage", "help") && !substr.ContainsAny(t.Text, "elper", "xception", "Error")

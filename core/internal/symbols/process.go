@@ -73,7 +73,7 @@ type file struct {
 	stack    []int             // its lines that an uncaught error passed through
 	isTest   bool              // it is part of the tests that run
 	entered  bool              // a changed function was
-	private  []string          // the functions that only it can call
+	private  map[string]bool   // the functions that only it can call
 	types    map[string]string // of its variables, once they are asked for
 	withheld func()            // reports it, if it was loaded before then
 }
@@ -168,7 +168,7 @@ func (p *Process) Defer(span scan.Tokens, until func() bool) {
 
 // Name says that running code has a word, so that the functions of that name are entered.
 func (p *Process) Name(word string) {
-	if f := p.current; f != nil && slices.Contains(f.private, word) {
+	if f := p.current; f != nil && f.private[word] {
 		p.Name(f.path + " " + word)
 	}
 	if word == "" || p.named[word] {
@@ -195,7 +195,7 @@ func (p *Process) Once(word string, then func()) {
 
 // visit sets a file's functions aside, and returns what the rest of it loads.
 func (p *Process) visit(name, text string) imports.Module {
-	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name), withheld: func() {}}
+	f := &file{Unit: p.read(name, text), path: name, stack: p.Stack(name), isTest: p.isTestCode(name), private: map[string]bool{}, withheld: func() {}}
 	p.files[name], f.entered, p.unindexed = f, len(f.Declarations) == 0, append(p.unindexed, f)
 	p.first = cmp.Or(p.first, f)
 	functions := members(name, f.Unit)

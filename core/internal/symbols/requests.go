@@ -121,3 +121,23 @@ func (q *Requests) ReachEnd(route string) bool {
 	takesRest := substr.ContainsAny(route, "*", ".+", "...")
 	return q.Reach(route) && (len(segments) == 0 || takesRest || q.after[segments[len(segments)-1]] <= parameters)
 }
+
+// noteTypedRequests takes the addresses and methods in the command, as in `REQUEST_URI=/orders php index.php`.
+func (p *Process) noteTypedRequests() {
+	for word := range strings.FieldsFuncSeq(p.command, func(r rune) bool { return strings.ContainsRune(" =\"'(),;\n", r) }) {
+		if word[0] == '/' && !strings.Contains(word, ".") && !substr.HasAnyPrefix(word, "/tmp/", "/dev/", "/usr/", p.root+"/") {
+			p.Requests.Add(word)
+			p.hasTypedRequest = true
+		} else if web.IsMethod(word) {
+			p.Requests.use(strings.ToLower(word))
+		}
+	}
+}
+
+// noteOwnRequest reads a token of a program's first file, which may be an address that it asks of itself.
+func (p *Process) noteOwnRequest(code scan.Tokens, i int) {
+	isAddress := code[i].IsString() && strings.HasPrefix(code[i].Text, "/") && !code.At(i-1).Is(".")
+	if isAddress && !p.hasTypedRequest {
+		p.Requests.note(code, i)
+	}
+}

@@ -9,7 +9,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/substr"
 )
 
-// This file chooses among the arms of a switch on a command, a format or a route.
+// This file chooses among the arms of a switch on a text, a constant or a route.
 
 // chooseArms handles each switch in some code: `switch (x) {`, `when (x) {`, `match ($x) {` or `x switch {`.
 func (p *Process) chooseArms(code scan.Tokens) {
@@ -36,8 +36,8 @@ func (p *Process) chooseArms(code scan.Tokens) {
 }
 
 // chooseAmong keeps the arms that the command line names. If it names none, each waits for running code to spell its label,
-// as a test or a default value does. A subject that may come from anywhere else, such as a prompt, leaves them all,
-// but for those that only pick a class.
+// as a test or a default value does. For any other subject, an arm waits for the run to handle its label,
+// or its constant if it only picks a class.
 func (p *Process) chooseAmong(all []arm, subject scan.Tokens) {
 	isChosen := func(a arm) bool { return slices.ContainsFunc(a.labels, p.isArgument) }
 	isCommand := namesOneOf(subject, "command cmd subcommand verb action")
@@ -106,36 +106,6 @@ func pickedClass(body scan.Tokens) string {
 		return body[at].Text
 	}
 	return ""
-}
-
-// deferKeyed sets aside each function in a table until the run handles its key, as in `"add" to ::add` or `'add': (args) => …`.
-func (p *Process) deferKeyed(code scan.Tokens) {
-	for i, entries := 0, 0; (p.isProgram || p.testing && !p.current.isTest) && i < len(code) && entries < maxBranches; i++ {
-		if code[i].Kind != scan.Literal || !code.At(i-1).IsMark("({[,") || isUnclear(code[i].Text) {
-			continue
-		}
-		start := i + 2
-		switch {
-		case code.Spells(i+1, "]", "="):
-			start++
-		case !isOneOf(code.At(i+1), "to :") && !(code.At(i-1).Is("{") && code.At(i+1).Is(",")):
-			continue
-		}
-		if start < len(code) && isFunctionValue(code, start) {
-			entries++
-			key := code[i].Text
-			withdraw(code[i : i+1])
-			p.awaitText(code[start:code.Find(start, ",")], []string{key})
-		}
-	}
-}
-
-// isFunctionValue reports whether the value that starts at a token is a closure or refers to a function.
-func isFunctionValue(code scan.Tokens, i int) bool {
-	afterParameters := code.Closer(i) + 1
-	isKotlins := code.At(i-1).Is("to") && (code[i].Is("{") || code.Spells(i, ":", ":") || code.Spells(i+1, ":", ":") && !code.At(i+3).Is("class"))
-	isConstant := isOneOf(code[0], "const final") && code[i].Kind == scan.Word && code[i].Text >= "a" && code.At(i+1).IsMark(",}")
-	return isKotlins || isConstant || code.Spells(afterParameters, "=", ">") || code[i].Is("(") && isOneOf(code.At(afterParameters), "{ async")
 }
 
 // namesOneOf reports whether a name or a string ends with one of some words, as outputFormat and '--format' do.

@@ -22,9 +22,9 @@ const (
 type values struct {
 	known     strings.Builder // in lower case, one after another
 	areAny    bool
-	dataFiles []string // those that have not been named yet
-	listed    bool     // dataFiles has been filled
-	looked    int      // the length of known when they were last looked for in it
+	dataFiles []dataFile // those that have not been named yet
+	listed    bool       // dataFiles has been filled
+	looked    int        // the length of known when they were last looked for in it
 }
 
 // noteValue takes a text that the run handles.
@@ -59,35 +59,44 @@ func (p *Process) handles(texts ...string) func() bool {
 
 func isWord(text string) bool { return len(text) > 1 && scan.IsWordByte(text[0]) }
 
+// dataFile is one that running code may read, with its names in lower case.
+type dataFile struct{ path, name, folder string }
+
 // readNamedData adds the files of data whose name, or whose folder's, is among the values.
 func (p *Process) readNamedData() {
 	if !p.listed {
-		files, complete := p.run.Disk.Walk(p.run.Root, maxDataFiles)
-		p.listed, p.areAny = true, p.areAny || !complete
-		p.dataFiles = slices.DeleteFunc(files, func(file string) bool { return p.run.LanguageOf(file) != nil || path.Ext(file) == "" })
+		p.listData()
 	}
 	for p.looked < p.known.Len() && !p.areAny {
 		fresh := p.known.String()[p.looked:]
 		p.looked = p.known.Len()
-		p.dataFiles = slices.DeleteFunc(p.dataFiles, func(file string) bool {
-			name := strings.ToLower(file[len(p.run.Root):])
-			isNamed := hasName(fresh, path.Base(name), "") || hasName(fresh, path.Base(path.Dir(name)), "/\n *")
+		p.dataFiles = slices.DeleteFunc(p.dataFiles, func(file dataFile) bool {
+			isNamed := strings.Contains(fresh, file.name) || file.folder != "" && hasFolder(fresh, file.folder)
 			if isNamed {
-				text, _ := p.run.Disk.Head(file, maxDataSize)
+				text, _ := p.run.Disk.Head(file.path, maxDataSize)
 				p.areAny = p.areAny || len(text) == maxDataSize
-				p.noteValue(name + "\n" + text)
+				p.noteValue(file.name + "\n" + text)
 			}
 			return isNamed
 		})
 	}
 }
 
-// hasName reports whether a text has a file's or a folder's name. A folder that only leads to another name does not count.
-func hasName(text, name, ends string) bool {
-	if ends == "" {
-		return strings.Contains(text, name)
+// listData finds the project's files that are not code. One with no extension is taken for a script.
+func (p *Process) listData() {
+	files, complete := p.run.Disk.Walk(p.root, maxDataFiles)
+	p.listed, p.areAny = true, p.areAny || !complete
+	for _, file := range files {
+		if p.run.LanguageOf(file) == nil && path.Ext(file) != "" {
+			dir, name := path.Split(strings.ToLower(strings.TrimPrefix(file, p.root)))
+			p.dataFiles = append(p.dataFiles, dataFile{file, name, strings.Trim(path.Base(dir), "/.")})
+		}
 	}
-	for _, rest, found := strings.Cut(text, name); found && name != "/"; _, rest, found = strings.Cut(rest, name) {
+}
+
+// hasFolder reports whether a text has a folder's name, other than on the way to something in it.
+func hasFolder(text, name string) bool {
+	for _, rest, found := strings.Cut(text, name); found; _, rest, found = strings.Cut(rest, name) {
 		if rest = strings.TrimPrefix(rest, "/"); rest == "" || !scan.IsWordByte(rest[0]) {
 			return true
 		}
@@ -107,23 +116,38 @@ const matchers argv.Words = "startsWith endsWith contains containsKey equals equ
 // testOfText settles a condition such as `line.startsWith("#")` or `kind != "csv"`, for a run that handles none of its texts.
 func testOfText(condition scan.Tokens) truth {
 	texts := Literals(condition)
-	if len(texts) == 0 || slices.ContainsFunc(texts, isUnclear) || Has(condition, "? < { -") && !Has(condition, ">") || Has(condition, "? {") {
+	hasMore := Has(condition, "? {") // a default value or a closure
+	switch equals := condition.Find(0, "="); {
+	case len(texts) == 0 || hasMore || slices.ContainsFunc(texts, isUnclear):
+		return unknown
+	case equals < len(condition):
+		return testOfEquality(condition, equals)
+	}
+	return testOfMatch(condition)
+}
+
+// testOfEquality is testOfText for `x == "a"` and `"a" != x`, whose first "=" is at a token.
+func testOfEquality(condition scan.Tokens, equals int) truth {
+	last, differs := len(condition)-1, condition.At(equals-1).Is("!")
+	isOperand := condition[last].Kind == scan.Literal && condition.At(last-1).Is("=") || condition[0].Kind == scan.Literal && condition.At(1).IsMark("=!")
+	if !isOperand || len(Literals(condition)) > 1 || !differs && !condition.At(equals+1).Is("=") {
 		return unknown
 	}
-	if at := condition.Find(0, "="); at < len(condition) {
-		last := len(condition) - 1
-		isCompared := condition[last].Kind == scan.Literal && condition.At(last-1).Is("=") || condition[0].Kind == scan.Literal && condition.At(1).IsMark("=!")
-		if !isCompared || len(texts) > 1 || condition.At(at-1).IsMark("<>") || !condition.At(at+1).Is("=") && !condition.At(at-1).Is("!") {
-			return unknown
-		}
-		return truthOf(condition.At(at - 1).Is("!"))
-	}
+	return truthOf(differs)
+}
+
+// testOfMatch is testOfText for `x.endsWith("a")`, `"a" in x` and `x !in setOf("a", "b")`.
+func testOfMatch(condition scan.Tokens) truth {
 	at := slices.IndexFunc(condition, func(t scan.Token) bool { return isOneOf(t, matchers) })
-	if at < 0 || len(Literals(condition[:at])) > 0 && !condition[at].Is("in") && len(Literals(condition[at:])) > 0 {
+	if at < 0 {
 		return unknown
 	}
-	// In `c in "+-"`, any part of the text will do.
-	if condition[at].Is("in") && condition.At(at+1).IsString() || condition[0].IsString() && !condition[at].Is("in") && !strings.HasPrefix(condition[at].Text, "equals") {
+	// In `c in "+-"` and `"+-".contains(c)`, any part of the text will do.
+	isSearched := condition.At(at + 1).IsString()
+	if !condition[at].Is("in") {
+		isSearched = len(Literals(condition[:at])) > 0 && !strings.HasPrefix(condition[at].Text, "equals")
+	}
+	if isSearched {
 		return unknown
 	}
 	return truthOf(condition.At(at - 1).Is("!"))

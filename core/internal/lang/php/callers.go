@@ -43,7 +43,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	// Laravel's routes name their actions.
 	isAction := strings.Contains(m.File, "/app/Http/Controllers/") && m.Name != "middleware"
 	switch {
-	case p.providesData(m):
+	case p.sources[m.File].dataProviders[m.Name]: // PHPUnit calls them all before it applies a filter
 		return symbols.Unasked
 	case p.callsNothing, p.waitsForItsName(m):
 		return symbols.ByName
@@ -73,12 +73,6 @@ func (p *process) waitsForItsName(m symbols.Member) bool {
 		isIn("/app/Jobs/") && (p.isFaked("Queue") || p.isFaked("Bus")) ||
 		isIn("/app/Mail/") && p.isFaked("Mail") ||
 		isIn("/app/Notifications/") && p.isFaked("Notification") && m.Name != "via")
-}
-
-// providesData reports whether a method is a data provider. PHPUnit calls them all before it applies a filter.
-func (p *process) providesData(m symbols.Member) bool {
-	text, _ := p.run.Disk.Text(m.File)
-	return p.calls.IsEntry(m.File) && p.run.InTestFolder(m.File) && substr.ContainsAny(text, "@dataProvider "+m.Name, "DataProvider('"+m.Name+"'")
 }
 
 // isHelper reports whether a method of a class of tests is there for the tests to call, and not for PHPUnit or a framework.

@@ -10,17 +10,23 @@ import (
 
 // This file finds the classes whose names code puts together, as in `$class = 'App\\Export\\' . ucfirst($format) . 'Exporter'`.
 
+// computedNames is what a process knows of those.
+type computedNames struct {
+	patterns   []classPattern // that have not been matched against the project's classes yet
+	candidates []candidate
+}
+
 // classPattern is the fixed start and end of such a name.
 type classPattern struct{ start, end string }
 
 // noteClassPattern reads the value that a variable is given at a token, if the file makes an object of that variable or calls it.
 func (p *process) noteClassPattern(s *source, variable int) {
-	name, value := s.tokens[variable].Text, s.tokens[variable+2:s.tokens.Find(variable, ";")]
-	first := slices.IndexFunc(value, scan.Token.IsString)
-	if first < 0 || len(value) == 1 && !strings.Contains(value[0].Text, "$") {
+	if !s.classVariables[s.tokens[variable].Text] {
 		return
 	}
-	if text, _ := p.run.Disk.Text(s.file); !strings.Contains(text, "new "+name) && !strings.Contains(text, name+"::") {
+	value := s.tokens[variable+2 : s.tokens.Find(variable, ";")]
+	first := slices.IndexFunc(value, scan.Token.IsString)
+	if first < 0 || len(value) == 1 && !strings.Contains(value[0].Text, "$") {
 		return
 	}
 	var pattern classPattern
@@ -42,7 +48,12 @@ func (p *process) noteClassPattern(s *source, variable int) {
 // computedClasses returns the files of the classes that fit a pattern, and whose missing part is a text that the run handles.
 func (p *process) computedClasses() (files []string) {
 	for _, pattern := range p.patterns {
-		for _, file := range p.under("", func(file string) bool { return !p.run.InTestFolder(file) }) {
+		// Only a file that has the end of the name, or the last part of its start, need be read.
+		mayFit := func(file string) bool {
+			text, _ := p.run.Disk.Text(file)
+			return !p.run.InTestFolder(file) && strings.Contains(text, pattern.end) && strings.Contains(text, strings.TrimPrefix(path.Base(pattern.start), "."))
+		}
+		for _, file := range p.under("", mayFit) {
 			for _, class := range declaredClasses(p.run.Disk, file) {
 				rest, starts := strings.CutPrefix(class, pattern.start)
 				if part, ends := strings.CutSuffix(rest, pattern.end); starts && ends && part != "" {

@@ -20,7 +20,7 @@ const includes argv.Words = "require require_once include include_once"
 func (p *process) unit(file, text string) symbols.Unit {
 	s := readSource(file, text)
 	p.hasEnded = p.hasEnded || p.failures.broken[file]
-	p.sources[file] = s
+	s.survey, p.sources[file] = surveyOf(s.tokens), s
 	p.computesNames[file] = callsByComputedName(s.tokens)
 	return symbols.Unit{Syntax: &syntax, Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
@@ -98,7 +98,7 @@ func (p *process) included(s *source, i int) []string {
 		}
 	}
 	// A program looks for Composer's autoloader in several places, since it may itself be installed as a package.
-	if text, _ := p.run.Disk.Text(s.file); substr.ContainsAny(text, "autoload.php", "_composer_autoload_path") && !p.autoloader.projects[p.project] {
+	if s.namesAutoloader && !p.autoloader.projects[p.project] {
 		return p.autoloader.addComposer(p.project)
 	}
 	p.noteComputedInclude(s.tokens[i:s.tokens.Find(i, ";")])
@@ -161,7 +161,7 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		p.calls.Defer(tokens[i:next+3], func() bool { return !p.isIdleKernel(s.class(name)) })
 	case tokens.At(next).Kind == scan.Word && tokens[next].Text[0] == '$' && !tokens.At(i-2).Is("catch"):
 		p.injectable = append(p.injectable, s.class(name))
-		if p.isForConstructor(s, name+" "+tokens[next].Text) {
+		if s.constructorParameters[tokens[next].Text] {
 			p.built = append(p.built, s.class(name))
 		}
 	case tokens.At(i-1).Is("(") && mockers.Has(tokens.At(i-2).Text):
@@ -175,14 +175,6 @@ func (p *process) word(s *source, i int) (files []string, last int) {
 		files = p.routesAt(s, i)
 	}
 	return files, max(next-1, i)
-}
-
-// isForConstructor reports whether a source's constructor has a parameter.
-func (p *process) isForConstructor(s *source, parameter string) bool {
-	text, _ := p.run.Disk.Text(s.file)
-	_, rest, _ := strings.Cut(text, "function __construct(")
-	parameters, _, _ := strings.Cut(rest, "{")
-	return strings.Contains(parameters, path.Base(parameter))
 }
 
 // class returns the file of a class, the first time that it is named.

@@ -30,7 +30,8 @@ type process struct {
 	// computesNames has the files that may call any of their methods.
 	computesNames map[string]bool
 
-	computed
+	computedPaths
+	computedNames
 	framework
 }
 
@@ -39,8 +40,8 @@ func newProcess(r *tool.Run, dir string, why evidence.Reason) *process {
 		run: r, walk: r.Walk(why), dir: dir, project: projectAt(r, dir), failures: readFailures(r),
 		autoloader: autoloader{run: r, classes: map[string]string{}, projects: map[string]bool{}},
 		sources:    map[string]*source{}, values: map[string]string{}, classes: map[string]bool{}, computesNames: map[string]bool{},
-		computed:  computed{folders: map[string]bool{}},
-		framework: framework{fakes: map[fake]int{}, testsIn: map[string]int{}},
+		computedPaths: computedPaths{templateNames: map[string]bool{}, folders: map[string]bool{}},
+		framework:     framework{fakes: map[fake]int{}, testsIn: map[string]int{}},
 	}
 	p.isLaravel = r.Disk.IsFile(p.project + "/artisan")
 	p.walk.Done = func() bool { return p.hasEnded || r.Done() }

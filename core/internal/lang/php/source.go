@@ -15,7 +15,8 @@ type source struct {
 	file      string
 	tokens    scan.Tokens
 	namespace string
-	imports   map[string]string // by short name in lower case
+	survey
+	imports map[string]string // by short name in lower case
 }
 
 func readSource(file, text string) *source {

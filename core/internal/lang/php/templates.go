@@ -14,17 +14,17 @@ import (
 
 // This file finds the files that code includes by a path which it works out: templates by their names, and the files of a listing.
 
-// computed is what a process knows of those.
-type computed struct {
-	names      []string        // of templates
-	folders    map[string]bool // the last parts of the strings of running code
-	byName     bool            // running code includes a file whose name it is given
-	listings   []string        // the patterns that it lists
-	byList     bool            // it includes a variable, which may come from a listing
-	fixed      []string        // the folders that such a path names itself, in which any string may be a file's name
-	patterns   []classPattern  // that have not been matched against the project's classes yet
-	candidates []candidate
-	plain      []string // the project's files that declare no class and have not been included; nil until they are needed
+// computedPaths is what a process knows of those.
+type computedPaths struct {
+	byName bool     // running code includes a file whose name it is given
+	byList bool     // it includes a variable, which may come from a listing
+	fixed  []string // the folders that such a path names itself, in which any string may be a file's name
+
+	templateNames map[string]bool // those that running code has, as paths with no extension
+	folders       map[string]bool // the last parts of all its strings
+	listings      []string        // the patterns that it lists
+
+	plain []string // the project's files that declare no class and have not been included; nil until they are needed
 }
 
 // noteComputedInclude reads an include whose path is not known.
@@ -32,7 +32,7 @@ func (p *process) noteComputedInclude(path scan.Tokens) {
 	p.byName = true
 	if at := slices.IndexFunc(path, scan.Token.IsString); at >= 0 {
 		start, _, _ := strings.Cut(path[at].Text, "$")
-		if dir := strings.Trim(start[:max(strings.LastIndexByte(start, '/'), 0)], "./"); dir != "" {
+		if dir := strings.Trim(start[:max(strings.LastIndexByte(start, '/'), 0)], "./"); dir != "" && !slices.Contains(p.fixed, dir) {
 			p.fixed = append(p.fixed, dir)
 		}
 	}
@@ -52,7 +52,8 @@ func (p *process) noteName(s *source, i int) {
 		user = tokens.At(i-2).Text + "_" + tokens.At(i-3).Text
 	}
 	if strings.Contains(text, "/") && text[0] != '/' || argv.AnyIn(substr.Words(strings.Trim(user, "$")), renderers) && !tokens.At(i-1).Is("[") {
-		p.names = append(p.names, text)
+		name := strings.TrimSuffix(strings.TrimSuffix(text, ".php"), ".phtml")
+		p.templateNames[strings.ReplaceAll(strings.Trim(name, "/"), ".", "/")] = true
 	}
 }
 
@@ -63,7 +64,7 @@ func (p *process) noteGlob(s *source, i int) {
 		pattern = last.Text[max(strings.LastIndexByte(last.Text, '/'), 0):]
 		pattern = strings.TrimPrefix(pattern, "/")
 	}
-	if strings.HasSuffix(pattern, ".php") {
+	if strings.HasSuffix(pattern, ".php") && !slices.Contains(p.listings, pattern) {
 		p.listings = append(p.listings, pattern)
 	}
 }
@@ -96,14 +97,12 @@ func (p *process) isIncludable(file string) bool {
 // isNamedTemplate reports whether running code has the end of a file's path below a folder that it also names, as in render('orders/list').
 func (p *process) isNamedTemplate(file string) bool {
 	stem := strings.TrimSuffix(file, disk.Ext(file))
-	return slices.ContainsFunc(p.names, func(name string) bool {
-		name = strings.TrimSuffix(strings.TrimSuffix(strings.Trim(name, "/"), ".php"), ".phtml")
-		dir, isNamed := strings.CutSuffix(stem, "/"+name)
-		if !isNamed {
-			dir, isNamed = strings.CutSuffix(stem, "/"+strings.ReplaceAll(name, ".", "/"))
+	for dir := path.Dir(stem); len(dir) > len(p.project); dir = path.Dir(dir) {
+		if p.templateNames[stem[len(dir)+1:]] && p.folders[path.Base(dir)] {
+			return true
 		}
-		return isNamed && dir != p.project && p.folders[path.Base(dir)]
-	})
+	}
+	return false
 }
 
 // isNamedInFolder reports whether a file is in a folder from which code includes any, and the run has the rest of its path.

@@ -167,22 +167,16 @@ func withoutDataSet(filter string) string {
 	return filter[:strings.IndexAny(filter+"@", "@#")]
 }
 
-// launchers start another program.
-const launchers argv.Words = "exec shell_exec system passthru proc_open popen Process fromShellCommandline PhpExecutableFinder"
-
 // notePrograms notes a program of the project that the string at a token names, in tests that start other programs.
 func (p *process) notePrograms(s *source, i int) {
-	if !p.isTest(s.file) || !strings.ContainsAny(s.tokens[i].Text, "/.") {
+	if !s.startsPrograms || !p.isTest(s.file) || !strings.ContainsAny(s.tokens[i].Text, "/.") {
 		return
 	}
 	for word := range strings.FieldsSeq(s.tokens[i].Text) {
 		file := p.run.Disk.Nearest(path.Dir(s.file), strings.TrimLeft(word, "./"))
-		head, _ := p.run.Disk.Head(file, 128)
-		isProgram := (p.run.Lang.Has(file) || p.run.ScriptLanguage(head) == p.run.Lang) && !strings.Contains(file, "/vendor/") && !p.run.InTestFolder(file)
-		launches := func(tokens scan.Tokens, i int) bool {
-			return tokens[i].Kind == scan.Word && launchers.Has(tokens[i].Text)
-		}
-		if isProgram && !slices.Contains(p.started, file) && p.anyToken(s.file, launches) {
+		head, isFile := p.run.Disk.Head(file, 128)
+		isPHP := isFile && (p.run.Lang.Has(file) || p.run.ScriptLanguage(head) == p.run.Lang)
+		if isPHP && !strings.Contains(file, "/vendor/") && !p.run.InTestFolder(file) && !slices.Contains(p.started, file) {
 			p.started = append(p.started, file)
 		}
 	}
