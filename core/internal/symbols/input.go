@@ -19,6 +19,7 @@ type input struct {
 	missesFile    bool     // it says that a file is not there
 	onlyDescribes bool     // it was asked for help, or turned its command line down, so that no command does its work
 	testing       bool
+	testFiles     map[string]bool // those that the runner was given
 	filter        Filter
 	// testsAbbreviate is set once a test has an option such as "-j", which may stand for any.
 	testsAbbreviate bool

@@ -25,6 +25,10 @@ type test struct {
 // If there is none, the filter was not understood, and all are returned.
 func (p *Process) Test(files []string, filter Filter) []string {
 	p.testing, p.filter = true, filter.known()
+	p.testFiles = map[string]bool{}
+	for _, file := range files {
+		p.testFiles[p.run.Disk.Real(file)] = true
+	}
 	if len(p.filter) == 0 {
 		return files
 	}
@@ -73,7 +77,7 @@ func (p *Process) testsOf(file string) []test {
 
 func (p *Process) isTestCode(file string) bool {
 	inside, _ := p.run.Disk.Rel(p.run.Root, file)
-	return p.testing && (strings.Contains(inside, "Test") || strings.Contains(inside, "Spec.") || p.run.InTestFolder(file))
+	return p.testing && (p.testFiles[file] || strings.Contains(inside, "Test") || strings.Contains(inside, "Spec.") || p.run.InTestFolder(file))
 }
 
 // withoutIdleTests blanks the tests that are skipped or not selected, and the rest of each after a failure. It returns the other functions.
@@ -82,7 +86,7 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 	// A base class or a trait has its tests run under another's name.
 	isFiltered := p.entries[f.path] || slices.ContainsFunc(tests, p.filter.selects)
 	failures, idle := frameLines(p.run, f.path), map[int]bool{}
-	inheritsTests := false
+	inheritsTests := len(p.filter) > 0 && slices.ContainsFunc(functions, func(m Member) bool { return m.Owner != "" }) // or it would not have been chosen
 	for _, t := range tests {
 		code := f.Code[t.first : t.last+1]
 		inheritsTests = inheritsTests || Has(code[:code.Find(0, "{")], "Override override")

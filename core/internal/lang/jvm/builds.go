@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
@@ -86,12 +87,26 @@ func (l launch) ranTests(r *tool.Run, tests []string) {
 // selects reports whether a filter selects a test class of a file. In Kotlin, neither these nor their package need be named after its path.
 func selects(view *disk.View, filter, file string) bool {
 	byPath := strings.ReplaceAll(strings.TrimSuffix(file, disk.Ext(file)), "/", ".")
-	if matches := matchesFilter(filter, byPath); matches || disk.Ext(file) != ".kt" || strings.Contains(filter, "!") {
+	if matches := matchesFilter(filter, byPath); matches || strings.Contains(filter, "!") {
 		return matches
 	}
 	text, _ := view.Text(file)
+	if mayHaveMethod(filter, text) {
+		return true
+	} else if isJava(file) {
+		return false
+	}
 	return slices.ContainsFunc(readSource(file, text).Declarations, func(d symbols.Declaration) bool {
 		return d.Kind == symbols.Type && d.Owner == "" && matchesFilter(filter, "."+strings.ReplaceAll(d.Scope, "/", ".")+"."+d.Name)
+	})
+}
+
+// mayHaveMethod reports whether a filter names a method alone, as in "*.addsUp", that a source has or may inherit.
+func mayHaveMethod(filter, text string) bool {
+	return slices.ContainsFunc(strings.Split(filter, ","), func(pattern string) bool {
+		name := strings.TrimLeft(pattern, "*.")
+		start, _, _ := strings.Cut(name, "*")
+		return name != pattern && name >= "a" && !strings.Contains(name, ".") && substr.ContainsAny(text, start, " extends ", "Test : ")
 	})
 }
 
@@ -108,10 +123,6 @@ func matchesFilter(filter, dotted string) bool {
 		// Or a "*" may take the dot.
 		if start, _, isGlob := strings.Cut(strings.TrimLeft(pattern, "*"), "*"); isGlob && start != "" {
 			matches = matches || disk.Match("*"+start, dotted)
-		}
-		// A method alone may be in any class.
-		if name := strings.TrimLeft(pattern, "*."); name != pattern && !strings.Contains(name, ".") && name >= "a" {
-			matches = true
 		}
 		if matches && excludes && method == "" && nested == "" {
 			return false

@@ -119,7 +119,9 @@ func (p *process) isListed(file string) bool {
 		if strings.Contains(pattern, "/") {
 			return disk.Match(p.run.Disk.Abs(p.dir, pattern), file)
 		}
-		return disk.Match(pattern, path.Base(file)) && p.folders[path.Base(path.Dir(file))] && !p.calls.IsEntry(file)
+		// The folder is one that running code names, and templates are not loaded so.
+		text, _ := p.run.Disk.Text(file)
+		return disk.Match(pattern, path.Base(file)) && p.folders[path.Base(path.Dir(file))] && !strings.Contains(text, "?>")
 	})
 }
 
