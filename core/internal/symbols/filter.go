@@ -27,6 +27,11 @@ func (f Filter) known() Filter {
 	return slices.DeleteFunc(slices.Clone(f), func(clause string) bool { return clause == "" || !shell.Known(clause) })
 }
 
+// names reports whether the filter asks for some tests, and does not only leave others out.
+func (f Filter) names() bool {
+	return slices.ContainsFunc(f, func(clause string) bool { return !strings.HasPrefix(clause, "!") })
+}
+
 // Admits reports whether a test with some tags may be selected, whatever its name and its other tags.
 func (f Filter) Admits(tags []string) bool {
 	excluded := slices.DeleteFunc(f.known(), func(clause string) bool { return !strings.HasPrefix(clause, "!#") })

@@ -66,9 +66,10 @@ func (p *Process) Asked(command string) bool {
 	return p.asked[strings.ToLower(command)] || !p.isProgram && !p.testing && !p.Requests.Any()
 }
 
-// IsTyped reports whether the command has a word anywhere, be it an argument or the value of a variable.
+// IsTyped reports whether the run is given a word, be it as an argument, in a test or as the value of a variable.
 func (p *Process) IsTyped(word string) bool {
-	return slices.Contains(pieces(p.command), strings.ToLower(word))
+	word = strings.ToLower(word)
+	return p.asked[word] || slices.Contains(pieces(p.command), word)
 }
 
 // isArgument reports whether a word is on the command line, perhaps in an option such as --format=csv.

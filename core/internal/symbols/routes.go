@@ -128,6 +128,12 @@ func routeOf(before, text string) (r route, isRoute bool) {
 	if web.IsMethod(method) || verbIn(method) != "" {
 		r.verb = strings.ToLower(method)
 	}
-	r.path = path
-	return r, strings.HasPrefix(path, "/") && !strings.ContainsAny(path, `\ .`)
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if strings.HasPrefix(segment, "(") { // a regular expression's group
+			segments[i] = "{id}"
+		}
+	}
+	r.path = strings.Join(segments, "/")
+	return r, strings.HasPrefix(r.path, "/") && !strings.ContainsAny(r.path, `\ .`)
 }

@@ -18,6 +18,7 @@ type test struct {
 	name        string   // with those of the class or the groups around it
 	tags        []string // the words of its groups, traits or categories, in lower case
 	skipped     bool
+	onRequest   bool // it runs only if a filter selects it
 	first, last int
 }
 
@@ -32,17 +33,25 @@ func (p *Process) Test(files []string, filter Filter) []string {
 	if len(p.filter) == 0 {
 		return files
 	}
-	isUnderstood := false
-	chosen := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		selected := slices.DeleteFunc(p.testsOf(file), func(t test) bool { return !p.filter.selects(t) })
-		isUnderstood = isUnderstood || len(selected) > 0
-		return !slices.ContainsFunc(selected, func(t test) bool { return !t.skipped })
-	})
+	chosen, isUnderstood := p.Select(files, filter)
 	if !isUnderstood {
 		p.filter = nil
 		return files
 	}
 	return chosen
+}
+
+// Select returns the files with a test that a filter selects and that is not skipped, and whether it selects any test at all.
+func (p *Process) Select(files []string, filter Filter) (chosen []string, selectsAny bool) {
+	filter = filter.known()
+	for _, file := range files {
+		selected := slices.DeleteFunc(p.testsOf(file), func(t test) bool { return !filter.selects(t) })
+		selectsAny = selectsAny || len(selected) > 0
+		if slices.ContainsFunc(selected, func(t test) bool { return !t.skipped }) {
+			chosen = append(chosen, file)
+		}
+	}
+	return chosen, selectsAny
 }
 
 // testsOf returns a file's own tests, and those of a base class or a trait whose file is beside it or above.
@@ -90,7 +99,7 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 	for _, t := range tests {
 		code := f.Code[t.first : t.last+1]
 		inheritsTests = inheritsTests || Has(code[:code.Find(0, "{")], "Override override")
-		if t.skipped || isFiltered && !p.filter.selects(t) {
+		if t.skipped || t.onRequest && !p.filter.names() || isFiltered && !p.filter.selects(t) {
 			idle[t.first] = true
 			clear(code)
 		} else if body := slices.IndexFunc(code, func(t scan.Token) bool { return t.Is("{") }); body >= 0 {
@@ -109,7 +118,7 @@ func (p *Process) withoutIdleTests(f *file, functions []Member) []Member {
 // Annotations and calls of JUnit, Kotest, xUnit, NUnit, MSTest, PHPUnit, Pest, package:test and Flutter.
 const (
 	testMarks  argv.Words = "Test ParameterizedTest Fact Theory TestCase TestCaseSource TestMethod DataTestMethod"
-	skipMarks  argv.Words = "Skip Ignore Disabled Explicit markTestSkipped markTestIncomplete"
+	skipMarks  argv.Words = "Skip Ignore Disabled markTestSkipped markTestIncomplete"
 	testCalls  argv.Words = "test testWidgets blocTest it should xtest xit"
 	groupCalls argv.Words = "group describe context"
 )
@@ -128,6 +137,7 @@ func testsIn(file string, unit Unit, functions []Member) (tests []test) {
 		tests = append(tests, test{
 			name: m.Scope + " " + class + " " + m.Owner + " " + m.Name + " " + displayName(m.Header), tags: pieces(strings.Join(labels, " ")),
 			skipped: Has(start, skipMarks) && !Has(start, "if") || Has(m.OwnerHeader, skipMarks), first: m.First, last: m.Last,
+			onRequest: Has(m.Header, "Explicit") || Has(m.OwnerHeader, "Explicit"),
 		})
 	}
 	if len(tests) > 0 {

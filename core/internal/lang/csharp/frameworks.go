@@ -125,16 +125,20 @@ func (a *assemblies) foundByFrameworks() (files []string) {
 		}
 		requested := serves && slices.ContainsFunc(f.routes, a.process.Requests.Reach)
 		isAmbient := len(f.declares) == 0 && inUse[a.projectOf[f.path]]
-		if requested || isAmbient || slices.ContainsFunc(f.bases, a.isScannedFor) || slices.ContainsFunc(f.attributes, a.isPicked) {
+		if requested || isAmbient || a.isPicked(f) {
 			files = append(files, f.path)
 		}
 	}
 	return files
 }
 
-// isPicked reports whether code looks for the types that have an attribute. One with a label, as in [Verb("add")], is chosen by that.
-func (a *assemblies) isPicked(mark attribute) bool {
-	return a.scanned[mark.name] && (mark.label == "" || a.process.Asked(mark.label))
+// isPicked reports whether code looks for a file's types by an attribute or a base. One with a label, as in [Verb("add")], is chosen by that.
+func (a *assemblies) isPicked(f *sourceFile) bool {
+	marks := slices.DeleteFunc(slices.Clone(f.attributes), func(mark attribute) bool { return !a.scanned[mark.name] })
+	if len(marks) == 0 {
+		return slices.ContainsFunc(f.bases, a.isScannedFor)
+	}
+	return slices.ContainsFunc(marks, func(mark attribute) bool { return mark.label == "" || a.process.Asked(mark.label) })
 }
 
 func (a *assemblies) isScannedFor(base baseType) bool {

@@ -22,9 +22,11 @@ func (a *assemblies) start(w *imports.Walk, arguments []string) {
 
 func isEntry(f *sourceFile) bool { return f.isEntry }
 
+func isTest(f *sourceFile) bool { return f.isTest }
+
 // test follows the main project's tests that a filter may select, and their set-up.
 func (a *assemblies) test(w *imports.Walk, filter string) {
-	tests := a.newProcess(w).Test(a.paths(a.main, func(f *sourceFile) bool { return f.isTest }), symbols.Filter{filter})
+	tests := a.newProcess(w).Test(a.paths(a.main, isTest), symbols.Filter{filter})
 	a.load(append(tests, a.paths(a.main, func(f *sourceFile) bool { return f.isSetUp })...))
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
+	"github.com/portao-gate/portao/core/internal/symbols"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -69,8 +70,8 @@ func test(c *tool.Call, args []string) {
 
 // followProjects follows the tests of those that ran.
 func followProjects(c *tool.Call, r *tool.Run, o argv.Options, projects []*project) {
-	known := sourceFiles{}
-	for _, p := range thatRan(r, projects) {
+	known, filter := sourceFiles{}, nameFilter(o.Values(filterOptions))
+	for _, p := range known.selected(r, thatRan(r, projects), filter) {
 		if !r.Strict && p.hasTests && !o.Has("--no-build") {
 			for _, part := range p.withReferences(r.Disk) {
 				r.WholeSuite(part.dir, func() {})
@@ -78,9 +79,25 @@ func followProjects(c *tool.Call, r *tool.Run, o argv.Options, projects []*proje
 		}
 		if !r.Done() && (!p.hasTests || mayReachDirty(r, p)) {
 			a := known.assemblies(r, p)
-			a.test(buildAndWalk(c, o, a, evidence.NamedTest), nameFilter(o.Values(filterOptions)))
+			a.test(buildAndWalk(c, o, a, evidence.NamedTest), filter)
 		}
 	}
+}
+
+// selected returns those of some projects in which a filter selects a test. If there is none, it was not understood, and all are returned.
+func (known sourceFiles) selected(r *tool.Run, projects []*project, filter string) []*project {
+	if filter == "" || len(projects) < 2 {
+		return projects
+	}
+	chosen := slices.DeleteFunc(slices.Clone(projects), func(p *project) bool {
+		a := known.assemblies(r, p)
+		_, selectsAny := a.newProcess(r.Walk(evidence.NamedTest)).Select(a.paths(p, isTest), symbols.Filter{filter})
+		return !selectsAny
+	})
+	if len(chosen) == 0 {
+		return projects
+	}
+	return chosen
 }
 
 // mayReachDirty reports whether a project, or one that it refers to, may compile a file that is still of interest.

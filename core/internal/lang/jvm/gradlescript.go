@@ -74,7 +74,11 @@ func (s buildScript) mainClass(task string, properties map[string]string) (class
 		declarations = slices.Concat(s.about("application"), s.about("mainClassName"), declarations)
 	}
 	for _, value := range declarations.settings("mainClass mainClassName") {
-		for _, text := range symbols.Literals(value) {
+		texts := symbols.Literals(value)
+		if len(texts) == 1 && strings.Contains(texts[0], "${") { // Groovy may have the rest inside the string
+			texts = scan.Strings(texts[0], scriptDialect)
+		}
+		for _, text := range texts {
 			if properties[text] != "" {
 				return properties[text]
 			}

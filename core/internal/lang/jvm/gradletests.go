@@ -48,7 +48,12 @@ func (t testRun) describe() {
 		return
 	}
 	signs.Quiet = o.Has("-q --quiet -w --warn")
-	if t.goesOn() {
+	// A filter fails in each module that has no such test, while another's may run.
+	failsElsewhere := c.Shows(signs.Empty) && c.Shows(tool.Marks{"^> Task :%s:test$"})
+	if failsElsewhere {
+		signs.Empty = nil
+	}
+	if t.goesOn() || failsElsewhere {
 		signs.Counted = slices.Concat(testTaskRan, signs.Counted)
 	}
 	// Agents search the XML reports once they have hidden Gradle's own output.

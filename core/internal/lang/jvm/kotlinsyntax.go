@@ -138,12 +138,15 @@ func kotlinNames(file, scope string, source symbols.Source) []symbols.Name {
 	return names
 }
 
-// blankTypes blanks the classes that only give a type, as in "cart: List<Cart>". The JVM does not load them for that.
+// blankTypes blanks the classes that only give a type, as in "cart: List<Cart>". The JVM does not load them for that,
+// but a library builds the value of a property such as "@Mixin lateinit var input: Input".
 func blankTypes(index *symbols.Index, code scan.Tokens) {
+	const maxAnnotationTokens = 8
 	for i, t := range code {
 		followsColon := code.At(i-1).Is(":") && !code.At(i-2).IsMark(":?")
 		isElement := code.At(i-1).Is("<") && code.At(i+1).Is(">") && code.At(i-3).Is(":")
-		if t.Kind == scan.Word && (followsColon || isElement) && !code.At(i+1).IsMark("(.:<") && index.IsClass(t.Text) {
+		isInjected := code.Spells(i-4, "lateinit", "var") && symbols.Has(code[max(i-maxAnnotationTokens, 0):i], "@")
+		if t.Kind == scan.Word && (followsColon || isElement) && !isInjected && !code.At(i+1).IsMark("(.:<") && index.IsClass(t.Text) {
 			code[i] = scan.Token{}
 		}
 	}
