@@ -15,6 +15,7 @@ import (
 // Past these bounds, any text may be among them.
 const (
 	maxValues    = 256 << 10
+	maxSearches  = 2000
 	maxDataFiles = 500
 	maxDataSize  = 32 << 10
 )
@@ -22,6 +23,7 @@ const (
 type values struct {
 	known     strings.Builder // in lower case, one after another
 	areAny    bool
+	searches  int        // how many branches have looked among them
 	dataFiles []dataFile // those that have not been named yet
 	listed    bool       // dataFiles has been filled
 	looked    int        // the length of known when they were last looked for in it
@@ -45,6 +47,8 @@ func (p *Process) Meets(texts ...string) func() bool {
 
 // handles is Meets for the values and the output alone. Its test searches each value once.
 func (p *Process) handles(texts ...string) func() bool {
+	p.searches++
+	p.areAny = p.areAny || p.searches > maxSearches
 	searched, isFound := 0, false
 	return func() bool {
 		p.readNamedData()

@@ -109,13 +109,11 @@ func (p *process) namedByString(s *source, i int) []string {
 		p.calls.Ask(argv.At(strings.Fields(text), 0))
 	case className(text) != "" && !mockers.Has(function):
 		return p.class(className(text))
-	case function == "route" && p.isTest(s.file):
+	case function == "route" && s.isTest:
 		p.calls.Requests.Add(text)
 	}
 	return nil
 }
-
-func (p *process) isTest(file string) bool { return p.tests != nil && p.run.InTestFolder(file) }
 
 // nameMethods names those that the string at a token may, as in [Cart::class, 'total'], 'CartController@show' or with('lines.product:id').
 func (p *process) nameMethods(s *source, i int) {

@@ -20,7 +20,8 @@ const includes argv.Words = "require require_once include include_once"
 func (p *process) unit(file, text string) symbols.Unit {
 	s := readSource(file, text)
 	p.hasEnded = p.hasEnded || p.failures.broken[file]
-	s.survey, p.sources[file] = surveyOf(s.tokens), s
+	s.isTest, s.survey = p.tests != nil && p.run.InTestFolder(file), surveyOf(s.tokens)
+	p.sources[file] = s
 	p.computesNames[file] = callsByComputedName(s.tokens)
 	return symbols.Unit{Syntax: &syntax, Code: s.tokens, Declarations: syntax.Declarations(s.tokens), Loads: func(code scan.Tokens) []string {
 		s.tokens = code
@@ -32,7 +33,7 @@ func (p *process) unit(file, text string) symbols.Unit {
 
 // loads returns the files that the tokens of a source load.
 func (p *process) loads(s *source) (files []string) {
-	if p.isTest(s.file) && asserts(s.tokens) {
+	if s.isTest && asserts(s.tokens) {
 		p.testsIn[s.file]++
 	}
 	hasRoutes := p.isRoutes(s.file)

@@ -24,7 +24,7 @@ const (
 func (p *process) deferRegistered(s *source, i int) bool {
 	tokens := s.tokens
 	isCall := tokens.At(i-1).IsMark(">:") && tokens.At(i+1).Is("(")
-	if p.isTest(s.file) {
+	if s.isTest {
 		if class, _ := s.classConstant(i + 2); isCall && replacers.Has(tokens[i].Text) {
 			p.countFake(s, class)
 		} else if tokens.Spells(i+1, ":", ":", "fake") {
@@ -117,8 +117,7 @@ func (p *process) isEntryOfTable(s *source, key int) bool {
 	if isClosure := argv.Words("fn function static").Has(s.tokens.At(key + 3).Text); class == "" && (!isClosure || p.isLaravel) || p.isRoutes(s.file) || strings.Contains(s.tokens[key].Text, "/") {
 		return false
 	}
-	text, _ := p.run.Disk.Text(s.file)
-	return p.isLaravel || !strings.Contains(text, "foreach") && !p.run.Disk.IsFile(p.project+"/config/bundles.php")
+	return p.isLaravel || !s.hasLoop && !p.run.Disk.IsFile(p.project+"/config/bundles.php")
 }
 
 // enclosingCall returns the index of the word before the "(" around a token, or -1.

@@ -15,6 +15,7 @@ type source struct {
 	file      string
 	tokens    scan.Tokens
 	namespace string
+	isTest    bool // it is part of the tests that run
 	survey
 	imports map[string]string // by short name in lower case
 }

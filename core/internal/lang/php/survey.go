@@ -14,6 +14,7 @@ type survey struct {
 	constructorParameters map[string]bool
 	dataProviders         map[string]bool
 	namesAutoloader       bool
+	hasLoop               bool
 	startsPrograms        bool
 }
 
@@ -42,6 +43,8 @@ func surveyOf(tokens scan.Tokens) survey {
 			}
 		case t.Is("__construct") && tokens.At(i-1).Is("function"):
 			parametersEnd = tokens.Closer(i + 1)
+		case t.Is("foreach"):
+			s.hasLoop = true
 		case t.Is("DataProvider"):
 			s.dataProviders[tokens.At(i+2).Text] = true
 		case tokens.At(i+1).IsMark("(:") && launchers.Has(t.Text):

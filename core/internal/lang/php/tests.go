@@ -169,7 +169,7 @@ func withoutDataSet(filter string) string {
 
 // notePrograms notes a program of the project that the string at a token names, in tests that start other programs.
 func (p *process) notePrograms(s *source, i int) {
-	if !s.startsPrograms || !p.isTest(s.file) || !strings.ContainsAny(s.tokens[i].Text, "/.") {
+	if !s.startsPrograms || !s.isTest || !strings.ContainsAny(s.tokens[i].Text, "/.") {
 		return
 	}
 	for word := range strings.FieldsSeq(s.tokens[i].Text) {
