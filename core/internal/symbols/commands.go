@@ -27,8 +27,9 @@ func commandNames(f *file, d Declaration) []string {
 		case !isCommand(t) && !t.Is("Subcommand") || !header.At(i+1).Is("("):
 		case Has(arguments, "subcommands"): // a parent runs with its children
 			return nil
-		case t.Is("CliktCommand") && !Has(arguments, "name") && header.At(i+2).Kind != scan.Literal:
+		case t.Is("CliktCommand"): // its first argument may be its help, and it is then named after its class
 			names = append(names, strings.Join(substr.Words(strings.TrimSuffix(d.Name, "Command")), "-"))
+			fallthrough
 		default:
 			names = append(names, namesAmong(arguments)...)
 		}
