@@ -17,6 +17,7 @@ type assemblies struct {
 	projectOf map[string]*project // by source
 	byPath    sourceFiles
 	derived   map[string]bool // types of which some part has a base type or an attribute
+	scanners  map[string]bool // methods that pick types out of an assembly
 
 	process *symbols.Process
 	scanned map[string]bool // base types whose implementations running code looks for
@@ -26,7 +27,10 @@ type assemblies struct {
 type sourceFiles map[string]*sourceFile
 
 func (known sourceFiles) assemblies(r *tool.Run, main *project) *assemblies {
-	a := &assemblies{run: r, main: main, projectOf: map[string]*project{}, byPath: known, derived: map[string]bool{}, scanned: map[string]bool{}}
+	a := &assemblies{
+		run: r, main: main, projectOf: map[string]*project{}, byPath: known,
+		derived: map[string]bool{}, scanners: map[string]bool{}, scanned: map[string]bool{},
+	}
 	a.index = symbols.Index{Prefer: a.ownProgram}
 	var scanner scan.Scanner
 	for _, p := range main.withReferences(r.Disk) {
@@ -54,6 +58,9 @@ func (a *assemblies) add(f *sourceFile, p *project) {
 	a.index.Declare(f.path, f.declares)
 	for _, name := range f.derived {
 		a.derived[name] = true
+	}
+	for _, name := range f.scanners {
+		a.scanners[name] = true
 	}
 	for _, name := range f.globalUsings {
 		if !slices.Contains(p.usings, name) {

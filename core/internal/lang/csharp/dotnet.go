@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/evidence"
 	"github.com/portao-gate/portao/core/internal/imports"
+	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -97,8 +99,8 @@ func run(c *tool.Call, args []string) {
 	c.Runs(func(r *tool.Run) {
 		if projects := readProjects(r.Disk, resolve(r.Disk, c.Dir, program)); len(projects) == 1 {
 			a := readAssemblies(r, projects[0])
-			if len(arguments) == 0 && !o.Has("--no-launch-profile") {
-				arguments = argv.SplitWords(launchSetting(r.Disk, projects[0].dir, "commandLineArgs"))
+			if len(arguments) == 0 {
+				arguments = argv.SplitWords(launchProfile(r.Disk, projects[0].dir, o).Get("commandLineArgs").Str)
 			}
 			a.start(buildAndWalk(c, o, a, evidence.RunDirectly), arguments)
 		}
@@ -106,10 +108,20 @@ func run(c *tool.Call, args []string) {
 	serveProject(c, o, resolve(c.Disk, c.Dir, program))
 }
 
-// launchSetting returns one of the first profile that has it.
-func launchSetting(view *disk.View, project, name string) string {
-	settings, _ := view.Text(project + "/Properties/launchSettings.json")
-	return gjson.Get(settings, "profiles.@values.#."+name+"|0").Str
+// launchProfile returns the one that "dotnet run" uses: that which it is given, or else the first that starts the project itself.
+func launchProfile(view *disk.View, project string, o argv.Options) (chosen gjson.Result) {
+	if o.Has("--no-launch-profile") {
+		return chosen
+	}
+	settings, _ := manifest.Text(view, project+"/Properties/launchSettings.json")
+	wanted := o.Value("-lp --launch-profile")
+	gjson.GetBytes(pretty.Spec([]byte(settings)), "profiles").ForEach(func(name, profile gjson.Result) bool {
+		if strings.EqualFold(name.Str, wanted) || wanted == "" && profile.Get("commandName").Str == "Project" {
+			chosen = profile
+		}
+		return !chosen.Exists()
+	})
+	return chosen
 }
 
 // buildAndWalk returns the walk of a command that builds before it runs, unless it is told not to.

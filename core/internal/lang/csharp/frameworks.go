@@ -96,21 +96,24 @@ func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code sc
 	return entries
 }
 
-// noteScans notes the base types and attributes by which some code picks types out of an assembly.
+// picksTypes reports whether some code lists the types of an assembly and picks among them.
+func picksTypes(code scan.Tokens) bool {
+	return symbols.Has(code, "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses") && symbols.Has(code, pickers)
+}
+
+const pickers argv.Words = "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo IsDefined GetCustomAttribute GetCustomAttributes"
+
+// noteScans notes the base types and attributes by which some code picks types, itself or through a helper as in FindAll<IRule>().
 func (a *assemblies) noteScans(code scan.Tokens) {
-	const pickers argv.Words = "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo IsDefined GetCustomAttribute GetCustomAttributes"
-	if !symbols.Has(code, pickers) || !symbols.Has(code, typeLists) {
-		return
-	}
+	picks := picksTypes(code)
 	for i, t := range code {
-		if t.Is("typeof") || pickers.Has(t.Text) && code.At(i+1).Is("<") {
+		isGeneric := code.At(i + 1).Is("<")
+		isForHelper := isGeneric && a.scanners[t.Text] || t.Is("typeof") && a.scanners[code.At(i-2).Text]
+		if isForHelper || picks && (t.Is("typeof") || isGeneric && pickers.Has(t.Text)) {
 			a.scanned[strings.TrimSuffix(code.At(i+2).Text, "Attribute")] = true
 		}
 	}
 }
-
-// typeLists give the types of an assembly.
-const typeLists argv.Words = "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses"
 
 // foundByFrameworks returns the files that nothing names, and that what has been reached so far leads to all the same.
 func (a *assemblies) foundByFrameworks() (files []string) {

@@ -46,6 +46,7 @@ func (a *assemblies) load(files []string) {
 func (a *assemblies) unit(file, text string) symbols.Unit {
 	_, source := readSource(file, scan.Split(text, dialect))
 	source.Sees = append(source.Sees, a.projectOf[file].usings...)
+	source.Uses = append(source.Uses, a.projectOf[file].staticUsings...)
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)

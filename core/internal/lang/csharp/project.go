@@ -9,7 +9,6 @@ import (
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/manifest"
 	"github.com/portao-gate/portao/core/internal/shell"
-	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/tool"
 )
 
@@ -21,6 +20,7 @@ type project struct {
 
 	references        []string // project files
 	usings            []string // namespaces that every source sees
+	staticUsings      []string // classes whose members every source sees
 	included, removed []string // patterns of sources, beyond those in its folder
 	onlyIncluded      bool
 
@@ -33,61 +33,15 @@ const implicitUsings argv.Words = "System System.Collections.Generic System.IO S
 	"Microsoft.AspNetCore.Builder Microsoft.AspNetCore.Hosting Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing " +
 	"Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting Microsoft.Extensions.Logging"
 
-// testPackages are in the names of packages and SDKs that make a project one of tests.
-var testPackages = []string{"microsoft.net.test.sdk", "xunit", "nunit", "mstest", "tunit"}
-
-func isTestPackage(name string) bool {
-	return substr.HasAnyPrefix(strings.ToLower(name), testPackages...)
-}
-
-// readProject reads a project, after the Directory.Build.props above it. Conditions are taken to hold.
+// readProject reads a project with the files that MSBuild adds to it.
 func readProject(view *disk.View, file string) *project {
 	p := &project{file: file, dir: path.Dir(file), assembly: disk.Stem(file), usings: implicitUsings.List(), others: map[string]*project{}}
 	if isProgramFile(view, file) {
 		p.readDirectives(view)
-		return p
-	}
-	p.hasTests = strings.HasSuffix(p.assembly, "Tests") || strings.HasSuffix(p.assembly, ".Test")
-	for _, settings := range []string{view.Nearest(p.dir, "Directory.Build.props"), file} {
-		for _, e := range manifest.XML(view, settings) {
-			p.apply(view, e, path.Dir(settings))
-		}
+	} else {
+		p.evaluate(view)
 	}
 	return p
-}
-
-// apply takes one element of a file in some folder.
-func (p *project) apply(view *disk.View, e *manifest.Element, folder string) {
-	paths := func(attribute string) (files []string) {
-		for name := range strings.SplitSeq(e.Attribute(attribute), ";") {
-			name = strings.ReplaceAll(strings.TrimSpace(name), "$(MSBuildThisFileDirectory)", folder+"/")
-			if name != "" {
-				files = append(files, resolve(view, p.dir, name))
-			}
-		}
-		return files
-	}
-	switch e.Name {
-	case "Project":
-		p.hasTests = p.hasTests || isTestPackage(e.Attribute("Sdk"))
-	case "PackageReference":
-		p.hasTests = p.hasTests || isTestPackage(e.Attribute("Include"))
-	case "IsTestProject":
-		p.hasTests = strings.EqualFold(e.Text, "true")
-	case "AssemblyName":
-		p.assembly = strings.ReplaceAll(e.Text, "$(MSBuildProjectName)", disk.Stem(p.file))
-	case "EnableDefaultCompileItems", "EnableDefaultItems":
-		p.onlyIncluded = strings.EqualFold(e.Text, "false")
-	case "ProjectReference":
-		// One without its output, such as an analyser, is only built.
-		if !strings.EqualFold(e.Attribute("ReferenceOutputAssembly"), "false") {
-			p.references = append(p.references, paths("Include")...)
-		}
-	case "Using":
-		p.usings = append(p.usings, e.Attribute("Include"))
-	case "Compile":
-		p.included, p.removed = append(p.included, paths("Include")...), append(p.removed, paths("Remove")...)
-	}
 }
 
 // isProgramFile reports whether dotnet would take a file for a whole program: a source, or a script with no extension.

@@ -39,8 +39,8 @@ func serveProject(c *tool.Call, o argv.Options, project string) {
 	if !c.Disk.IsDir(dir) {
 		dir = path.Dir(dir)
 	}
-	address, _, _ := strings.Cut(launchSetting(c.Disk, dir, "applicationUrl"), ";")
-	if !argv.AnyIn(c.Arguments, "--urls --no-launch-profile") {
+	address, _, _ := strings.Cut(launchProfile(c.Disk, dir, o).Get("applicationUrl").Str, ";")
+	if !argv.AnyIn(c.Arguments, "--urls") {
 		s.Port = web.Port(address)
 	}
 	c.MayServe(&kestrel, s)

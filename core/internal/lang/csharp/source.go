@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -19,6 +20,7 @@ type sourceFile struct {
 	derived      []string // its types that have a base type or an attribute
 	bases        []baseType
 	attributes   []attribute // of its types
+	scanners     []string    // its methods that pick types out of an assembly
 	routes       []string    // of a controller or a page
 }
 
@@ -35,6 +37,7 @@ const maxScopes = 500
 func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
 	f := &sourceFile{path: file, routes: pageRoutes(file)}
 	source := symbols.Source{Sees: []string{""}, Imports: map[string]string{}, Code: tokens, Declarations: syntax.Declarations(tokens)}
+	mayScan := slices.ContainsFunc(tokens, func(t scan.Token) bool { return strings.HasSuffix(t.Text, "Types") })
 	prefix := "" // of the routes in the latest type
 	for _, d := range source.Declarations {
 		header := d.Header(tokens)
@@ -43,11 +46,8 @@ func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
 		}
 		switch {
 		case d.Kind == symbols.Namespace:
-			// Code sees its own namespace, and each one around it.
-			scope := strings.TrimPrefix(d.Scope+"."+d.Name, ".")
-			for scope != "" && len(source.Sees) < maxScopes {
-				source.Sees = append(source.Sees, scope)
-				scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
+			if len(source.Sees) < maxScopes {
+				source.Sees = append(source.Sees, enclosing(strings.TrimPrefix(d.Scope+"."+d.Name, "."))...)
 			}
 			clear(header)
 		case d.Kind == symbols.Type && d.Owner == "":
@@ -61,9 +61,12 @@ func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
 				f.declares = append(f.declares, symbols.Name{Scope: d.Scope, Name: member.Name, Extension: true, Partial: true})
 			}
 			f.isEntry = f.isEntry || d.Kind == symbols.Function && d.Name == "Main"
+			if mayScan && d.Kind == symbols.Function && picksTypes(tokens[d.First:d.Last+1]) {
+				f.scanners = append(f.scanners, d.Name)
+			}
 			f.noteActions(prefix, f.noteAttributes(header))
 		case isUsing(header):
-			f.using(&source, tokens[d.First:d.Last+1])
+			f.using(&source, d.Scope, tokens[d.First:d.Last+1])
 		case !header.At(0).Is("[") && !symbols.Has(header, "delegate"):
 			f.isEntry = true
 			f.declares = append(f.declares, symbols.Name{Name: "Program", Partial: true})
@@ -92,21 +95,39 @@ func isUsing(header scan.Tokens) bool {
 	return header.At(0).Is("using") && header.At(1).Kind == scan.Word && !isDeclaration
 }
 
-// using applies a directive, and takes it out of the code.
-func (f *sourceFile) using(source *symbols.Source, directive scan.Tokens) {
+// enclosing returns a namespace and those around it, all of which its code sees.
+func enclosing(scope string) (scopes []string) {
+	const maxDepth = 16
+	for ; scope != "" && len(scopes) < maxDepth; scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)] {
+		scopes = append(scopes, scope)
+	}
+	return scopes
+}
+
+// meanings returns the full names that a name may have in a namespace: in Shop.Web, "using Data;" may mean Shop.Data.
+func meanings(scope, name string) []string {
+	names := []string{name}
+	for _, outer := range enclosing(scope) {
+		names = append(names, outer+"."+name)
+	}
+	return names
+}
+
+// using applies a directive that stands in a namespace, and takes it out of the code.
+func (f *sourceFile) using(source *symbols.Source, scope string, directive scan.Tokens) {
 	isGlobal, rest := directive[0].Is("global"), directive[1:]
 	if isGlobal {
 		rest = rest[1:]
 	}
 	switch name := symbols.Dotted(rest, 0); {
 	case name == "static":
-		source.Uses = append(source.Uses, symbols.Dotted(rest, 1))
+		source.Uses = append(source.Uses, meanings(scope, symbols.Dotted(rest, 1))...)
 	case rest.At(1).Is("="):
 		source.Imports[name] = symbols.Dotted(rest, 2)
 	case isGlobal:
 		f.globalUsings = append(f.globalUsings, name)
 	default:
-		source.Sees = append(source.Sees, name)
+		source.Sees = append(source.Sees, meanings(scope, name)...)
 	}
 	clear(directive)
 }
