@@ -61,6 +61,10 @@ func ruby(c *tool.Call) {
 	if file != "" {
 		c.NoteScript(file)
 	}
+	if head, _ := c.Disk.Head(file, 1<<10); strings.Contains(head, "rails/plugin/test") { // the bin/test of a Rails plugin
+		c.As("rails", append([]string{"test"}, argv.From(o.Operands, 1)...))
+		return
+	}
 	loadPath := c.SearchPath(strings.Join(append(o.Values("-I"), c.Getenv("RUBYLIB")), ":"))
 	c.Runs(func(r *tool.Run) {
 		// Bundler, or the script itself, nearly always adds the project's lib. If not, the output names the missing file.

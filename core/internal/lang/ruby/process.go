@@ -19,9 +19,12 @@ type process struct {
 	rails       string // the root of the application, once it has booted
 
 	mentioned map[string]bool     // the names that loaded code uses
-	deferred  map[string][]string // files that load once a method is called or a constant is used
-	due       []string            // those of them whose name has come up
+	deferred  map[string][]func() // what happens once a method is called or a constant is used
+	due       []string            // the files whose name has come up
 	started   []string            // scripts that a test starts
+
+	managed map[string][]string            // the sources in each of Zeitwerk's folders
+	byStem  map[string]map[string][]string // those in each of ActiveSupport's, by their plain names
 
 	inline string            // the code on its command line
 	loaded []string          // in order
@@ -32,7 +35,8 @@ type process struct {
 func newProcess(r *tool.Run, why evidence.Reason, dir string, loadPath ...string) *process {
 	p := &process{
 		Walk: r.Walk(why), run: r, dir: dir, loadPath: loadPath,
-		mentioned: map[string]bool{}, deferred: map[string][]string{}, awaits: map[string]func(){},
+		mentioned: map[string]bool{}, deferred: map[string][]func(){}, awaits: map[string]func(){},
+		managed: map[string][]string{}, byStem: map[string]map[string][]string{},
 	}
 	p.Loaded = func(file string, why evidence.Reason, via string) {
 		p.loaded = append(p.loaded, file)
@@ -87,17 +91,24 @@ func (p *process) load(start imports.Module) {
 // mention notes that loaded code uses a name.
 func (p *process) mention(name string) {
 	p.mentioned[name] = true
-	p.due = append(p.due, p.deferred[name]...)
+	for _, then := range p.deferred[name] {
+		then()
+	}
 	delete(p.deferred, name)
+}
+
+// once does something when a name has been used. The empty name always has.
+func (p *process) once(name string, then func()) {
+	if name == "" || p.mentioned[name] {
+		then()
+	} else {
+		p.deferred[name] = append(p.deferred[name], then)
+	}
 }
 
 // loadOn says that a file loads once a name is used.
 func (p *process) loadOn(name, file string) {
-	if p.mentioned[name] {
-		p.due = append(p.due, file)
-	} else {
-		p.deferred[name] = append(p.deferred[name], file)
-	}
+	p.once(name, func() { p.due = append(p.due, file) })
 }
 
 // find returns the file that a require of a name loads, or "".

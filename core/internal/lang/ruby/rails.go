@@ -35,18 +35,20 @@ func (p *process) bootRails(root string) {
 	p.due = append(p.due, p.Disk.First(root, "config/routes.rb"), environment)
 	settings, _ := p.Disk.Text(environment)
 	eager := slices.ContainsFunc(strings.Split(settings, "\n"), tool.Marks{"config.eager_load = true$"}.Match)
-	files, _ := p.Disk.Walk(root+"/app", tool.MaxListed)
+	files := p.sourcesIn(root + "/app")
 	if substr.ContainsAny(application, "autoload_lib", "load_paths") {
-		inLib, _ := p.Disk.Walk(root+"/lib", tool.MaxListed)
-		files = append(files, inLib...)
+		files = append(files, p.sourcesIn(root+"/lib")...)
 	}
+	if eager {
+		p.due = append(p.due, files...)
+	}
+	p.awaitApplication(root, files)
+	p.readRoutes(root)
+}
+
+// awaitApplication has the files of an application or an engine wait for their names.
+func (p *process) awaitApplication(root string, files []string) {
 	for _, file := range files {
-		if !isSource(file) {
-			continue
-		}
-		if eager {
-			p.due = append(p.due, file)
-		}
 		name := plain(disk.Stem(file))
 		p.loadOn(byConstant+name, file)
 		switch inside := strings.TrimPrefix(file, root+"/app/"); {
@@ -58,7 +60,6 @@ func (p *process) bootRails(root string) {
 			p.loadOn("ActionController", file) // every controller has every helper
 		}
 	}
-	p.readRoutes(root)
 }
 
 // readRoutes lets a route such as `get "/about", to: "pages#about"` lead to its controller, whose name its address need not have.

@@ -47,6 +47,7 @@ func (p *process) scan(file, source string) (m imports.Module) {
 		if !own.unsure {
 			p.statement(&m, file, tokens[start:], len(st), own.method)
 		}
+		p.noteLoaders(file, st)
 		p.mentionAll(file, st, inTests)
 		if inTests && !own.unsure {
 			p.startPrograms(file, st)
@@ -97,9 +98,11 @@ func (p *process) startPrograms(file string, st scan.Tokens) {
 // mentionAll notes the names that a statement uses, and not those that it declares.
 func (p *process) mentionAll(file string, st scan.Tokens, inTests bool) {
 	for i, t := range st {
-		declares := isDefined(st, i) || st.Spells(i-2, "autoload", ":")
+		declares := isDefined(st, i) || st.Spells(i-2, "autoload", ":") || i == 2 && isAutoload(st)
 		if t.Kind == scan.Word && !declares {
 			p.mention(t.Text)
+		} else if inTests && t.Kind == scan.Literal && !strings.Contains(t.Text, " ") {
+			p.mention(bySpelling + plain(strings.ReplaceAll(t.Text, "-", "")))
 		}
 	}
 	if !strings.HasSuffix(file, "/config/routes.rb") {
@@ -110,9 +113,16 @@ func (p *process) mentionAll(file string, st scan.Tokens, inTests bool) {
 // statement follows what the first tokens of some code load. Inside a method, that waits for the method's name.
 func (p *process) statement(m *imports.Module, file string, code scan.Tokens, length int, method string) {
 	st := code[:length]
-	verb := slices.IndexFunc(st, func(t scan.Token) bool {
-		return t.Kind == scan.Word && argv.Words("require require_relative load autoload $LOAD_PATH $: Dir glob").Has(t.Text)
-	})
+	const verbs argv.Words = "require require_relative require_all require_rel load autoload $LOAD_PATH $: Dir glob"
+	verb := slices.IndexFunc(st, func(t scan.Token) bool { return t.Kind == scan.Word && verbs.Has(t.Text) })
+	switch {
+	case isAutoload(st):
+		verb = 0
+	case st.Spells(0, "Bundler", ".", "require"):
+		m.Edges = append(m.Edges, imports.Edge{File: p.ownGem(), Line: st[0].Line})
+	case method == "" && st.At(1).Is(".") && argv.Words("eager_load eager_load_namespace").Has(st.At(2).Text):
+		p.loadEagerly(st)
+	}
 	if verb < 0 || st.At(verb-1).Is(".") && !st[verb].Is("glob") {
 		return
 	}
@@ -120,17 +130,21 @@ func (p *process) statement(m *imports.Module, file string, code scan.Tokens, le
 	beside := p.Disk.Abs(path.Dir(file), name)
 	var edges []imports.Edge
 	switch word := st[verb].Text; {
+	case name == "" && word == "autoload":
+		p.autoloadByName(file, st.At(verb+2).Text)
 	case name == "":
 	case word[0] == '$':
 		p.loadPath = imports.Prepend(p.loadPath, beside, p.Disk.Abs(p.dir, name))
-	case word == "autoload":
+	case word == "autoload" || isAutoload(st):
 		p.loadOn(st.At(verb+2).Text, p.find(name))
 	case word == "Dir" || word == "glob":
 		// As in Dir["…/*.rb"].each { |file| require file }, whose block may be on the next line.
 		if slices.ContainsFunc(code[:min(length+3, len(code))], func(t scan.Token) bool { return t.Is("require") || t.Is("require_relative") }) {
-			for _, found := range p.Disk.Glob(p.Disk.Abs(p.dir, name)) {
-				edges = append(edges, imports.Edge{File: found, Line: st[0].Line})
-			}
+			edges = edgesTo(p.Disk.Glob(p.Disk.Abs(p.dir, name)), st[0].Line)
+		}
+	case word == "require_all" || word == "require_rel": // a gem's helpers for a folder, which projects also write themselves
+		for _, root := range append([]string{path.Dir(file), p.dir}, p.loadPath...) {
+			edges = append(edges, edgesTo(p.sourcesIn(p.Disk.Abs(root, name)), st[0].Line)...)
 		}
 	case word == "require_relative" || anchored:
 		edges = []imports.Edge{{File: p.find(beside), Name: beside, Line: st[0].Line}}
@@ -148,6 +162,13 @@ func (p *process) statement(m *imports.Module, file string, code scan.Tokens, le
 	}
 }
 
+func edgesTo(files []string, line int) (edges []imports.Edge) {
+	for _, file := range files {
+		edges = append(edges, imports.Edge{File: file, Line: line})
+	}
+	return edges
+}
+
 // pathIn joins the strings of an expression into a path. If the expression says where it starts, the path is anchored and absolute.
 func (p *process) pathIn(file string, tokens scan.Tokens) (name string, anchored bool) {
 	base := ""
@@ -159,6 +180,8 @@ func (p *process) pathIn(file string, tokens scan.Tokens) (name string, anchored
 			base = file
 		case t.Is("Rails"):
 			base = p.dir
+		case t.Kind == scan.Template && base+name == "" && strings.HasPrefix(t.Text, "/") && tokens.At(i-1).Nesting() < 0:
+			return "", false // its start is computed
 		case t.Kind == scan.Literal || t.Kind == scan.Template && t.Text != "":
 			if name != "" {
 				name += "/"
