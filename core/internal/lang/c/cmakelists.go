@@ -50,6 +50,20 @@ func (c *cmakeReader) readFolder(dir string, vars map[string]string) {
 	c.readFile(dir+"/CMakeLists.txt", scope{dir, vars})
 }
 
+// include reads a file by its path, or a module by its name.
+func (c *cmakeReader) include(name string, s scope) {
+	files := []string{c.view.Abs(s.dir, name)}
+	for _, dir := range splitList(s.vars["CMAKE_MODULE_PATH"] + ";cmake") {
+		files = append(files, c.view.Abs(s.dir, dir+"/"+name+".cmake"))
+	}
+	if at := slices.IndexFunc(files, c.view.IsFile); at >= 0 {
+		outer := s.vars["CMAKE_CURRENT_LIST_DIR"]
+		s.vars["CMAKE_CURRENT_LIST_DIR"] = path.Dir(files[at])
+		c.readFile(files[at], s)
+		s.vars["CMAKE_CURRENT_LIST_DIR"] = outer
+	}
+}
+
 func (c *cmakeReader) readFile(file string, s scope) {
 	text, _ := manifest.Text(c.view, file)
 	if !c.spend(workPerFile + len(text)/bytesPerWord) {
@@ -100,7 +114,7 @@ func (c *cmakeReader) run(statements []statement, s scope) {
 		case st.command == "add_subdirectory":
 			c.readFolder(c.view.Abs(s.dir, args[0]), maps.Clone(s.vars))
 		case st.command == "include":
-			c.readFile(c.view.First(s.dir, args[0], "cmake/"+args[0]+".cmake"), s)
+			c.include(args[0], s)
 		default:
 			c.assign(st.command, args, s)
 			c.declare(st.command, args, s.dir)
@@ -163,7 +177,7 @@ func (c *cmakeReader) assign(command string, args []string, s scope) {
 	second, rest := argv.At(args, 1), argv.From(args, 2)
 	switch {
 	case command == "project":
-		s.vars["PROJECT_NAME"] = args[0]
+		s.vars["PROJECT_NAME"], s.vars["PROJECT_SOURCE_DIR"], s.vars[args[0]+"_SOURCE_DIR"] = args[0], s.dir, s.dir
 	case command == "set":
 		s.vars[args[0]] = strings.Join(args[1:], ";")
 	case command == "list" && args[0] == "APPEND" && len(s.vars[second]) < manifest.MaxExpansion:
@@ -175,6 +189,9 @@ func (c *cmakeReader) assign(command string, args []string, s scope) {
 	case command == "file" && strings.HasPrefix(args[0], "GLOB"):
 		var files []string
 		for _, pattern := range rest {
+			if path.IsAbs(pattern) && !substr.HasAnyPrefix(pattern, s.dir, s.vars["CMAKE_SOURCE_DIR"]) {
+				continue // it starts with a variable that is not known
+			}
 			pattern = c.view.Abs(s.dir, pattern)
 			if args[0] == "GLOB_RECURSE" {
 				pattern = path.Dir(pattern) + "/**/" + path.Base(pattern)

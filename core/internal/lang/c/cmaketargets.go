@@ -17,10 +17,10 @@ func (c *cmakeReader) declare(command string, args []string, dir string) {
 			c.targets[name] = &target{executable: command == "add_executable"}
 		}
 		for _, arg := range args[1:] {
-			if isSource(arg) {
+			if arg = operand(arg); isSource(arg) {
 				c.targets[name].sources = append(c.targets[name].sources, c.view.Abs(dir, arg))
 			} else { // a library, the target of an alias, or a keyword
-				c.targets[name].links = append(c.targets[name].links, operand(arg))
+				c.targets[name].links = append(c.targets[name].links, arg)
 			}
 		}
 	case "set_target_properties":
@@ -45,10 +45,12 @@ func (c *cmakeReader) declare(command string, args []string, dir string) {
 	}
 }
 
-// operand returns the name or folder in an expression such as $<TARGET_FILE:name>. Any other argument is left as it is.
+// operand returns the name or path in an expression such as $<TARGET_FILE:name> or $<$<BOOL:ON>:extra.c>, whose list may span arguments.
 func operand(arg string) string {
-	if _, inside, found := strings.Cut(arg, ":"); found && strings.HasPrefix(arg, "$<") {
-		return strings.TrimSuffix(inside, ">")
+	if end := strings.LastIndex(arg, ">:"); end >= 0 {
+		arg = arg[end+len(">:"):]
+	} else if strings.HasPrefix(arg, "$<") {
+		_, arg, _ = strings.Cut(arg, ":")
 	}
-	return arg
+	return strings.TrimRight(arg, ">")
 }
