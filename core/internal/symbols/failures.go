@@ -118,6 +118,13 @@ var refusals = []string{
 // missingFiles are how the runtimes say that a file is not there, and readers the functions that then fail.
 var missingFiles = []string{"No such file or directory", "NoSuchFileException", "FileNotFoundException", "PathNotFoundException", "Could not find file '"}
 
+// isOfMissingFile reports whether a line of output says so, other than for a utility in the same command.
+func isOfMissingFile(line string) bool {
+	const utilities argv.Words = "ls cat rm cp mv head tail grep find stat wc diff bash sh /bin/bash"
+	speaker, _, _ := strings.Cut(line, ":")
+	return substr.ContainsAny(line, missingFiles...) && !utilities.Has(speaker)
+}
+
 const readers argv.Words = "readText readLines readBytes useLines forEachLine readString readAllLines readAllBytes FileReader FileInputStream " +
 	"ReadAllText ReadAllLines ReadLines ReadAllTextAsync ReadAllLinesAsync OpenRead OpenText StreamReader " +
 	"readAsString readAsStringSync readAsLines readAsLinesSync readAsBytesSync"
@@ -177,7 +184,7 @@ func (p *Process) deferHandlers(code scan.Tokens) {
 
 // wentWell reports whether a program, or the request that it answered, shows no sign of an error.
 func (p *Process) wentWell() bool {
-	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "sage:"}
+	complaints := []string{"error", "Error:", "xception", "ailed", "nvalid", "not ", "Usage:", "usage:"}
 	isAnswered := p.Requests.made != nil && p.Requests.made.Status < 400
 	return (p.isProgram || isAnswered) && p.outcome.Code == 0 && !slices.ContainsFunc(complaints, p.said)
 }

@@ -17,7 +17,8 @@ type input struct {
 	isProgram     bool     // it was started with a command line that is known
 	arguments     []string // those after the program's name
 	missesFile    bool     // it says that a file is not there
-	onlyDescribes bool     // it was asked for help, or turned its command line down, so that no command does its work
+	showsUsage    bool
+	onlyDescribes bool // it was asked for help, or turned its command line down, so that no command does its work
 	testing       bool
 	testFiles     map[string]bool // those that the runner was given
 	filter        Filter
@@ -40,7 +41,11 @@ func (p *Process) Start(arguments []string) {
 		return
 	}
 	p.isProgram, p.arguments = true, arguments
-	p.missesFile = slices.ContainsFunc(missingFiles, p.said) && !slices.ContainsFunc(crashes, p.said)
+	for line := range strings.Lines(p.outcome.Output) {
+		p.missesFile = p.missesFile || isOfMissingFile(line)
+		p.showsUsage = p.showsUsage || substr.HasAnyPrefix(strings.TrimSpace(line), "Usage:", "usage:", "USAGE")
+	}
+	p.missesFile = p.missesFile && !slices.ContainsFunc(crashes, p.said)
 	p.noteTypedRequests()
 	p.onlyDescribes = argv.AnyIn(arguments, "help --help -h") || slices.ContainsFunc(refusals, p.said)
 	if p.onlyDescribes {

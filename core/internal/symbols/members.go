@@ -156,7 +156,7 @@ func (p *Process) entrance(f *file, m *Member, isChanged bool) func() {
 		if at := slices.IndexFunc(m.Header, func(t scan.Token) bool { return t.Is(m.Name) }); at >= 0 && at < len(code) {
 			code[at] = scan.Token{} // where it is declared, its name is no use of a namesake
 		}
-		if m.Name == "toJson" { // the encoder goes on with the values in what it returns
+		if m.Name == "toJson" && m.Last > m.Body { // the encoder goes on with the values in what it returns
 			p.unread[m.Name] = append(p.unread[m.Name], value{f, f.Code[m.Body:m.Last]})
 		}
 		p.runs(f, code)

@@ -30,7 +30,7 @@ func (p *Process) gaveUsage(code scan.Tokens) bool {
 	namesUsage := func(t scan.Token) bool {
 		return t.Kind == scan.Word && substr.ContainsAny(strings.ToLower(t.Text), "usage", "help") && !substr.ContainsAny(t.Text, "elper", "xception", "Error")
 	}
-	return slices.ContainsFunc(code, namesUsage) && slices.ContainsFunc([]string{"sage:", "SAGE"}, p.said)
+	return p.showsUsage && slices.ContainsFunc(code, namesUsage)
 }
 
 // printers write their arguments, or gather them to be written.

@@ -87,7 +87,8 @@ type pending struct {
 func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit, caller func(Member) Caller) *Process {
 	p := &Process{
 		Stack: stackOfCrash(r), Thrown: map[string][]string{},
-		run: r, command: r.CommandText(), root: r.Root, outcome: r.Outcome, isHeard: r.IsHeard, walk: w, read: read, caller: caller, input: input{asked: map[string]bool{}, spelt: map[string]bool{}, optionsOf: map[string][]string{}},
+		run: r, command: r.CommandText(), root: r.Root, outcome: r.Outcome, isHeard: r.IsHeard, walk: w, read: read, caller: caller,
+		input:       input{asked: map[string]bool{}, spelt: map[string]bool{}, optionsOf: map[string][]string{}},
 		conversions: conversions{unread: map[string][]value{}, declared: map[string][]value{}},
 		files:       map[string]*file{}, entries: map[string]bool{},
 		named: map[string]bool{}, waiting: map[string][]func(){}, classes: map[string]scan.Tokens{},

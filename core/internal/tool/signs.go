@@ -109,7 +109,7 @@ func (a *Analysis) failingStatus(step *shell.Step) string {
 const cutStatuses argv.Words = "124 130 137 143"
 
 // errorWords are in nearly every report of an error, in any tool. Most lack their first letter, to match it in either case.
-var errorWords = []string{"rror", "ERROR", "atal", "FATAL", "ailed", "FAIL", "xception", "sage: ", "annot ", "ould not ", "not found"}
+var errorWords = []string{"rror", "ERROR", "atal", "FATAL", "ailed", "FAIL", "xception", "Usage: ", "usage: ", "annot ", "ould not ", "not found"}
 
 // needsNoSign reports whether a call counts though it printed no sign of a test and is not known to have succeeded.
 // The status is its own, or "" if that is hidden.

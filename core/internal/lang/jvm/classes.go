@@ -58,6 +58,9 @@ func named(index *symbols.Index, file string, source *symbols.Source, code scan.
 		if isMethod && source.Imports[t.Text] == "" || isDeclared || isVariable {
 			names[i] = scan.Token{}
 		}
+		if t.Kind == scan.Literal && code.At(i-1).Is("(") && argv.Words("forName loadClass").Has(code.At(i-2).Text) {
+			source.Uses = append(source.Uses, t.Text)
+		}
 	}
 	// Only tests see the sources of tests.
 	return slices.DeleteFunc(index.Named(file, source, names), func(other string) bool { return sourceSetOf(file) == "main" && isTestSet(sourceSetOf(other)) })

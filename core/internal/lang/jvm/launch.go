@@ -40,8 +40,21 @@ func (l launch) reached(r *tool.Run, classes []string) []string {
 		if p.Named("ServiceLoader") {
 			m.build(providers(r, p, m.loaded))
 		}
+		p.Load(descriptors(r.Disk, m.loaded)...)
 	})
 	return sources
+}
+
+// descriptors returns the package-info.java and module-info.java of some sources. They have no code, and count with what they describe.
+func descriptors(view *disk.View, sources []string) (files []string) {
+	seen := map[string]bool{}
+	for _, file := range sources {
+		if dir := path.Dir(file); !seen[dir] {
+			seen[dir] = true
+			files = append(files, view.First(dir, "package-info.java"), view.First(moduleOf(file), "src/"+sourceSetOf(file)+"/java/module-info.java"))
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
 }
 
 // machine is a JVM that runs classes of both languages.

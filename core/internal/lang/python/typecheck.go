@@ -21,7 +21,7 @@ var pythonChecker = tool.TypeChecker{
 		"(checked %d source file", "^Success: no issues found", " warning%s, %s information",
 		"^All checks passed", "^Found %d diagnostic",
 	},
-	Complaints: []string{"rror", "sage: ", "does not exist", "no .py"},
+	Complaints: []string{"rror", "Usage: ", "usage: ", "does not exist", "no .py"},
 }
 
 // typeChecker covers mypy, Pyright and ty.
