@@ -167,7 +167,7 @@ func answerSvelteKit(r *tool.Run, s *web.Server, request web.Request) {
 	files := routeFiles(r, svelteTree, request, s.Dir+"/src/routes")
 	files = withoutLayouts(files, len(files) > 0 && disk.Stem(files[len(files)-1]) == "+server")
 	hooks := sourcesNamed(r.Disk, s.Dir+"/src", "hooks hooks.server")
-	runRoute(r, evidence.Served, request, append(hooks, files...), [2]string{"$lib", s.Dir + "/src/lib"})
+	runRoute(r, evidence.Served, request, append(hooks, files...))
 	runStyleConfigs(r, s.Dir)
 }
 

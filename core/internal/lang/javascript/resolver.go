@@ -159,6 +159,11 @@ func (r *Resolver) aliased(dir, name string) (bases []string) {
 			bases = append(bases, path.Join(config.baseURL, name))
 		}
 	}
+	if rest, ok := strings.CutPrefix(name+"/", "$lib/"); ok { // SvelteKit's, which only a generated config declares
+		if project := r.View.Nearest(dir, "package.json"); project != "" {
+			bases = append(bases, path.Join(path.Dir(project), "src/lib", rest))
+		}
+	}
 	return bases
 }
 

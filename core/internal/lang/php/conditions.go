@@ -20,7 +20,7 @@ func conditionals(tokens scan.Tokens) []bool {
 		if tokens.At(body).Is("(") {
 			body = tokens.Closer(body) + 1
 		}
-		if guards.Has(tokens.At(i+2).Text) || guards.Has(tokens.At(i+3).Text) {
+		if isGuard(tokens, i+2) {
 			i = body - 1
 			continue
 		}
@@ -29,6 +29,14 @@ func conditionals(tokens scan.Tokens) []bool {
 		}
 	}
 	return marked
+}
+
+// isGuard reports whether the condition at a token starts with one of the guards, as in `!\defined(…)`.
+func isGuard(tokens scan.Tokens, i int) bool {
+	for tokens.At(i).IsMark(`!\(`) {
+		i++
+	}
+	return guards.Has(tokens.At(i).Text)
 }
 
 // bodyEnd returns the index of the last token of a block, a statement, or what lies between ":" and "endif".

@@ -74,6 +74,10 @@ func (p *process) loads(s *source) (files []string) {
 			p.catchers = append(p.catchers, s.file)
 		case s.tokens.Spells(i, "glob", "("):
 			p.noteGlob(s, i)
+		case s.tokens.Spells(i, "mergeConfigFrom", "("): // as a package for Laravel loads its config
+			files = append(files, p.included(s, i+2)...)
+		case t.Is("hasConfigFile"):
+			files = append(files, p.under("config", p.run.Lang.Has)...)
 		case t.Is("foreach"):
 			p.noteListing(s, i+2)
 		default:

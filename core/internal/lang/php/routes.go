@@ -1,13 +1,11 @@
 package php
 
 import (
-	"path"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
 	"github.com/portao-gate/portao/core/internal/scan"
-	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
@@ -100,56 +98,4 @@ func (p *process) isAskedFor(route string, statement scan.Tokens) bool {
 	}
 	q := &p.calls.Requests
 	return q.ReachEnd(route) || resources.Has(statement[0].Text) && (q.ReachEnd(route+"/{id}") || q.ReachEnd(route+"/{id}/edit"))
-}
-
-// view returns the template of a name such as "pages.home".
-func (p *process) view(name string) []string {
-	p.calls.Name(quoted + name)
-	name = "resources/views/" + strings.ReplaceAll(name, ".", "/")
-	return []string{p.run.Disk.First(p.project, name+".blade.php", name+".php", name+"/index.blade.php")}
-}
-
-// templates returns the views, components and classes that a Blade template uses. It names the words that are not prose.
-func (p *process) templates(file, text string) (files []string) {
-	if !strings.HasSuffix(file, ".blade.php") {
-		return nil
-	}
-	rest := text
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '\\' && !isInWord(r) }) {
-		before, after, _ := strings.Cut(rest, word)
-		rest = after
-		if substr.HasAnySuffix(before, "->", "::", "'", `"`, "@") || strings.HasPrefix(after, "(") {
-			p.calls.Name(word)
-		}
-		if class := className(word); class != "" {
-			files = append(files, p.class(class)...)
-		}
-	}
-	for _, rest := range strings.Split(text, "@")[1:] {
-		directive, arguments, _ := strings.Cut(rest, "(")
-		if argv.Words("extends include includeIf component each").Has(strings.TrimSpace(directive)) {
-			files = append(files, p.view(leadingName(strings.TrimLeft(arguments, `'" `)))...)
-		}
-	}
-	for _, rest := range strings.Split(text, "<x-")[1:] {
-		name, class := leadingName(rest), "App/View/Components"
-		for part := range strings.SplitSeq(name, ".") {
-			class = path.Join(class, studly(part))
-		}
-		files = append(append(files, p.view("components."+name)...), p.class(class)...)
-	}
-	return files
-}
-
-// leadingName returns the name of a view or a component at the start of a text.
-func leadingName(text string) string { return text[:strings.IndexAny(text+" ", " \t\n'\">")] }
-
-// studly turns "app-layout" into "AppLayout".
-func studly(name string) (class string) {
-	for part := range strings.SplitSeq(name, "-") {
-		if part != "" {
-			class += strings.ToUpper(part[:1]) + part[1:]
-		}
-	}
-	return class
 }
