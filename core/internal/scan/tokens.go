@@ -56,7 +56,10 @@ func (t Token) Mark() byte {
 }
 
 // IsMark reports whether the token is one of these marks.
-func (t Token) IsMark(marks string) bool { return strings.IndexByte(marks, t.Mark()) >= 0 }
+func (t Token) IsMark(marks string) bool {
+	mark := t.Mark()
+	return mark != 0 && strings.IndexByte(marks, mark) >= 0
+}
 
 // Nesting returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
 func (t Token) Nesting() int {

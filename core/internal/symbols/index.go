@@ -108,10 +108,12 @@ func (x *Index) Expect(name, file string) {
 }
 
 func (x *Index) lookUp(name string) []declared {
-	for _, file := range x.expected[name] {
-		x.Add(file)
+	if files := x.expected[name]; files != nil {
+		delete(x.expected, name)
+		for _, file := range files {
+			x.Add(file)
+		}
 	}
-	delete(x.expected, name)
 	return x.declared[name]
 }
 
@@ -126,11 +128,11 @@ type mention struct {
 	member          bool   // it follows a dot
 }
 
-// mentions returns each name in some code once, with those that are imported spelt in full.
-func (s *Source) mentions(code scan.Tokens) (found []mention) {
+// mentions returns each name in some code once, with those that are imported spelt in full. It leaves out those that no file declares.
+func (x *Index) mentions(s *Source, code scan.Tokens, isUse func(i int) bool) (found []mention) {
 	seen := map[mention]bool{}
 	add := func(m mention) {
-		if !seen[m] {
+		if x.Has(m.name) && !seen[m] {
 			seen[m], found = true, append(found, m)
 		}
 	}
@@ -153,6 +155,10 @@ func (s *Source) mentions(code scan.Tokens) (found []mention) {
 			qualifier = ""
 		}
 		dotted, imported := s.Imports[t.Text]
+		isQualifier := code.At(i + 1).Is(".")
+		if !imported && !isQualifier && !x.Has(t.Text) || !isUse(i) {
+			continue
+		}
 		if imported && !seen[mention{name: dotted}] {
 			seen[mention{name: dotted}] = true
 			addInFull(dotted)
@@ -161,7 +167,7 @@ func (s *Source) mentions(code scan.Tokens) (found []mention) {
 			add(mention{qualifier, t.Text, member})
 			dotted = t.Text
 		}
-		if code.At(i + 1).Is(".") {
+		if isQualifier {
 			qualifier = strings.TrimPrefix(scan.Extend(qualifier, "."+dotted), ".")
 		}
 	}
@@ -181,8 +187,9 @@ func (s *Source) means(m mention, d Name) bool {
 }
 
 // Named returns the files that some of a source's code names. The first call also has those of its Uses.
-func (x *Index) Named(file string, source *Source, code scan.Tokens) (named []string) {
-	mentions := source.mentions(code)
+// isUse tells whether the word at a token may stand for something that is declared elsewhere.
+func (x *Index) Named(file string, source *Source, code scan.Tokens, isUse func(i int) bool) (named []string) {
+	mentions := x.mentions(source, code, isUse)
 	source.Uses = nil
 	for _, mention := range mentions {
 		var files []string

@@ -114,7 +114,10 @@ const offers argv.Words = "allowed allowedHelp choice FromAmong AcceptOnlyFromAm
 func (p *Process) noteInput(code scan.Tokens) {
 	offeredUpTo := -1
 	for i, t := range code {
-		if isOneOf(t, offers) && code.At(i+1).IsMark(":(") {
+		if t.Kind < scan.Word {
+			continue
+		}
+		if code.At(i+1).IsMark(":(") && isOneOf(t, offers) {
 			offeredUpTo = code.Closer(i + 1)
 			if code[i+1].Is(":") {
 				offeredUpTo = code.Closer(i + 2)

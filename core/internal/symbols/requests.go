@@ -55,7 +55,11 @@ func (q *Requests) Add(address string) {
 func (q *Requests) note(code scan.Tokens, i int) {
 	t, address := code[i], ""
 	// What is inserted or joined on stands for a segment.
-	for at := i; t.IsString() && strings.Contains(t.Text, "/") && at < min(code.Find(i, ",;="), i+maxConditionTokens); at = code.Closer(at) + 1 {
+	end := i
+	if t.IsString() && strings.Contains(t.Text, "/") {
+		end = code[:min(i+maxConditionTokens, len(code))].Find(i, ",;=")
+	}
+	for at := i; at < end; at = code.Closer(at) + 1 {
 		if code[at].IsString() {
 			address += code[at].Text
 		} else if strings.HasSuffix(address, "/") && code[at].Kind != scan.Other {

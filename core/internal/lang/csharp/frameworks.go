@@ -90,7 +90,7 @@ func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code sc
 	if at < 0 || !code.At(at+1).Is("<") {
 		return nil
 	}
-	for _, marker := range a.index.Named(file, source, code[at+1:code.Find(at, ">")]) {
+	for _, marker := range a.named(file, source, code[at+1:code.Find(at, ">")]) {
 		entries = append(entries, a.paths(a.projectOf[marker], isEntry)...)
 	}
 	return entries
@@ -98,7 +98,12 @@ func (a *assemblies) hostedPrograms(file string, source *symbols.Source, code sc
 
 // picksTypes reports whether some code lists the types of an assembly and picks among them.
 func picksTypes(code scan.Tokens) bool {
-	return symbols.Has(code, "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses") && symbols.Has(code, pickers)
+	return slices.ContainsFunc(code, listsTypes) && symbols.Has(code, pickers)
+}
+
+func listsTypes(t scan.Token) bool {
+	const lists argv.Words = "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses"
+	return t.Kind == scan.Word && strings.HasSuffix(t.Text, "es") && lists.Has(t.Text)
 }
 
 const pickers argv.Words = "IsAssignableFrom IsAssignableTo IsSubclassOf AssignableTo IsDefined GetCustomAttribute GetCustomAttributes"

@@ -50,19 +50,16 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)
-		return slices.Concat(a.hostedPrograms(file, &source, code), a.startedPrograms(code), a.index.Named(file, &source, withoutProperties(code)))
+		return slices.Concat(a.hostedPrograms(file, &source, code), a.startedPrograms(code), a.named(file, &source, code))
 	}}
 }
 
-// withoutProperties returns some code without the names that it declares as properties or assigns to. A type often has the same name.
-func withoutProperties(code scan.Tokens) scan.Tokens {
-	kept := slices.Clone(code)
-	for i := range code {
-		if code.Spells(i+1, "{", "get") || code.At(i+1).Is("=") && !code.At(i+2).IsMark("=>") {
-			kept[i] = scan.Token{}
-		}
-	}
-	return kept
+// named returns the files that some code names, other than as a property that it declares or assigns to. A type often has the same name.
+func (a *assemblies) named(file string, source *symbols.Source, code scan.Tokens) []string {
+	return a.index.Named(file, source, code, func(i int) bool {
+		isAssigned := code.At(i+1).Is("=") && !code.At(i+2).IsMark("=>")
+		return !isAssigned && !code.Spells(i+1, "{", "get")
+	})
 }
 
 // unasked are the members that the language or ASP.NET Core finds by their names alone.

@@ -37,7 +37,7 @@ const maxScopes = 500
 func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
 	f := &sourceFile{path: file, routes: pageRoutes(file)}
 	source := symbols.Source{Sees: []string{""}, Imports: map[string]string{}, Code: tokens, Declarations: syntax.Declarations(tokens)}
-	mayScan := slices.ContainsFunc(tokens, func(t scan.Token) bool { return strings.HasSuffix(t.Text, "Types") })
+	mayScan := slices.ContainsFunc(tokens, listsTypes)
 	prefix := "" // of the routes in the latest type
 	for _, d := range source.Declarations {
 		header := d.Header(tokens)

@@ -49,21 +49,22 @@ func closure(r *tool.Run, files []string) (sources []string, compiled bool) {
 
 // named returns the files that some of a source's code names.
 func named(index *symbols.Index, file string, source *symbols.Source, code scan.Tokens) []string {
-	names, inJava := slices.Clone(code), isJava(file)
-	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, and names being declared.
+	inJava := isJava(file)
 	for i, t := range code {
-		isMethod := inJava && t.Kind == scan.Word && t.Text[0] >= 'a' && !code.At(i+1).Is(".")
-		isDeclared := t.Kind == scan.Word && code.At(i-1).Kind == scan.Word && kotlinDeclarers.Has(code.At(i-1).Text) && !code.At(i+1).Is(".")
-		isVariable := !inJava && !isCall(code, i) && index.IsFunction(t.Text)
-		if isMethod && source.Imports[t.Text] == "" || isDeclared || isVariable {
-			names[i] = scan.Token{}
-		}
 		if t.Kind == scan.Literal && code.At(i-1).Is("(") && argv.Words("forName loadClass").Has(code.At(i-2).Text) {
 			source.Uses = append(source.Uses, t.Text)
 		}
 	}
+	// These cannot stand for one of Kotlin's top-level functions and properties: Java's methods, names being declared, and variables.
+	files := index.Named(file, source, code, func(i int) bool {
+		word, isQualifier := code[i].Text, code.At(i+1).Is(".")
+		isMethod := inJava && word[0] >= 'a' && !isQualifier && source.Imports[word] == ""
+		isDeclared := code.At(i-1).Kind == scan.Word && kotlinDeclarers.Has(code.At(i-1).Text) && !isQualifier
+		isVariable := !inJava && !isCall(code, i) && index.IsFunction(word)
+		return !isMethod && !isDeclared && !isVariable
+	})
 	// Only tests see the sources of tests.
-	return slices.DeleteFunc(index.Named(file, source, names), func(other string) bool { return sourceSetOf(file) == "main" && isTestSet(sourceSetOf(other)) })
+	return slices.DeleteFunc(files, func(other string) bool { return isTestSet(sourceSetOf(other)) && sourceSetOf(file) == "main" })
 }
 
 // isCall reports whether the word at a token of Kotlin may be a function that is called or handed on.
