@@ -200,5 +200,5 @@ func holdsTests(view *disk.View, file string) bool {
 		return true
 	}
 	text, _ := view.Text(file)
-	return substr.ContainsAny(text, "@Test", "@ParameterizedTest", ".Test ", "Spec(")
+	return substr.ContainsAny(text, "@Test", "@ParameterizedTest", "@RepeatedTest", "@RunWith", ".Test ", "Spec(", "Spek(")
 }

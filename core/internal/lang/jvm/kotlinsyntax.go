@@ -38,8 +38,11 @@ const continuations argv.Words = ". ? & | : = , { } ) ] else catch finally where
 
 // joinLines drops the line ends that end nothing, so that wrapping a statement does not change it.
 func joinLines(tokens scan.Tokens) scan.Tokens {
-	kept := tokens[:0]
+	kept, constructor := tokens[:0], -1
 	for i, t := range tokens {
+		if t.Is("class") && !tokens.At(i-1).Is(":") {
+			constructor = primaryConstructor(tokens, i)
+		}
 		if t.Kind != scan.Layout {
 			kept = append(kept, t)
 			continue
@@ -48,11 +51,30 @@ func joinLines(tokens scan.Tokens) scan.Tokens {
 		// In a "when", "else ->" starts a branch; and "::name" starts a value.
 		startsAnew := tokens.Spells(i+1, "else", "-") || tokens.Spells(i+1, ":", ":")
 		isGetter := tokens.Spells(i+1, "get", "(", ")") && tokens.At(i+4).IsMark("{=")
-		if !isGetter && (next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew) {
+		if i > constructor && !isGetter && (next.Kind > scan.Word || !continuations.Has(next.Text) || startsAnew) {
 			kept = append(kept, t)
 		}
 	}
 	return kept
+}
+
+// primaryConstructor returns the index of the word "constructor" in the header of the class at a token, or -1. It may be lines below the name.
+func primaryConstructor(tokens scan.Tokens, class int) int {
+	const modifiers, maxTokens = argv.Words("public internal protected private actual"), 64
+	header := tokens[:min(class+maxTokens, len(tokens))]
+	i := class + 2
+	if header.At(i).Is("<") {
+		i = header.Find(i, ">") + 1
+	}
+	for ; header.At(i).Kind == scan.Layout || header.At(i).Is("@") || modifiers.Has(header.At(i).Text); i++ {
+		if header[i].Is("@") {
+			i = symbols.AnnotationEnd(header, i)
+		}
+	}
+	if header.At(i).Is("constructor") {
+		return i
+	}
+	return -1
 }
 
 // kotlinQuotes reads a `name`, a "string" or a """raw string""". Dollars before a string say how many open a hole.

@@ -18,6 +18,7 @@ var kotlinTexts = langtest.Texts{
 		{"val a = b.c(d, e) ?: f", "val a =\n    b // b\n        .c(\n            d,\n            e,\n        )\n        ?: f\n"},
 		{"fun f() { if (a) { b() } else { c() } }", "fun f()\n{\n    if (a) {\n        b()\n    }\n\n    else {\n        c()\n    }\n}\n"},
 		{`val a = """\""""; // b`, `val a = """\"""";`},
+		{"class A<T> @Inject private constructor(b: B) { fun c() {} }", "class A<T>\n@Inject\nprivate\nconstructor(\n  b: B,\n) { fun c() {} }"},
 		{"fun `it's`() = '\"' // a", "fun `it's`() = '\"'"},
 	},
 	Different: [][2]string{
