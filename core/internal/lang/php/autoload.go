@@ -86,6 +86,16 @@ func (a *autoloader) find(class string) string {
 	return a.classes[strings.ToLower(class)]
 }
 
+// inNamespace returns the files in a namespace's folder, and below it.
+func (a *autoloader) inNamespace(namespace string) (files []string) {
+	for _, p := range a.prefixes {
+		if rest, inside := strings.CutPrefix(namespace+"/", p.namespace); inside && !p.isWhole && rest != "" {
+			files = append(files, a.run.TestFiles(path.Join(p.dir, rest), a.run.Lang.Has)...)
+		}
+	}
+	return files
+}
+
 func declaredClasses(view *disk.View, file string) (names []string) {
 	text, _ := view.Text(file)
 	s := readSource(file, text)

@@ -107,6 +107,8 @@ func (p *process) namedByString(s *source, i int) []string {
 		return []string{p.run.Disk.First(p.project, name, "resources/"+name)}
 	case function == "call" || function == "setDefaultCommand":
 		p.calls.Ask(argv.At(strings.Fields(text), 0))
+	case s.listsFiles && strings.HasSuffix(text, `\`) && className(text) != "": // it makes a class's name of each file's
+		return p.autoloader.inNamespace(className(text))
 	case className(text) != "" && !mockers.Has(function):
 		return p.class(className(text))
 	case function == "route" && s.isTest:

@@ -1,6 +1,7 @@
 package php
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -9,14 +10,19 @@ import (
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
-// This file is Laravel's routes and views.
+// This file is Laravel's routes.
 
 // routesAt returns the file of routes that the path at a token names, as in base_path('routes/web.php').
+// One that is worked out, or is a pattern, may be any of them.
 func (p *process) routesAt(s *source, i int) []string {
 	file, _ := p.value(s, i, 0)
 	file = p.run.Disk.Abs(p.dir, file)
 	if p.isRoutes(file) && p.run.Disk.IsFile(file) {
 		return []string{file}
+	}
+	call := s.tokens[i : max(s.tokens.Closer(i+1), i)+1]
+	if slices.ContainsFunc(call, func(t scan.Token) bool { return t.IsString() && strings.HasPrefix(t.Text+"/", "routes/") }) {
+		return p.under("routes", p.run.Lang.Has)
 	}
 	return nil
 }

@@ -16,10 +16,14 @@ type survey struct {
 	namesAutoloader       bool
 	hasLoop               bool
 	startsPrograms        bool
+	listsFiles            bool
 }
 
 // launchers start another program.
 const launchers argv.Words = "exec shell_exec system passthru proc_open popen Process fromShellCommandline"
+
+// listers give the files of a folder.
+const listers argv.Words = "glob scandir Finder allFiles DirectoryIterator FilesystemIterator RecursiveDirectoryIterator"
 
 func surveyOf(tokens scan.Tokens) survey {
 	s := survey{classVariables: map[string]bool{}, constructorParameters: map[string]bool{}, dataProviders: map[string]bool{}}
@@ -49,6 +53,8 @@ func surveyOf(tokens scan.Tokens) survey {
 			s.dataProviders[tokens.At(i+2).Text] = true
 		case tokens.At(i+1).IsMark("(:") && launchers.Has(t.Text):
 			s.startsPrograms = true
+		case tokens.At(i+1).IsMark("(:") && listers.Has(t.Text):
+			s.listsFiles = true
 		}
 	}
 	return s
