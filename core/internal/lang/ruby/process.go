@@ -14,6 +14,7 @@ type process struct {
 	run      *tool.Run
 	dir      string
 	loadPath []string
+	paths    map[variable]string
 
 	environment string // Rails's
 	rails       string // the root of the application, once it has booted
@@ -34,7 +35,7 @@ type process struct {
 // newProcess returns a process whose first files run for the given reason. The caller must end it.
 func newProcess(r *tool.Run, why evidence.Reason, dir string, loadPath ...string) *process {
 	p := &process{
-		Walk: r.Walk(why), run: r, dir: dir, loadPath: loadPath,
+		Walk: r.Walk(why), run: r, dir: dir, loadPath: loadPath, paths: map[variable]string{},
 		mentioned: map[string]bool{}, deferred: map[string][]func(){}, awaits: map[string]func(){},
 		managed: map[string][]string{}, byStem: map[string]map[string][]string{},
 	}

@@ -47,6 +47,7 @@ func (p *process) scan(file, source string) (m imports.Module) {
 		if !own.unsure {
 			p.statement(&m, file, tokens[start:], len(st), own.method)
 		}
+		p.notePath(file, st)
 		p.noteLoaders(file, st)
 		p.mentionAll(file, st, inTests)
 		if inTests && !own.unsure {
@@ -167,38 +168,4 @@ func edgesTo(files []string, line int) (edges []imports.Edge) {
 		edges = append(edges, imports.Edge{File: file, Line: line})
 	}
 	return edges
-}
-
-// pathIn joins the strings of an expression into a path. If the expression says where it starts, the path is anchored and absolute.
-func (p *process) pathIn(file string, tokens scan.Tokens) (name string, anchored bool) {
-	base := ""
-	for i, t := range tokens {
-		switch {
-		case t.Is("__dir__"), t.Is("__FILE__") && tokens.At(i-2).Is("dirname"):
-			base = path.Dir(file)
-		case t.Is("__FILE__"):
-			base = file
-		case t.Is("Rails"):
-			base = p.dir
-		case t.Kind == scan.Template && base+name == "" && strings.HasPrefix(t.Text, "/") && tokens.At(i-1).Nesting() < 0:
-			return "", false // its start is computed
-		case t.Kind == scan.Literal || t.Kind == scan.Template && t.Text != "":
-			if name != "" {
-				name += "/"
-			}
-			name += t.Text
-		case t.Kind == scan.Word && tokens.At(i-2).Kind == scan.Template && tokens.At(i-2).Text != "":
-			return "", false // the rest of the name is computed
-		case t.Is("each") || t.Is("}"):
-			return joined(base, name)
-		}
-	}
-	return joined(base, name)
-}
-
-func joined(base, name string) (string, bool) {
-	if base == "" || name == "" {
-		return name, false
-	}
-	return path.Join(base, name), true
 }
