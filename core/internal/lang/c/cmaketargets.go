@@ -39,10 +39,20 @@ func (c *cmakeReader) declare(command string, args []string, dir string) {
 		if i := slices.Index(args, "COMMAND"); i > 1 {
 			name, args = args[1], args[i:]
 		}
-		c.tests = append(c.tests, test{name: name, target: path.Base(operand(argv.At(args, 1)))})
+		c.tests = append(c.tests, test{name: name, target: c.testedTarget(name, argv.From(args, 1))})
 	case "gtest_discover_tests", "catch_discover_tests", "doctest_discover_tests":
 		c.tests = append(c.tests, test{name: name, target: name, hasCases: true})
 	}
+}
+
+// testedTarget returns the program that a test's command starts. A wrapper may be given it, and a script is taken to start the test's namesake.
+func (c *cmakeReader) testedTarget(name string, command []string) string {
+	for _, word := range append(slices.Clip(command), name) {
+		if word = path.Base(operand(word)); c.targets[word] != nil && c.targets[word].executable {
+			return word
+		}
+	}
+	return path.Base(operand(argv.At(command, 0))) // it may be declared later
 }
 
 // operand returns the name or path in an expression such as $<TARGET_FILE:name> or $<$<BOOL:ON>:extra.c>, whose list may span arguments.
