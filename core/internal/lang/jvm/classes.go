@@ -25,7 +25,7 @@ func newIndex(r *tool.Run, files []string) *symbols.Index {
 	if !r.Disk.Within(near, files[0]) {
 		near = path.Dir(files[0])
 	}
-	for _, file := range r.TestFiles(r.WorkTree(near), isSource) {
+	for _, file := range classSources(r, r.WorkTree(near), func(file string) bool { return isSource(file) || isGroovy(file) }) {
 		// A Java file is named after its class. A Kotlin file may declare anything.
 		if isJava(file) {
 			index.Expect(disk.Stem(file), file)

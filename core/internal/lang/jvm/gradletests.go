@@ -75,7 +75,7 @@ func (t testRun) goesOn() bool {
 func (t testRun) run(r *tool.Run) {
 	project, filter := r.ProjectDir(t.dir), strings.Join(t.options.Values("--tests"), ",")
 	follow := func() {
-		files := r.TestFiles(project, func(file string) bool {
+		files := classSources(r, project, func(file string) bool {
 			return isTestSet(sourceSetOf(file)) && selects(r.Disk, filter, file) && holdsTests(r.Disk, file)
 		})
 		t.follow(r, filter, files)

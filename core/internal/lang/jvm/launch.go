@@ -93,7 +93,9 @@ func (m *machine) read(file, text string) symbols.Unit {
 	}
 	unit.Loads = func(code scan.Tokens) []string {
 		noteObjects(p, file, code)
-		if !isJava(file) && !m.reflects && !m.mocks && !p.IsEntry(file) {
+		if isGroovy(file) {
+			nameAccessors(p, code)
+		} else if !isJava(file) && !m.reflects && !m.mocks && !p.IsEntry(file) {
 			deferUnused(p, code)
 			blankTypes(m.index, code)
 		}

@@ -137,7 +137,7 @@ func (s surefire) tests(r *tool.Run, modules []mavenModule) (tests []string) {
 		if len(modules) == 1 && !r.Disk.IsDir(m.dir+"/src") { // its modules are not where they can be read
 			folder = m.dir
 		}
-		for _, file := range r.TestFiles(folder, func(file string) bool { return strings.Contains(file, "/src/test/") }) {
+		for _, file := range classSources(r, folder, func(file string) bool { return strings.Contains(file, "/src/test/") }) {
 			if listed[disk.Stem(file)] {
 				named, understood = append(named, file), understood+1
 			} else if s.selects(r.Disk, m, file) {
