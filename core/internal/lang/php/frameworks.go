@@ -42,6 +42,8 @@ func (p *process) conventional() []string {
 		return append(p.startContainer(), p.laravel()...)
 	case p.calls.Loaded(root+"/src/Kernel.php") && view.IsFile(root+"/config/bundles.php"), p.namesAny("KernelTestCase WebTestCase"):
 		return append(p.startContainer(), p.symfony()...)
+	case p.classes["Orchestra/Testbench/Concerns/WithWorkbench"]:
+		return append(p.startContainer(), p.ownProviders()...)
 	case p.namesAny("getParameters ContainerBuilder ReflectionContainer autowire"): // a container of the project's own, PHP-DI or League's
 		p.injectable = p.built
 		return p.startContainer()

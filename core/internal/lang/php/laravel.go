@@ -88,6 +88,14 @@ func (p *process) laravel() []string {
 	return files
 }
 
+// ownProviders returns those that a package offers to Laravel, which Testbench's workbench starts for its tests.
+func (p *process) ownProviders() (files []string) {
+	for _, provider := range readComposer(p.run.Disk, p.project).Get("extra.laravel.providers").Array() {
+		files = append(files, p.class(className(provider.Str))...)
+	}
+	return files
+}
+
 // isIdleKernel reports whether bootstrap/app.php names a kernel, a middleware or the handler of errors that this run has no work for.
 func (p *process) isIdleKernel(class string) bool {
 	return strings.HasPrefix(class, "App/Http/") && !p.calls.Requests.Any() ||

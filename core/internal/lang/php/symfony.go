@@ -15,10 +15,15 @@ import (
 // symfony returns that, given what has been loaded so far.
 func (p *process) symfony() []string {
 	view := p.run.Disk
+	isCalled := func(file string) bool {
+		text, _ := view.Text(file)
+		isCommand := strings.Contains(file, "/src/Command/") || substr.ContainsAny(text, `Console\Command`, "AsCommand")
+		return isCommand && p.isCalledCommand(file)
+	}
 	files := []string{view.First(p.project, "src/Kernel.php"), view.First(p.project, "config/bundles.php")}
-	files = slices.Concat(files, p.under("src/Command", p.isCalledCommand), p.autowired())
+	files = slices.Concat(files, p.under("src", isCalled), p.autowired())
 	if p.calls.Requests.Any() {
-		files = slices.Concat(files, p.under("src/Controller", p.isRequestedController), p.under("src", p.isCalledOnRequests))
+		files = slices.Concat(files, p.under("src", p.isRequestedController), p.under("src", p.isCalledOnRequests))
 	}
 	return files
 }
@@ -49,6 +54,9 @@ func (p *process) autowired() (files []string) {
 
 // isRequestedController reports whether a request may be for one of a file's #[Route('/path')]. The class's own is a prefix.
 func (p *process) isRequestedController(file string) bool {
+	if text, _ := p.run.Disk.Text(file); !strings.Contains(text, "Route(") {
+		return false
+	}
 	inClass := false
 	return p.anyToken(file, func(tokens scan.Tokens, i int) bool {
 		inClass = inClass || tokens[i].Is("class") && !tokens.At(i-1).Is(":")
