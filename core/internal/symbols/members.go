@@ -57,9 +57,6 @@ func Literals(tokens scan.Tokens) (texts []string) {
 	return texts
 }
 
-// IsAnnotated reports whether a header starts with "@A", "[A]" or "#[A]".
-func IsAnnotated(header scan.Tokens) bool { return isOneOf(header.At(0), "@ [ #") }
-
 // members returns the functions of a file, and the methods that it only declares.
 func members(file string, unit Unit) (found []Member) {
 	found = make([]Member, 0, len(unit.Declarations))

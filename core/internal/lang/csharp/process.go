@@ -79,7 +79,7 @@ func (a *assemblies) caller(m symbols.Member) symbols.Caller {
 	switch {
 	case m.Owner == "": // a local function among top-level statements
 		return symbols.ByName
-	case m.Name == m.Owner, unasked.Has(m.Name), symbols.IsAnnotated(m.Header):
+	case m.Name == m.Owner, unasked.Has(m.Name), symbols.IsForFramework(m.Header):
 		return symbols.Unasked
 	case symbols.Has(m.Header, "override"), inherits && !symbols.Has(m.Header, "static"):
 		return symbols.BaseType

@@ -41,7 +41,7 @@ func readSource(file string, tokens scan.Tokens) (*sourceFile, symbols.Source) {
 	prefix := "" // of the routes in the latest type
 	for _, d := range source.Declarations {
 		header := d.Header(tokens)
-		if d.Kind == symbols.Type && (symbols.Has(header, ":") || symbols.IsAnnotated(header)) {
+		if d.Kind == symbols.Type && (symbols.Has(header, ":") || symbols.IsForFramework(header)) {
 			f.derived = append(f.derived, d.Name)
 		}
 		switch {

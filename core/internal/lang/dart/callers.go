@@ -23,7 +23,7 @@ func (l *linker) caller(m symbols.Member) symbols.Caller {
 		return symbols.Unasked
 	case symbols.Has(m.Header, "override"), widgetMethods.Has(m.Name):
 		return symbols.BaseType
-	case symbols.IsAnnotated(m.Header), symbols.Has(m.OwnerHeader, "enum") && m.Last <= m.Body: // its values look like a function
+	case symbols.IsForFramework(m.Header), symbols.Has(m.OwnerHeader, "enum") && m.Last <= m.Body: // its values look like a function
 		return symbols.Unasked
 	}
 	return symbols.ByName

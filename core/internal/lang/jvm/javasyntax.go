@@ -4,20 +4,14 @@ import (
 	"strings"
 
 	"github.com/portao-gate/portao/core/internal/argv"
-	"github.com/portao-gate/portao/core/internal/scan"
 	"github.com/portao-gate/portao/core/internal/substr"
 	"github.com/portao-gate/portao/core/internal/symbols"
 )
 
 var javaSyntax = symbols.Syntax{Types: "class interface enum record"}
 
-const (
-	// javaHooks are the blocks and methods that the language or its library runs, with or without @Override.
-	javaHooks argv.Words = "static toString equals hashCode compareTo iterator close readObject writeObject readResolve writeReplace"
-	// remarks are the annotations that give a method no caller.
-	remarks argv.Words = "Override Deprecated SuppressWarnings SafeVarargs Nullable NonNull Nonnull NotNull Contract CheckReturnValue " +
-		"CanIgnoreReturnValue VisibleForTesting Transactional Cacheable Async"
-)
+// javaHooks are the blocks and methods that the language or its library runs, with or without @Override.
+const javaHooks argv.Words = "static toString equals hashCode compareTo iterator close readObject writeObject readResolve writeReplace"
 
 // javaCaller says who calls a method. Where a library works by reflection, it may call any getter or setter.
 func javaCaller(m symbols.Member, reflects bool) symbols.Caller {
@@ -26,21 +20,12 @@ func javaCaller(m symbols.Member, reflects bool) symbols.Caller {
 	isForRunner := m.InTests && (substr.HasAnyPrefix(m.Name, "test", "setUp", "tearDown") ||
 		symbols.Has(m.Header, "static") || symbols.Has(m.OwnerHeader, "Test"))
 	switch {
-	case isConstructor, isForRunner, javaHooks.Has(m.Name), isAnnotatedForFramework(m.Header), reflects && isAccessor(m):
+	case isConstructor, isForRunner, javaHooks.Has(m.Name), symbols.IsForFramework(m.Header), reflects && isAccessor(m):
 		return symbols.Unasked
 	case symbols.Has(m.Header, "Override"):
 		return symbols.BaseType
 	}
 	return symbols.ByName
-}
-
-func isAnnotatedForFramework(header scan.Tokens) bool {
-	for i := 0; header.At(i).Is("@"); i = symbols.AnnotationEnd(header, i) + 1 {
-		if !remarks.Has(header.At(i + 1).Text) {
-			return true
-		}
-	}
-	return false
 }
 
 // isAccessor reports whether a method is a bean's getter or setter.

@@ -106,8 +106,10 @@ func kotlinCaller(m symbols.Member, reflects bool) symbols.Caller {
 	switch {
 	case isGetter && reflects:
 		return symbols.Unasked
-	case m.Header.At(0).Is("init"), symbols.IsAnnotated(m.Header):
+	case m.Header.At(0).Is("init"), symbols.IsForFramework(m.Header), m.InTests && symbols.Has(m.Header, "JvmStatic"): // which supplies a test's arguments
 		return symbols.Unasked
+	case symbols.Has(m.Header, "JvmName"): // as Java calls it
+		return symbols.Caller(strings.Join(symbols.Literals(m.Header), " "))
 	case argv.Words("toString plus minus times div rem").Has(m.Name) && m.Owner != "":
 		return symbols.ByValue
 	case symbols.Has(m.Header, "operator"):

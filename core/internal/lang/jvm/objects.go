@@ -37,7 +37,7 @@ func noteClasses(p *symbols.Process, file string, source symbols.Source, reflect
 				p.Once(built(d.Name), func() { p.Name(built(lastName(header, i+1))) })
 			}
 		}
-		if p.IsEntry(file) || (reflects || isAnnotatedForFramework(header)) && !symbols.Has(header, services) {
+		if p.IsEntry(file) || (reflects || symbols.IsForFramework(header)) && !symbols.Has(header, services) {
 			p.Name(built(d.Name))
 		}
 	}

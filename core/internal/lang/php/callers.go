@@ -38,7 +38,7 @@ func isOwnMethodOfModel(m symbols.Member) bool {
 }
 
 func (p *process) caller(m symbols.Member) symbols.Caller {
-	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsAnnotated(m.OwnerHeader)
+	inherits := symbols.Has(m.OwnerHeader, "extends implements trait") || symbols.IsForFramework(m.OwnerHeader)
 	isClosure := m.Name == syntax.Function
 	// Laravel's routes name their actions.
 	isAction := strings.Contains(m.File, "/app/Http/Controllers/") && m.Name != "middleware"
@@ -49,7 +49,7 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 		return symbols.ByName
 	case m.InTests && isHelper(m):
 		return symbols.ByName
-	case isClosure, m.Owner == "" && syntax.Tests.Has(m.Name), strings.HasPrefix(m.Name, "__"), symbols.IsAnnotated(m.Header), p.computesNames[m.File]:
+	case isClosure, m.Owner == "" && syntax.Tests.Has(m.Name), strings.HasPrefix(m.Name, "__"), symbols.IsForFramework(m.Header), p.computesNames[m.File]:
 		return symbols.Unasked
 	case isAction:
 		return symbols.Caller(routed + m.Name)
@@ -79,7 +79,7 @@ func (p *process) waitsForItsName(m symbols.Member) bool {
 func isHelper(m symbols.Member) bool {
 	isHook := substr.HasAnyPrefix(m.Name, "test", "setUp", "tearDown", "assertP", "createApplication", "createKernel", "get", "define", "__")
 	isShared := symbols.Has(m.Header, "protected") || symbols.Has(m.OwnerHeader, "abstract trait") && !symbols.Has(m.Header, "static")
-	return isShared && !isHook && !symbols.IsAnnotated(m.Header) && m.Comment == ""
+	return isShared && !isHook && !symbols.IsForFramework(m.Header) && m.Comment == ""
 }
 
 // callsByComputedName reports whether code calls a method of its own class whose name is worked out as it runs,

@@ -98,6 +98,9 @@ func (p *process) namedByString(s *source, i int) []string {
 	if s.tokens.At(i - 1).Is("(") {
 		function = s.tokens.At(i - 2).Text
 	}
+	if function == "function_exists" { // it guards a declaration, and calls nothing
+		return nil
+	}
 	p.nameMethods(s, i)
 	p.noteName(s, i)
 	p.notePrograms(s, i)
