@@ -19,7 +19,7 @@ type Caller argv.Words
 // The callers that no word stands for.
 const (
 	ByName   Caller = ""
-	BaseType Caller = "(base)"    // a library, unless it is the project that declares the function in a base type
+	BaseType Caller = "(base)"    // a library, if a base type of its own may declare the function. It may be one of a list
 	Starter  Caller = "(starter)" // whatever starts the run, if that starts from the function's file
 	ByValue  Caller = "(value)"   // an operator, or a conversion to text or JSON, on a value of its type
 	Unasked  Caller = "(unasked)" // the language or a framework
@@ -201,15 +201,16 @@ func (p *Process) awaitCaller(m *Member, enter func()) {
 		p.when(func() bool { return p.isRequested(r) }, enter)
 	case caller == Unasked, caller == Starter && p.entries[m.File]:
 		enter()
-	case caller == BaseType:
-		// By then the project's base types have been read, so a method that none of them declares is one that a library calls.
-		p.when(func() bool { return !p.abstract[m.Name] }, enter)
 	case caller == ByValue:
 		name := cmp.Or(operatorName(m.Header.At(slices.IndexFunc(m.Header, func(t scan.Token) bool { return t.Is("operator") })+1)), m.Name)
 		p.when(func() bool { return p.isConverted(name, m) }, enter)
 	case caller != ByName:
 		for _, word := range argv.Words(caller).List() {
-			p.Once(word, enter)
+			if Caller(word) == BaseType {
+				p.when(func() bool { return p.libraryMayCall(m) }, enter)
+			} else {
+				p.Once(word, enter)
+			}
 		}
 	}
 }

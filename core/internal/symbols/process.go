@@ -41,17 +41,18 @@ type Process struct {
 	current *file           // whose code is being followed
 	user    string          // the file whose function is loading others, or "" for the entries
 
-	named     map[string]bool        // the words of the code that runs
-	waiting   map[string][]func()    // what happens once a word is among them
-	classes   map[string]scan.Tokens // the code of those that have been loaded
-	steps     []func()               // what is still to be done, with the next last
-	shields   int                    // how many of the running functions go on after an error
-	hasRaised bool                   // an error that the output shows has been reached
-	pending   []pending              // what waits for anything but a word
-	abstract  map[string]bool        // the project's own members that have no body
-	methods   map[string]bool        // those with a body, each with its class
-	exiting   map[string]bool        // the functions that end the program
-	heard     map[string]bool        // whether the output has a text
+	named      map[string]bool        // the words of the code that runs
+	waiting    map[string][]func()    // what happens once a word is among them
+	classes    map[string]scan.Tokens // the code of those that have been loaded
+	steps      []func()               // what is still to be done, with the next last
+	shields    int                    // how many of the running functions go on after an error
+	hasRaised  bool                   // an error that the output shows has been reached
+	pending    []pending              // what waits for anything but a word
+	abstract   map[string]bool        // the project's own members that have no body
+	ownLineage map[string]bool        // whether each class, with its file, derives only from the project's own
+	methods    map[string]bool        // those with a body, each with its class
+	exiting    map[string]bool        // the functions that end the program
+	heard      map[string]bool        // whether the output has a text
 }
 
 // Unit is a file as a process sees it.
@@ -92,7 +93,8 @@ func NewProcess(r *tool.Run, w *imports.Walk, read func(file, text string) Unit,
 		conversions: conversions{unread: map[string][]value{}, declared: map[string][]value{}},
 		files:       map[string]*file{}, entries: map[string]bool{},
 		named: map[string]bool{}, waiting: map[string][]func(){}, classes: map[string]scan.Tokens{},
-		abstract: map[string]bool{}, methods: map[string]bool{}, exiting: map[string]bool{}, heard: map[string]bool{},
+		abstract: map[string]bool{}, ownLineage: map[string]bool{},
+		methods: map[string]bool{}, exiting: map[string]bool{}, heard: map[string]bool{},
 	}
 	p.noteValue(p.command + "\n" + strings.Join(r.Step.Args, "\n"))
 	report := w.Loaded

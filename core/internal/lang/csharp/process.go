@@ -76,12 +76,15 @@ func (a *assemblies) caller(m symbols.Member) symbols.Caller {
 	isProperty := !symbols.Has(m.Header, "(")
 	// Code behind markup, as in Cart.razor.cs, has its base type there.
 	inherits := a.derived[m.Owner] || markup.Has(disk.Ext(disk.Stem(m.File)))
+	mayOverride := symbols.Has(m.Header, "override") || inherits && !symbols.Has(m.Header, "static")
 	switch {
 	case m.Owner == "": // a local function among top-level statements
 		return symbols.ByName
 	case m.Name == m.Owner, unasked.Has(m.Name), symbols.IsForFramework(m.Header):
 		return symbols.Unasked
-	case symbols.Has(m.Header, "override"), inherits && !symbols.Has(m.Header, "static"):
+	case mayOverride && isProperty:
+		return symbols.BaseType + " " + propertyReaders
+	case mayOverride:
 		return symbols.BaseType
 	case isProperty:
 		return propertyReaders

@@ -54,13 +54,24 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 	case isAction:
 		return symbols.Caller(routed + m.Name)
 	case isOwnMethodOfModel(m):
-		return symbols.ByName
-	case inherits && !symbols.Has(m.Header, "private"):
-		return symbols.BaseType
-	case unasked.Has(m.Name):
-		return container
+		return symbols.Caller(property + m.Name)
 	}
-	return observed(m.Name)
+	others := observed(m.Name)
+	if unasked.Has(m.Name) {
+		others = container
+	}
+	if inherits && !symbols.Has(m.Header, "private") {
+		return symbols.BaseType + " " + others
+	}
+	return others
+}
+
+// property is named before the name of one that code reads. That calls no namesake, but for a model's relation.
+const property = "->"
+
+// isProperty reports whether the word at a token is read as one.
+func isProperty(tokens scan.Tokens, i int) bool {
+	return tokens.Spells(i-2, "-", ">") && !tokens.At(i+1).Is("(") && tokens[i].Text[0] != '$'
 }
 
 // waitsForItsName reports whether Laravel leaves a method alone in this run, though it would call others like it.

@@ -51,6 +51,9 @@ func (p *process) loads(s *source) (files []string) {
 		case t.Kind == scan.Literal || t.Kind == scan.Template:
 			files = append(files, p.namedByString(s, i)...)
 		case t.Kind != scan.Word && !t.Is(`\`):
+		case isProperty(s.tokens, i):
+			p.calls.Name(property + t.Text)
+			s.tokens[i] = scan.Token{}
 		case t.Is("namespace") && depth == 0:
 			var next int
 			s.namespace, next = s.name(i + 1)
