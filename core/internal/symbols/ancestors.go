@@ -20,12 +20,15 @@ const plainMethods argv.Words = "count getIterator current key next rewind valid
 	"render report context Equals GetHashCode ToString CompareTo Clone Message GetObjectData " +
 	"equals hashCode toString compareTo clone hasNext noSuchMethod message cause getMessage getCause fillInStackTrace"
 
+// Dispatch is named by code that calls a method whose name it works out. The project then does as a library does.
+const Dispatch = "(dispatch)"
+
 // maxAncestors bounds those that are looked at for one class.
 const maxAncestors = 32
 
 // libraryMayCall reports whether a method may be one that a library's base type declares. It needs the project's own to have been loaded.
 func (p *Process) libraryMayCall(m *Member) bool {
-	if p.abstract[m.Name] || m.InTests {
+	if p.abstract[m.Name] || m.InTests || p.Named(Dispatch) {
 		return !p.abstract[m.Name]
 	}
 	isOwn, isKnown := p.ownLineage[m.File+" "+m.Owner]

@@ -50,8 +50,15 @@ func (a *assemblies) unit(file, text string) symbols.Unit {
 	return symbols.Unit{Syntax: &syntax, Code: source.Code, Declarations: source.Declarations, Loads: func(code scan.Tokens) []string {
 		a.deferServices(code)
 		a.noteScans(code)
+		if slices.ContainsFunc(code, findsMethods) {
+			a.process.Name(symbols.Dispatch)
+		}
 		return slices.Concat(a.hostedPrograms(file, &source, code), a.startedPrograms(code), a.named(file, &source, code))
 	}}
+}
+
+func findsMethods(t scan.Token) bool {
+	return t.Is("GetMethod") || t.Is("GetMethods") || t.Is("InvokeMember")
 }
 
 // named returns the files that some code names, other than as a property that it declares or assigns to. A type often has the same name.

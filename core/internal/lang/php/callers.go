@@ -69,6 +69,17 @@ func (p *process) caller(m symbols.Member) symbols.Caller {
 // property is named before the name of one that code reads. That calls no namesake, but for a model's relation.
 const property = "->"
 
+// dispatches reports whether the token starts a call such as $page->$action(), or a callable such as [$page, $name . 'Action'].
+func dispatches(tokens scan.Tokens, i int) bool {
+	member := tokens.At(i + 2)
+	isVariable := member.Kind == scan.Word && member.Text[0] == '$'
+	if tokens.Spells(i, "-", ">") || tokens.Spells(i, ":", ":") {
+		return (isVariable || member.Is("{")) && tokens.At(tokens.Closer(i+2)+1).Is("(")
+	}
+	isCaller := strings.HasPrefix(tokens[i].Text, "call_user_func") && tokens.At(i+2).Is("[") || tokens[i].Is("ReflectionMethod")
+	return isCaller && !(tokens.At(i+5).Kind == scan.Literal && tokens.At(i+6).IsMark("])"))
+}
+
 // isProperty reports whether the word at a token is read as one.
 func isProperty(tokens scan.Tokens, i int) bool {
 	return tokens.Spells(i-2, "-", ">") && !tokens.At(i+1).Is("(") && tokens[i].Text[0] != '$'

@@ -46,6 +46,9 @@ func (p *process) loads(s *source) (files []string) {
 		}
 		t := s.tokens[i]
 		depth += t.Nesting()
+		if dispatches(s.tokens, i) {
+			p.calls.Name(symbols.Dispatch)
+		}
 		switch {
 		case t.Kind == scan.Mark && !t.Is(`\`), p.deferRegistered(s, i):
 		case t.Kind == scan.Literal || t.Kind == scan.Template:
