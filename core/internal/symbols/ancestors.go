@@ -15,8 +15,11 @@ import (
 const plainBases argv.Words = "Countable IteratorAggregate Iterator ArrayAccess JsonSerializable Stringable Traversable Throwable Error " +
 	"IDisposable IAsyncDisposable IEquatable IComparable IEnumerable ICloneable EventArgs Comparable Serializable Cloneable"
 
+// loopMethods are called by PHP's foreach, even where the project declares them again.
+const loopMethods argv.Words = "getIterator current rewind"
+
 // plainMethods also has those that every class inherits.
-const plainMethods argv.Words = "count getIterator current key next rewind valid offsetGet offsetSet offsetExists offsetUnset jsonSerialize " +
+const plainMethods argv.Words = "count key next valid offsetGet offsetSet offsetExists offsetUnset jsonSerialize " +
 	"render report context Equals GetHashCode ToString CompareTo Clone Message GetObjectData " +
 	"equals hashCode toString compareTo clone hasNext noSuchMethod message cause getMessage getCause fillInStackTrace"
 
@@ -28,6 +31,9 @@ const maxAncestors = 32
 
 // libraryMayCall reports whether a method may be one that a library's base type declares. It needs the project's own to have been loaded.
 func (p *Process) libraryMayCall(m *Member) bool {
+	if loopMethods.Has(m.Name) {
+		return true
+	}
 	if p.abstract[m.Name] || m.InTests || p.Named(Dispatch) {
 		return !p.abstract[m.Name]
 	}

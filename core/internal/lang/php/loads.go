@@ -18,6 +18,10 @@ const includes argv.Words = "require require_once include include_once"
 
 // unit describes a file that has been loaded.
 func (p *process) unit(file, text string) symbols.Unit {
+	if isComposers(text) {
+		project := path.Dir(p.run.Disk.Nearest(path.Dir(file), "composer.json"))
+		return symbols.Unit{Syntax: &syntax, Loads: func(scan.Tokens) []string { return p.compiled(p.autoloader.addComposer(project)) }}
+	}
 	s := readSource(file, text)
 	p.hasEnded = p.hasEnded || p.failures.broken[file]
 	s.isTest, s.survey = p.tests != nil && p.run.InTestFolder(file), surveyOf(s.tokens)
