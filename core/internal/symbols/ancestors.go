@@ -19,9 +19,9 @@ const plainBases argv.Words = "Countable IteratorAggregate Iterator ArrayAccess 
 const loopMethods argv.Words = "getIterator current rewind"
 
 // plainMethods also has those that every class inherits.
-const plainMethods argv.Words = "count key next valid offsetGet offsetSet offsetExists offsetUnset jsonSerialize " +
+const plainMethods argv.Words = "count key next valid offsetGet offsetSet offsetExists offsetUnset jsonSerialize serialize unserialize " +
 	"render report context Equals GetHashCode ToString CompareTo Clone Message GetObjectData " +
-	"equals hashCode toString compareTo clone hasNext noSuchMethod message cause getMessage getCause fillInStackTrace"
+	"equals hashCode toString compareTo clone hasNext moveNext noSuchMethod message cause getMessage getCause fillInStackTrace"
 
 // Dispatch is named by code that calls a method whose name it works out. The project then does as a library does.
 const Dispatch = "(dispatch)"
