@@ -43,7 +43,7 @@ func (p *process) noteLoaders(file string, st scan.Tokens) {
 
 // manage has each file below one of Zeitwerk's folders wait for its constant, and for that of its namespace.
 func (p *process) manage(root string) {
-	if _, isManaged := p.managed[root]; isManaged {
+	if _, isManaged := p.managed[root]; isManaged || !p.run.InProject(root) {
 		return
 	}
 	p.managed[root] = p.sourcesIn(root)
@@ -62,7 +62,11 @@ func (p *process) manage(root string) {
 func (p *process) sourcesIn(dir string) []string { return p.run.TestFiles(dir, isSource) }
 
 // loadEagerly follows Zeitwerk's `loader.eager_load`, and `loader.eager_load_namespace(Shop::Commands)`.
+// Active Record's `Order.eager_load(:items)` is another matter.
 func (p *process) loadEagerly(st scan.Tokens) {
+	if substr.IsCapitalised(st[0].Text) && len(st) > 3 && st[2].Is("eager_load") {
+		return
+	}
 	folder := "/"
 	if st.At(2).Is("eager_load_namespace") {
 		folder += plain(st.At(st.Find(4, ")")-1).Text) + "/"
