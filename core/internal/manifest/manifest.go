@@ -10,6 +10,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/shell"
@@ -25,6 +27,9 @@ func Text(view *disk.View, file string) (string, bool) {
 	}
 	return "", false
 }
+
+// JSONC reads JSON that may have comments and trailing commas.
+func JSONC(text string) gjson.Result { return gjson.ParseBytes(pretty.Spec([]byte(text))) }
 
 // TOML reads a file, and reports whether it is there and valid.
 func TOML(view *disk.View, file string) (Value, bool) {

@@ -31,18 +31,20 @@ const maxAncestors = 32
 
 // libraryMayCall reports whether a method may be one that a library's base type declares. It needs the project's own to have been loaded.
 func (p *Process) libraryMayCall(m *Member) bool {
-	if loopMethods.Has(m.Name) {
+	switch {
+	case loopMethods.Has(m.Name):
 		return true
-	}
-	if p.abstract[m.Name] || m.InTests || p.Named(Dispatch) {
-		return !p.abstract[m.Name]
+	case p.abstract[m.Name]:
+		return false
+	case m.InTests, p.Named(Dispatch), plainMethods.Has(m.Name):
+		return true
 	}
 	isOwn, isKnown := p.ownLineage[m.File+" "+m.Owner]
 	if !isKnown {
 		isOwn = p.hasOwnLineage(m.Owner, m.OwnerHeader)
 		p.ownLineage[m.File+" "+m.Owner] = isOwn
 	}
-	return !isOwn || plainMethods.Has(m.Name)
+	return !isOwn
 }
 
 // hasOwnLineage reports whether a class has base types, and all of them and theirs are the project's own or plain.

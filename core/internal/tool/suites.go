@@ -93,13 +93,18 @@ func (r *Run) WholeSuiteOf(project string, owns func(file string) bool, tests fu
 
 // TestFiles returns the language's files below dir that a runner would take for tests.
 func (r *Run) TestFiles(dir string, isTest func(file string) bool) []string {
+	return r.FilesBelow(dir, func(file string) bool { return r.Lang.Has(file) && isTest(file) })
+}
+
+// FilesBelow returns those of any language that pass a test, with the dirty ones that are not on disk.
+func (r *Run) FilesBelow(dir string, wanted func(file string) bool) []string {
 	files, _ := r.Disk.Walk(dir, MaxListed)
 	for _, file := range r.Unsettled() {
 		if !r.Disk.Exists(file) && r.Disk.Within(r.Disk.Real(dir), file) {
 			files = append(files, file)
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return !r.Lang.Has(file) || !isTest(file) })
+	return slices.DeleteFunc(files, func(file string) bool { return !wanted(file) })
 }
 
 // Selected expands files, folders and patterns into test files.

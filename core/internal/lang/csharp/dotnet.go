@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/argv"
@@ -115,7 +114,7 @@ func launchProfile(view *disk.View, project string, o argv.Options) (chosen gjso
 	}
 	settings, _ := manifest.Text(view, project+"/Properties/launchSettings.json")
 	wanted := o.Value("-lp --launch-profile")
-	gjson.GetBytes(pretty.Spec([]byte(settings)), "profiles").ForEach(func(name, profile gjson.Result) bool {
+	manifest.JSONC(settings).Get("profiles").ForEach(func(name, profile gjson.Result) bool {
 		if strings.EqualFold(name.Str, wanted) || wanted == "" && profile.Get("commandName").Str == "Project" {
 			chosen = profile
 		}

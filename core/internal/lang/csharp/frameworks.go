@@ -101,6 +101,7 @@ func picksTypes(code scan.Tokens) bool {
 	return slices.ContainsFunc(code, listsTypes) && symbols.Has(code, pickers)
 }
 
+// listsTypes is asked of every token, and its test of the ending turns most away quickly.
 func listsTypes(t scan.Token) bool {
 	const lists argv.Words = "GetTypes GetExportedTypes DefinedTypes ExportedTypes AddClasses"
 	return t.Kind == scan.Word && strings.HasSuffix(t.Text, "es") && lists.Has(t.Text)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/manifest"
@@ -113,6 +112,6 @@ func dependenciesFirst(members []Package) (ordered []Package) {
 func readDeno(view *disk.View, dir string) Package {
 	file := view.Nearest(dir, "deno.json", "deno.jsonc")
 	text, _ := manifest.Text(view, file)
-	tasks := gjson.GetBytes(pretty.Spec([]byte(text)), "tasks")
+	tasks := manifest.JSONC(text).Get("tasks")
 	return Package{Result: gjson.Parse(`{"scripts": ` + cmp.Or(tasks.Raw, "{}") + "}"), Dir: path.Dir(file)}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"github.com/portao-gate/portao/core/disk"
 	"github.com/portao-gate/portao/core/internal/imports"
@@ -78,7 +77,7 @@ func (r *Resolver) extend(config *TSConfig, file string, budget *int) {
 	if !ok || *budget < 0 {
 		return
 	}
-	dir, root := path.Dir(file), gjson.ParseBytes(pretty.Spec([]byte(text)))
+	dir, root := path.Dir(file), manifest.JSONC(text)
 	for _, parent := range root.Get("extends").Array() {
 		if *budget <= 0 {
 			break

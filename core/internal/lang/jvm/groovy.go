@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/portao-gate/portao/core/disk"
@@ -16,8 +15,7 @@ func isGroovy(file string) bool { return disk.Ext(file) == ".groovy" }
 
 // classSources returns the sources below a folder that pass a test, those in Groovy among them.
 func classSources(r *tool.Run, dir string, wanted func(file string) bool) []string {
-	files, _ := r.Disk.Walk(dir, tool.MaxListed)
-	return append(r.TestFiles(dir, wanted), slices.DeleteFunc(files, func(file string) bool { return !isGroovy(file) || !wanted(file) })...)
+	return r.FilesBelow(dir, func(file string) bool { return (r.Lang.Has(file) || isGroovy(file)) && wanted(file) })
 }
 
 // nameAccessors names the methods that Groovy calls for a property, as getTotal for cart.total.

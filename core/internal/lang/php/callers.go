@@ -71,13 +71,21 @@ const property = "->"
 
 // dispatches reports whether the token starts a call such as $page->$action(), or a callable such as [$page, $name . 'Action'].
 func dispatches(tokens scan.Tokens, i int) bool {
-	member := tokens.At(i + 2)
-	isVariable := member.Kind == scan.Word && member.Text[0] == '$'
-	if tokens.Spells(i, "-", ">") || tokens.Spells(i, ":", ":") {
-		return (isVariable || member.Is("{")) && tokens.At(tokens.Closer(i+2)+1).Is("(")
+	if isComputedCall(tokens, i) {
+		return true
 	}
 	isCaller := strings.HasPrefix(tokens[i].Text, "call_user_func") && tokens.At(i+2).Is("[") || tokens[i].Is("ReflectionMethod")
 	return isCaller && !(tokens.At(i+5).Kind == scan.Literal && tokens.At(i+6).IsMark("])"))
+}
+
+// isComputedCall reports whether the "->" or "::" at a token calls a method that a variable or an expression names.
+func isComputedCall(tokens scan.Tokens, i int) bool {
+	if !tokens.Spells(i, "-", ">") && !tokens.Spells(i, ":", ":") {
+		return false
+	}
+	member := tokens.At(i + 2)
+	isComputed := member.Is("{") || member.Kind == scan.Word && member.Text[0] == '$'
+	return isComputed && tokens.At(tokens.Closer(i+2)+1).Is("(")
 }
 
 // isProperty reports whether the word at a token is read as one.
@@ -111,11 +119,8 @@ func callsByComputedName(tokens scan.Tokens) bool {
 		if t := &tokens[i]; t.Kind != scan.Word || !t.Is("$this") && !t.Is("self") && !t.Is("static") {
 			continue
 		}
-		member := tokens.At(i + 3)
-		isAccess := tokens.Spells(i+1, "-", ">") || tokens.Spells(i+1, ":", ":")
-		isComputed := member.Is("{") || member.Kind == scan.Word && member.Text[0] == '$'
 		isCallable := tokens.At(i-1).Is("[") && tokens.At(i+1).Is(",") && tokens.At(i+2).Kind != scan.Literal
-		if isCallable || isAccess && isComputed && tokens.At(tokens.Closer(i+3)+1).Is("(") {
+		if isCallable || isComputedCall(tokens, i+1) {
 			return true
 		}
 	}

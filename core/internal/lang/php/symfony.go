@@ -14,18 +14,16 @@ import (
 
 // symfony returns that, given what has been loaded so far.
 func (p *process) symfony() []string {
-	view := p.run.Disk
-	isCalled := func(file string) bool {
-		text, _ := view.Text(file)
-		isCommand := strings.Contains(file, "/src/Command/") || substr.ContainsAny(text, `Console\Command`, "AsCommand")
-		return isCommand && p.isCalledCommand(file)
+	isFound := func(file string) bool {
+		return p.isCommand(file) && p.isCalledCommand(file) || p.calls.Requests.Any() && (p.isRequestedController(file) || p.isCalledOnRequests(file))
 	}
-	files := []string{view.First(p.project, "src/Kernel.php"), view.First(p.project, "config/bundles.php")}
-	files = slices.Concat(files, p.under("src", isCalled), p.autowired())
-	if p.calls.Requests.Any() {
-		files = slices.Concat(files, p.under("src", p.isRequestedController), p.under("src", p.isCalledOnRequests))
-	}
-	return files
+	kernel := []string{p.run.Disk.First(p.project, "src/Kernel.php"), p.run.Disk.First(p.project, "config/bundles.php")}
+	return slices.Concat(kernel, p.under("src", isFound), p.autowired())
+}
+
+func (p *process) isCommand(file string) bool {
+	text, _ := p.run.Disk.Text(file)
+	return strings.Contains(file, "/src/Command/") || substr.ContainsAny(text, `Console\Command`, "AsCommand")
 }
 
 // autowired returns the class that stands for each of the project's interfaces that is a parameter's type:
