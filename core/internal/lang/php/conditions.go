@@ -33,7 +33,7 @@ func conditionals(tokens scan.Tokens) []bool {
 
 // isGuard reports whether the condition at a token starts with one of the guards, as in `!\defined(…)`.
 func isGuard(tokens scan.Tokens, i int) bool {
-	for tokens.At(i).IsMark(`!\(`) {
+	for tokens.At(i).IsMark(`!@\(`) {
 		i++
 	}
 	return guards.Has(tokens.At(i).Text)
